@@ -1,0 +1,168 @@
+"""Exact linear programming: writes a vector as a combination of others, with no negative weight.
+
+A small problem is pivoted in rational numbers, which is quicker than loading a solver. In a large
+one, HiGHS guesses which columns to use, and their weights are then solved for exactly.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
+
+from flint import fmpq, fmpq_mat
+
+Rational = Any  # fmpq, whose stubs do not cover mixed arithmetic
+Vector = Mapping[Any, Rational]  # by the name of the row; no entry is 0
+Weights = dict[int, Rational]  # by the position of the column; each is positive
+
+_MAX_PIVOTED_ENTRIES = 400
+_MAX_ITERATIONS = 20_000
+_TARGET = -1
+
+
+def nonnegative_weights(
+    columns: Sequence[Vector], target: Vector, tick: Callable[[], None] = lambda: None
+) -> Weights | None:
+    """Weights with which the columns add up to the target. Few are used, and early ones first.
+
+    For a weight of either sign, list the column and its negation. `tick` is called now and then.
+    """
+    usable = _usable(columns, target)
+    if usable is None:
+        return None
+    if sum(map(len, usable.values())) <= _MAX_PIVOTED_ENTRIES:
+        return _pivoted(usable, target, tick)
+    tick()
+    chosen = _guessed(usable, target)
+    tick()
+    return None if chosen is None else _solved({k: usable[k] for k in chosen}, target)
+
+
+def _usable(columns: Sequence[Vector], target: Vector) -> dict[int, Vector] | None:
+    """Without the columns that have an entry which nothing can balance."""
+    holders: dict[tuple[Hashable, bool], set[int]] = defaultdict(set)
+    for row, value in target.items():
+        holders[row, value < 0].add(_TARGET)
+    for position, column in enumerate(columns):
+        for row, value in column.items():
+            holders[row, value > 0].add(position)
+    usable = dict(enumerate(columns))
+    lonely = [(row, side) for row, side in holders if (row, not side) not in holders]
+    while lonely:
+        for position in list(holders[lonely.pop()]):
+            if position == _TARGET:
+                return None
+            for row, value in usable.pop(position).items():
+                holders[key := (row, value > 0)].remove(position)
+                if not holders[key]:
+                    lonely.append((row, not key[1]))
+    return usable
+
+
+def _pivoted(
+    columns: dict[int, Vector], target: Vector, tick: Callable[[], None]
+) -> Weights | None:
+    """The first phase of the simplex method, with Bland's rule, which cannot cycle."""
+    by_name: dict[Hashable, dict[int, Rational]] = defaultdict(dict)
+    for position, column in [*columns.items(), (_TARGET, target)]:
+        for name, value in column.items():
+            by_name[name][position] = fmpq(-value if target.get(name, 0) < 0 else value)
+    rows = list(by_name.values())
+    basis = [_TARGET] * len(rows)  # where no column has come in yet
+    shortfall: dict[int, Rational] = {}
+    for row in rows:
+        _subtract(shortfall, -1, row)
+    while _TARGET in shortfall:
+        tick()
+        entering = min((k for k, v in shortfall.items() if k != _TARGET and v > 0), default=None)
+        if entering is None:
+            return None
+        *_, leaving = min(
+            (row.get(_TARGET, 0) / row[entering], basis[index], index)
+            for index, row in enumerate(rows)
+            if row.get(entering, 0) > 0
+        )
+        scale = rows[leaving][entering]
+        pivot = rows[leaving] = {k: value / scale for k, value in rows[leaving].items()}
+        basis[leaving] = entering
+        for row in (*rows, shortfall):
+            if row is not pivot and entering in row:
+                _subtract(row, row[entering], pivot)
+    return dict(sorted((k, r[_TARGET]) for k, r in zip(basis, rows, strict=True) if _TARGET in r))
+
+
+def _subtract(row: dict[int, Rational], times: Rational, other: dict[int, Rational]) -> None:
+    for position, value in other.items():
+        if rest := row.get(position, 0) - times * value:
+            row[position] = rest
+        else:
+            del row[position]
+
+
+def _row_numbers(vectors: Sequence[Vector]) -> dict[Hashable, int]:
+    names = dict.fromkeys(name for vector in vectors for name in vector)
+    return {name: position for position, name in enumerate(names)}
+
+
+def _guessed(columns: dict[int, Vector], target: Vector) -> list[int] | None:
+    numbers = _row_numbers([target, *columns.values()])
+
+    def scaled(vector: Vector) -> dict[int, float]:
+        size = max(map(abs, vector.values()), default=1)
+        return {numbers[name]: float(value / size) for name, value in vector.items()}
+
+    wanted = scaled(target)
+    sides = [(wanted.get(row, 0.0),) * 2 for row in range(len(numbers))]
+    costs = [1 + rank / len(columns) for rank in range(len(columns))]
+    found = minimised(costs, list(map(scaled, columns.values())), sides)
+    return [k for k, weight in zip(columns, found, strict=True) if weight > 0] if found else None
+
+
+def minimised(
+    costs: Sequence[float],
+    columns: Sequence[Mapping[int, float]],
+    row_ranges: Sequence[Sequence[float]],
+    ranges: Sequence[Sequence[float]] | None = None,
+) -> list[float] | None:
+    """The cheapest weights, in floats, within their ranges: by default, from 0 upward."""
+    import highspy
+
+    problem: Any = highspy.HighsLp()
+    problem.num_col_, problem.num_row_, problem.col_cost_ = len(costs), len(row_ranges), costs
+    ranges = ranges or [(0.0, highspy.kHighsInf)] * len(costs)
+    problem.col_lower_, problem.col_upper_ = zip(*ranges, strict=True)
+    problem.row_lower_, problem.row_upper_ = zip(*row_ranges, strict=True)
+    starts = [0]
+    for column in columns:
+        starts.append(starts[-1] + len(column))
+    problem.a_matrix_.start_ = starts
+    problem.a_matrix_.index_ = [row for column in columns for row in column]
+    problem.a_matrix_.value_ = [value for column in columns for value in column.values()]
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", 1)
+    solver.setOptionValue("solver", "simplex")
+    solver.setOptionValue("simplex_iteration_limit", _MAX_ITERATIONS)
+    solver.passModel(problem)
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return None
+    return list(solver.getSolution().col_value)
+
+
+def _solved(columns: dict[int, Vector], target: Vector) -> Weights | None:
+    vectors, positions = [*columns.values(), target], list(columns)
+    numbers = _row_numbers(vectors)
+    matrix = fmpq_mat(len(numbers), len(vectors))
+    for index, vector in enumerate(vectors):
+        for name, value in vector.items():
+            matrix[numbers[name], index] = value
+    reduced, rank = matrix.rref()
+    weights, index = {}, 0
+    for row in range(rank):
+        while not reduced[row, index]:
+            index += 1
+        if index == len(positions) or (weight := reduced[row, len(positions)]) < 0:
+            return None
+        if weight:
+            weights[positions[index]] = weight
+    return weights
