@@ -4,14 +4,16 @@ from contextlib import suppress
 
 from ..errors import InputError
 from ..kernel.algebra import Algebra
-from ..kernel.errors import KernelError, Rejected, TooLarge
+from ..kernel.errors import KernelError, Rejected
 from ..kernel.goal import build_goal
-from ..kernel.limits import Budget
 from ..kernel.terms import Statement
 from ..prover.best import Unbounded, candidates, estimate
-from ..prover.decide import Contradiction, Open, decide, find_example
+from ..prover.confirming import Counterexample, Example
+from ..prover.decide import Open, decide
+from ..prover.examples import Contradiction, find_example
+from ..prover.first_look import first_look
+from ..prover.sizes import excess
 from ..prover.steps import Draft, searching
-from ..prover.witnesses import Counterexample, Example
 from ..prover.workspace import Clock, OutOfTime
 from ..prover.writer import certificate_text
 from ..result import Result
@@ -32,8 +34,11 @@ def decide_inequality(name: str, asked: dict[str, object], seconds: float) -> Re
 
 def _decide(name: str, asked: dict[str, object], clock: Clock) -> Result:
     goal = build_goal(asked)
+    seen = first_look(goal, clock)
+    if isinstance(seen, Counterexample):
+        return _refuted(name, goal, seen)
     _refuse_oversized(goal)
-    example = _example(goal, clock)
+    example = seen or _example(goal, clock)
     if example is None:
         return _undecided(name, goal, Open("whether any point meets the hypotheses"))
     draft = Draft(False, clock)
@@ -49,27 +54,24 @@ def _decide(name: str, asked: dict[str, object], clock: Clock) -> Result:
 
 
 def _example(goal: Statement, clock: Clock) -> Example | None:
+    for relation in goal.hypotheses:
+        try:
+            Algebra(clock).form(relation.gap)
+        except Rejected as error:
+            raise InputError(f"assume: no point meets {relation}: {error}") from None
     found = find_example(goal, clock)
     if isinstance(found, Contradiction):
-        cause = f"{found.hypothesis} is impossible" + (
-            ", given those before it" * found.needs_others
+        given = ", given those before it" if found.needs_others else ""
+        raise InputError(
+            f"assume: the hypotheses are contradictory: {found.hypothesis} is impossible{given}"
         )
-        raise InputError(f"assume: the hypotheses are contradictory: {cause}")
     return found
 
 
 def _refuse_oversized(goal: Statement) -> None:
-    algebra = Algebra(Budget())
     for relation in goal.hypotheses + goal.claims:
-        try:
-            algebra.form(relation.gap)
-        except TooLarge as error:
-            raise InputError(
-                f"{'claim' if relation in goal.claims else 'assume'}: {error}"
-            ) from None
-        except Rejected as error:
-            if relation in goal.hypotheses:
-                raise InputError(f"assume: no point meets {relation}: {error}") from None
+        if error := excess(relation):
+            raise InputError(f"{'claim' if relation in goal.claims else 'assume'}: {error}")
 
 
 def _undecided(name: str, goal: Statement, outcome: Open) -> Result:

@@ -32,12 +32,12 @@ def fraction(value: Ball) -> Fraction:
     return int(mantissa) * Fraction(2) ** max(-2000, min(2000, int(exponent)))
 
 
-def _near_zero(value: Ball) -> bool:
+def near_zero(value: Ball) -> bool:
     return bool(not value != 0 and value.rad() < _NOISE)  # noqa: SIM202 - balls overlap
 
 
 def _sqrt(value: Ball) -> Ball:
-    return value.sqrt() if value > 0 else arb(0) if _near_zero(value) else NAN
+    return value.sqrt() if value > 0 else arb(0) if near_zero(value) else NAN
 
 
 def _power(base: Ball, exponent: Ball) -> Ball:
@@ -49,14 +49,15 @@ def _power(base: Ball, exponent: Ball) -> Ball:
 
 def _floor(value: Ball) -> Ball:
     nearest = (value + 0.5).mid().floor()
-    return nearest if _near_zero(value - nearest) else value.floor()
+    return nearest if near_zero(value - nearest) else value.floor()
 
 
 def _kl_half(p: Ball, q: Ball) -> Ball:
-    return arb(0) if _near_zero(p) and not q < 0 else p * (p.log() - q.log())
+    return arb(0) if near_zero(p) and not q < 0 else p * (p.log() - q.log())
 
 
-_FUNCTIONS: dict[str, Callable[..., Ball]] = {
+FUNCTIONS: dict[str, Callable[..., Ball]] = {
+    "pi": arb.pi,
     "neg": lambda x: -x,
     "mul": lambda x, y: x * y,
     "div": lambda x, y: x / y,
@@ -95,14 +96,14 @@ class Samples:
         if self.count > 1 and not term.variables:
             return Samples(1, {}).values(term) * self.count
         if head == "number":
-            return [ball(Fraction(term.name))] * self.count
-        if head == "pi":
-            return [arb.pi()] * self.count
+            return [ball(term.value)] * self.count
         if head == "pow" and (power := whole_exponent(term)) is not None:
             return [base**power for base in self.values(term.args[0])]
-        if head not in _FUNCTIONS:
+        if head not in FUNCTIONS:
             return [NAN] * self.count
-        return list(map(_FUNCTIONS[head], *map(self.values, term.args)))
+        if not term.args:
+            return [FUNCTIONS[head]()] * self.count
+        return list(map(FUNCTIONS[head], *map(self.values, term.args)))
 
     def sign_column(self, term: Term) -> list[int | None]:
         """None where the term is undefined, or the precision does not tell."""

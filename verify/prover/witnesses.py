@@ -3,37 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
-from typing import NamedTuple
 
-from ..kernel.checker import Checker
 from ..kernel.domains import conditions
 from ..kernel.errors import KernelError
-from ..kernel.limits import Budget
-from ..kernel.points import Point, Violation, confirm_counterexample, confirm_example
-from ..kernel.records import Step
+from ..kernel.points import Point
 from ..kernel.terms import ZERO, Relation, Statement, Term, variable
+from .confirming import Counterexample as Counterexample
+from .confirming import Example, as_counterexample, as_example
 from .context import Context
 from .descent import Objective, descend, spread_starts
 from .numeric import Samples
 from .polynomials import is_call, variables_of
 from .region import Coordinates, Region
 from .solving import landmarks, roots, slope
-from .steps import Draft
-from .workspace import OutOfEffort, Stuck
 
 _DIGITS = (0, 1, 2, 3, 4, 6, 9, 12, 16, 24)
 _MAX_LOCI = 24
-_TIE_EFFORT = 300
-
-
-class Example(NamedTuple):
-    point: Point
-    ties: list[Step]  # steps without variables that the kernel needs in order to confirm the point
-
-
-class Counterexample(NamedTuple):
-    point: Point
-    violation: Violation
 
 
 def _length(point: Point) -> int:
@@ -62,10 +47,8 @@ class Hunter:
             points = self._toward_hypotheses(region)
         for batch in (points[:4], points[4:24]):
             for exact in self._exact_points(region, batch, lambda _: True):
-                with suppress(KernelError):
-                    ties, checker = self._ties(exact, self.hypotheses)
-                    confirm_example(self.statement, exact, checker.constants)
-                    return Example(exact, ties)
+                if found := as_example(self.statement, exact, self.clock):
+                    return found
         return None
 
     def _toward_hypotheses(self, region: Region) -> list[Coordinates]:
@@ -99,31 +82,6 @@ class Hunter:
                             break
         return sorted(found, key=_length)
 
-    def _ties(self, point: Point, relations: Sequence[Relation]) -> tuple[list[Step], Checker]:
-        """Proves the exact equalities at the point that intervals cannot show."""
-        draft, checker = Draft(False, self.clock), Checker(False, Budget())
-        origin = Samples(1, {})
-        for relation in relations:
-            tie = Relation(relation.left, "=", relation.right).substitute(point)
-            with suppress(KernelError, Stuck, OutOfEffort):
-                if origin.signs(tie.gap) == {0} and not self._is_plain(tie):
-                    statement = Statement(frozenset(), (), (tie,))
-                    context = draft.context(statement)
-                    context.workspace.effort_left = _TIE_EFFORT
-                    draft.add(
-                        f"tie-{len(draft.steps) + 1}", statement, context, [context.require(tie)]
-                    )
-                    checker.add(draft.steps[-1])
-        return draft.steps, checker
-
-    def _is_plain(self, tie: Relation) -> bool:
-        with suppress(KernelError):
-            confirm_example(
-                Statement(frozenset(), (tie,), ()), {}, Checker(False, Budget()).constants
-            )
-            return True
-        return False
-
     def _breaking(self, samples: Samples) -> list[int]:
         """The rows at which a claim looks false or undefined."""
         broken = set()
@@ -144,10 +102,8 @@ class Hunter:
         for exact in self._exact_points(region, chosen, lambda at: bool(self._breaking(at))):
             if (key := tuple(exact.values())) not in self.tried:
                 self.tried.add(key)
-                with suppress(KernelError):
-                    _, checker = self._ties(exact, [*self.hypotheses, *self.statement.claims])
-                    violation = confirm_counterexample(self.statement, exact, checker.constants)
-                    return Counterexample(exact, violation)
+                if found := as_counterexample(self.statement, exact, self.clock):
+                    return found
         return None
 
     def _among(

@@ -1,0 +1,73 @@
+"""Has the kernel confirm an exact point, proving the ties there that intervals cannot show."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..kernel.algebra import Algebra
+from ..kernel.checker import Checker
+from ..kernel.errors import KernelError
+from ..kernel.limits import Budget
+from ..kernel.points import Point, Violation, confirm_counterexample, confirm_example
+from ..kernel.records import Step
+from ..kernel.scope import Scope
+from ..kernel.terms import Relation, Statement
+from .plain import evaluator, is_exact, sign
+from .steps import Draft
+from .workspace import Clock, OutOfEffort, Stuck
+
+_TIE_EFFORT = 300
+
+
+class Example(NamedTuple):
+    point: Point
+    ties: list[Step]  # steps without variables that the kernel needs in order to confirm the point
+
+
+class Counterexample(NamedTuple):
+    point: Point
+    violation: Violation
+
+
+def as_example(statement: Statement, point: Point, clock: Clock) -> Example | None:
+    with suppress(KernelError):
+        ties, constants = _ties(point, statement.hypotheses, clock)
+        confirm_example(statement, point, constants)
+        return Example(point, ties)
+    return None
+
+
+def as_counterexample(statement: Statement, point: Point, clock: Clock) -> Counterexample | None:
+    with suppress(KernelError):
+        _, constants = _ties(point, statement.hypotheses + statement.claims, clock)
+        return Counterexample(point, confirm_counterexample(statement, point, constants))
+    return None
+
+
+def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[list[Step], Scope]:
+    values = {name: evaluator(term)({}) for name, term in point.items()}
+    ties = [
+        Relation(each.left, "=", each.right).substitute(point)
+        for each in relations
+        if not is_exact(gap := evaluator(each.gap)(values)) and sign(gap) == 0
+    ]
+    if not (ties := [tie for tie in dict.fromkeys(ties) if not _is_plain(tie)]):
+        return [], Scope(Algebra(Budget()))
+    draft, checker = Draft(False, clock), Checker(False, Budget())
+    for tie in ties:
+        with suppress(KernelError, Stuck, OutOfEffort):
+            statement = Statement(frozenset(), (), (tie,))
+            context = draft.context(statement)
+            context.workspace.effort_left = _TIE_EFFORT
+            draft.add(f"tie-{len(draft.steps) + 1}", statement, context, [context.require(tie)])
+            checker.add(draft.steps[-1])
+    return draft.steps, checker.constants
+
+
+def _is_plain(tie: Relation) -> bool:
+    if tie.left == tie.right:
+        return True
+    with suppress(KernelError):
+        confirm_example(Statement(frozenset(), (tie,), ()), {}, Scope(Algebra(Budget())))
+        return True
+    return False
