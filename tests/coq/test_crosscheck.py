@@ -9,6 +9,8 @@ import pytest
 import verify
 from tests.inequalities.oracle import read_cases
 from tests.kernel.build import certificate, combine, step
+from tests.released.test_version_1 import LEANING
+from verify.kernel.checker import check
 from verify.kernel.reader import read_certificate
 from verify.kernel.records import FORMAT
 from verify.render.coq import translate
@@ -149,3 +151,9 @@ def test_sound_steps_do_not_prove_another_claim(after_prelude, change):
     assert_accepted(after_prelude(coq_text(json.dumps(data))))
     data["claim"] |= change
     assert "is not what the last step" in after_prelude(coq_text(json.dumps(data))).stderr
+
+
+@pytest.mark.parametrize("name", LEANING)
+def test_version_1_replays_with_its_extra_condition(after_prelude, name):
+    text = translate(check(LEANING[name]).certificate, "old")
+    assert_accepted(after_prelude(text.replace("Print Assumptions certified.", "")))

@@ -125,6 +125,8 @@ class Evaluator:
             if self.compare(base) <= 0:
                 if self.is_integer(exponent):
                     return self._pow(base, self._floor(exponent))
+                if self.compare(base) == 0 < self.compare(exponent):
+                    return Fraction(0)
                 raise Undefined
             rational = isinstance(base, Fraction) and isinstance(exponent, Fraction)
             if rational and (root := _exact_root(base, exponent.denominator)):
@@ -338,14 +340,15 @@ class _Translation:
 
     def fixed(self, base, exponent):
         if exponent.denominator > 1:
-            self.needs.append(f"(> {base} 0.0)")
+            self.needs.append(f"(>= {base} 0.0)")
             base = self.root(base, exponent.denominator)
         factors = [base] * abs(exponent.numerator) or ["1.0"]
         product = _smt("*", *factors) if len(factors) > 1 else factors[0]
         return self.quotient("1.0", product) if exponent < 0 else product
 
     def power(self, x, y):
-        self.needs.append(f"(or (> {x} 0.0) (and (is_int {y}) (or (< {x} 0.0) (>= {y} 0.0))))")
+        self.needs.append(f"(or (>= {x} 0.0) (is_int {y}))")
+        self.needs.append(f"(or (distinct {x} 0.0) (>= {y} 0.0))")
         positive, negative = (f"(exp (* {y} {self.log(each)}))" for each in (x, f"(- {x})"))
         signed = f"(ite (is_int (/ {y} 2.0)) {negative} (- {negative}))"
         return f"(ite (> {x} 0.0) {positive} (ite (< {x} 0.0) {signed} (ite (= {y} 0.0) 1.0 0.0)))"

@@ -43,6 +43,22 @@ ACCEPTED = {
     "combine: identical arguments": step(combine("exp((x + 1)^2) = exp(x^2 + 2*x + 1)")),
     "combine: renamed indices": step(combine("sum(i < 3, i) = sum(j < 1 + 2, j)")),
     "combine: 0^0": step(combine("0^0 = 1")),
+    "combine: 0^r": step(combine("0^r = 0", "0^r"), assume=["r > 0"]),
+    "combine: the base of a root in a hypothesis": step(
+        combine("x >= 0", ["1", "h1.1"]), combine("y > 0", ["1", "h1.2"]), assume=["x^0.5 > y^-0.5"]
+    ),
+    "enclose: a power from 0": step(
+        enclose("x^y + 0^y < 8.1", ("x", "0", "4"), ("y", "1/2", "3/2")),
+        assume=["0 <= x <= 4", "1/2 <= y <= 3/2"],
+    ),
+    "monotone: a power from 0": step(
+        monotone(
+            "x^(1/3) >= 0^(1/3)",
+            *["t^(1/3)", "0", "x", ">="],
+            combine("t^(1/3)/(3*t) >= 0", "t^(1/3)/(3*t)"),
+        ),
+        assume=["x >= 0"],
+    ),
     "combine: a natural power of any base": step(combine("x^n = x^n"), **NATURAL),
     "combine: a divisor that the index keeps from 0": step(combine("0*sum(j < 3, 1/(j + 1)) = 0")),
     "use: a standard fact": step(

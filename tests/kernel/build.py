@@ -10,6 +10,7 @@ from verify.kernel.limits import Budget
 from verify.kernel.model import SYMBOLS
 from verify.kernel.parser import parse_statement, parse_term
 from verify.kernel.reader import read_certificate
+from verify.kernel.records import VERSION
 
 THEOREM = {
     "kind": "theorem",
@@ -109,7 +110,7 @@ def step(*lines, assume=(), integers="", label="claim", claims=None):
     }
 
 
-def document(*steps, claim=None, example=None):
+def document(*steps, claim=None, example=None, version=VERSION):
     """By default, the claim is the last step, and the example makes each variable 1."""
     if claim is None:
         last = steps[-1]
@@ -121,7 +122,7 @@ def document(*steps, claim=None, example=None):
         except (KernelError, KeyError):
             names = ()
         example = dict.fromkeys(sorted(names), "1")
-    head = {"format": "jao-verify certificate", "version": 1}
+    head = {"format": "jao-verify certificate", "version": version}
     return {**head, "claim": claim, "example": example, "steps": list(steps)}
 
 

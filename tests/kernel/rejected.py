@@ -27,8 +27,48 @@ REJECTED = {
     "a negative power of 0": (step(combine("x^-1*x = 1")), UNDEFINED),
     "a radicand": (step(combine("sqrt(x) >= 0", "sqrt(x)")), "x >= 0 is not established"),
     "a logarithm of 0": (step(combine("0*log(x) = 0"), assume=["x >= 0"]), "x > 0 is not"),
-    "a root of 0 as a power": (step(combine("0*0^(1/2) = 0")), "0 > 0 is not"),
-    "a real power": (step(combine("0*x^y = 0"), assume=["y >= 0"]), "x > 0 is not"),
+    "a negative root of 0": (step(combine("0*0^(-1/2) = 0")), "0 > 0 is not"),
+    "a root of a negative number": (step(combine("0*x^(1/3) = 0")), "x >= 0 is not"),
+    "a real power": (step(combine("0*x^y = 0"), assume=["y >= 0"]), "x >= 0 is not"),
+    "a real power of 0": (step(combine("0*x^y = 0"), assume=["x >= 0"]), "x > 0 or y >= 0 is not"),
+    "a base that a hypothesis lets be 0": (
+        step(combine("x > 0", ["1", "h1.1"]), assume=["x^1.5 <= x"]),
+        "the signs of the products",
+    ),
+    "a power of 0 as positive": (
+        step(combine("x^(1/2) > 0", "x^(1/2)"), assume=["x >= 0"]),
+        "the signs of the products",
+    ),
+    "0^0 as 0": (step(combine("0^y = 0", "0^y"), assume=["y >= 0"]), "the signs of the products"),
+    "enclose: a power from 0 as positive": (
+        step(enclose("x^(1/2) > 0", ("x", "0", "1")), assume=["0 <= x <= 1"]),
+        "interval arithmetic does not give",
+    ),
+    "enclose: 0^0 as 0": (
+        step(enclose("0^y < 1", ("y", "0", "1/2")), assume=["0 <= y <= 1/2"]),
+        "the bounds do not show",
+    ),
+    "enclose: a power from 0 below its highest value": (
+        step(
+            enclose("x^y < 7.9", ("x", "0", "4"), ("y", "1/2", "3/2")),
+            assume=["0 <= x <= 4", "1/2 <= y <= 3/2"],
+        ),
+        "interval arithmetic does not give",
+    ),
+    "monotone: the slope of a power at 0": (
+        step(
+            monotone(
+                "(1^2)^(1/4) >= ((-1)^2)^(1/4)",
+                *["(t^2)^(1/4)", "-1", "1", ">="],
+                combine("(t^2)^(1/4)/t^2*t/2 >= 0", "(t^2)^(1/4)/t^2*t/2"),
+            )
+        ),
+        "t^2 != 0 is not",
+    ),
+    "use: the order of powers with exponent 0": (
+        step(use("x^r < y^r", "power-strict-order"), assume=["0 <= x < y", "y > 0", "r >= 0"]),
+        "r > 0 is not",
+    ),
     "an integer power": (step(combine("0*x^n = 0"), integers="n"), "n >= 0 or x != 0 is not"),
     "an infinite kl": (step(combine("0*kl(1/2, 1) = 0")), "1 < 1 or 1/2 = 1 is not"),
     "an empty maximum": (step(combine("0*max(j < n, j) = 0"), **NATURAL), "n > 0 is not"),

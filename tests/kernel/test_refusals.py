@@ -119,7 +119,8 @@ def test_every_raise_and_every_require_has_a_case():
         ("x < sqrt(2)", "sqrt(2)", False),
         ("x/x = 1", "0", True),
         ("0*log(x) = 0", "-1", True),
-        ("x^(1/2) >= 0", "0", True),
+        ("x^(1/2) > 0", "0", False),
+        ("x^(-1/2) >= 0", "0", True),
         ("kl(1, x) >= 0", "0", True),
     ],
 )

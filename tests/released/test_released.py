@@ -21,5 +21,5 @@ def test_a_stored_folder_passes_frozen(folder):
     assert {result.name: result.verdict for result in results} == dict.fromkeys(names, "proved")
 
 
-def test_the_current_version_has_a_sample():
-    assert f"version-{VERSION}" in [folder.name for folder in FOLDERS]
+def test_each_earlier_version_has_a_sample():
+    assert {f"version-{each}" for each in range(1, VERSION)} <= {folder.name for folder in FOLDERS}

@@ -32,7 +32,7 @@ def link_of(goal: Statement, claim: Relation, verdict: StepVerdict = "proved") -
 def proved(name: str, text: str, checked: Checked | None = None) -> Result:
     """Raises a `KernelError` unless the kernel accepts the text."""
     checked = checked or check(text)
-    claim, goal, _, steps = checked.certificate
+    claim, goal, _, steps, *_ = checked.certificate
     if claim["kind"] == "theorem":
         shown = tuple(step_of(step.label, step.statement) for step in steps)
     else:

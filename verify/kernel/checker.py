@@ -7,7 +7,9 @@ from .algebra import Algebra
 from .book import Book, Entry, open_book, step_entry
 from .errors import Rejected, located
 from .frames import frames
+from .library import LIBRARY
 from .limits import Budget
+from .migration import with_positive_bases
 from .points import confirm_example
 from .reader import read_certificate
 from .records import Block, Certificate, Line, Monotone, Step, Use, blocks
@@ -35,7 +37,19 @@ class Checked(NamedTuple):
 def check(text: str) -> Checked:
     """Raises a `KernelError` unless the text is a certificate that proves its claim."""
     certificate = read_certificate(text)
-    checker = Checker(certificate.claim["kind"] == "theorem", Budget(len(text)))
+    try:
+        return _check(certificate, Budget(len(text)))
+    except Rejected:
+        if certificate.version > 1 or (migrated := with_positive_bases(certificate)) == certificate:
+            raise
+    return _check(migrated, Budget(len(text)))
+
+
+def _check(certificate: Certificate, budget: Budget) -> Checked:
+    checker = Checker(certificate.claim["kind"] == "theorem", budget)
+    # A step may have the name of a standard fact that was added after it was written.
+    for label in LIBRARY.keys() & {step.label for step in certificate.steps}:
+        del checker.book[label]
     support = {step.label: checker.add(step) for step in certificate.steps}
     if not certificate.steps:
         raise Rejected("the certificate has no steps")

@@ -101,6 +101,12 @@ def conditions(term: Term, integers: frozenset[str]) -> Iterator[Condition]:
                 yield Condition(part, (Relation(q, "<", ONE), Relation(p, "=", ONE)), False)
 
 
+def needs(relation: Relation, integers: frozenset[str]) -> list[Condition]:
+    """The conditions that follow from the mere fact that the sides are defined."""
+    sides = (relation.left, relation.right)
+    return [each for side in sides for each in conditions(side, integers) if each.necessary]
+
+
 def _power_conditions(power: Term, integers: frozenset[str]) -> Iterator[Condition]:
     base, exponent = power.args
     nonzero = Relation(base, "!=", ZERO)
@@ -109,6 +115,9 @@ def _power_conditions(power: Term, integers: frozenset[str]) -> Iterator[Conditi
             yield Condition(power, (nonzero,))
     elif is_integer(exponent, integers):
         yield Condition(power, (Relation(exponent, ">=", ZERO), nonzero), False)
+    elif (fixed := fixed_exponent(exponent)) is not None:
+        yield Condition(power, (Relation(base, ">=" if fixed > 0 else ">", ZERO),))
     else:
         # An exponent that varies may be an integer at some points, where any base will do.
-        yield Condition(power, (Relation(base, ">", ZERO),), fixed_exponent(exponent) is not None)
+        yield Condition(power, (Relation(base, ">", ZERO), Relation(exponent, ">=", ZERO)), False)
+        yield Condition(power, (Relation(base, ">=", ZERO),), False)

@@ -7,7 +7,7 @@ from math import ceil, floor
 from .elementary import Interval, exp_bounds, log_bounds, outward, pi_bounds, sqrt_bounds
 from .errors import Rejected
 from .limits import Budget
-from .terms import BINDERS, ONE, TWO, Signs, Term, bit_size, call
+from .terms import BINDERS, ONE, TWO, Signs, Term, bit_size, call, number
 
 
 class Undefined(Rejected):
@@ -104,10 +104,7 @@ class Enclosure:
     def _power(self, term: Term, base: Interval, exponent: Interval) -> Interval:
         low, high = exponent
         if low != high or low.denominator != 1:
-            fractional = floor(high) < low
-            cause = "a power that is not an integer needs a positive base"
-            _demand(term, base[0] > 0, base[1] <= 0 and fractional, cause)
-            return self(call("exp", term.args[1] * call("log", term.args[0])))
+            return self._real_power(term, base, exponent)
         power = low.numerator
         base = _reciprocal(term, base) if power < 0 else base
         result = (Fraction(1), Fraction(1))
@@ -115,6 +112,19 @@ class Enclosure:
             result = self._product(_magnitude(result), _magnitude(result))
             result = self._product(result, base) if bit == "1" else result
         return result
+
+    def _real_power(self, term: Term, base: Interval, exponent: Interval) -> Interval:
+        (least, most), (low, high) = base, exponent
+        fractional = floor(high) < low
+        _demand(
+            term, least >= 0, most < 0 and fractional, "only an integer power takes a base below 0"
+        )
+        _demand(term, least > 0 or low > 0, most == 0 and high < 0, "it divides by 0")
+        if least > 0:
+            return self(call("exp", term.args[1] * call("log", term.args[0])))
+        # The exponent is positive, so the power grows with its base, from 0.
+        highest = call("exp", term.args[1] * call("log", number(most)))
+        return least, self(highest)[1] if most else most
 
     def _kl_half(self, term: Term, p: Term, q: Term) -> Term:
         """p log(p/q), which is 0 at p = 0."""

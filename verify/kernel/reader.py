@@ -45,14 +45,14 @@ def read_certificate(text: str) -> Certificate:
     data = typed(_decode(text), dict, "a certificate")
     if data.get("format") != FORMAT:
         raise Malformed(f"not a certificate: its format is not {FORMAT!r}")
-    if typed(data.get("version"), int, "version") != VERSION:
-        raise Malformed(f"this checker reads version {VERSION}, not {data['version']}")
+    if not 1 <= (version := typed(data.get("version"), int, "version")) <= VERSION:
+        raise Malformed(f"this checker reads versions 1 to {VERSION}, not {version}")
     record(data, "the certificate", ["format", "version", "claim", "example", "steps"])
     goal = build_goal(data["claim"])
     reader = _Reader(SYMBOLS if data["claim"]["kind"] == "theorem" else {})
     example = reader.assignment(data["example"], "example")
     steps = tuple(map(reader.step, typed(data["steps"], list, "steps")))
-    return Certificate(data["claim"], goal, example, steps)
+    return Certificate(data["claim"], goal, example, steps, version)
 
 
 def _decode(text: str) -> object:

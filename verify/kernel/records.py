@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from .terms import Relation, Statement, Term
 
-FORMAT, VERSION = "jao-verify certificate", 1
+FORMAT, VERSION = "jao-verify certificate", 2
 
 
 class Line(NamedTuple):
@@ -113,6 +113,7 @@ class Certificate(NamedTuple):
     goal: Statement  # built by the kernel from `claim`
     example: Mapping[str, Term]
     steps: tuple[Step, ...]
+    version: int
 
 
 def blocks(rule: Rule) -> dict[str, Block]:

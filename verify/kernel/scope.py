@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from .algebra import Algebra
-from .domains import conditions, is_integer
+from .domains import conditions, is_integer, needs
 from .errors import Rejected
 from .model import RIGID
 from .signs import ANY, NEGATIVE, from_parts, plus, sign_of, times
@@ -46,12 +46,7 @@ class Scope:
         scope = cls(algebra)
         scope.variables, scope.integers = statement.variables, statement.integers
         for position, hypothesis in enumerate(statement.hypotheses, 1):
-            needed = [
-                condition.options[0]
-                for side in (hypothesis.left, hypothesis.right)
-                for condition in conditions(side, scope.integers)
-                if condition.necessary
-            ]
+            needed = [need.options[0] for need in needs(hypothesis, scope.integers)]
             scope = scope.assuming_all(f"h{position}", needed).assuming(f"h{position}", hypothesis)
         return scope
 

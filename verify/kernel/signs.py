@@ -43,8 +43,9 @@ def from_parts(term: Term, signs: Callable[[Term], Signs]) -> Signs:
             return times(signs(left), signs(right) - NULL)
         case "pow", (base, _) if (power := whole_exponent(term)) is not None:
             return frozenset(sign ** abs(power) for sign in signs(base))
-        case "pow", (base, _) if signs(base) <= NONNEGATIVE:
-            return signs(base) | POSITIVE  # 0^0 is 1
+        case "pow", (base, exponent) if signs(base) <= NONNEGATIVE:
+            may_be_one = 0 in signs(base) and not signs(exponent) <= POSITIVE  # 0^0 is 1
+            return signs(base) | POSITIVE if may_be_one else signs(base)
         case "sqrt", (inner,):
             return signs(inner) & NONNEGATIVE
         case "abs", (inner,):

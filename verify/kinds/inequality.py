@@ -5,8 +5,9 @@ from ..claims.claim import TIMEOUT, Claim
 from ..claims.keys import Key, at, text, texts
 from ..errors import Drift, InputError
 from ..kernel.goal import build_goal
+from ..kernel.hypotheses import plainly_gives
 from ..kernel.parser import parse_chain, parse_name
-from ..kernel.terms import ZERO
+from ..kernel.terms import ZERO, Statement
 from ..result import Result
 
 
@@ -48,9 +49,9 @@ def _asked(claim: Claim) -> dict[str, object]:
     return {"kind": "inequality"} | {k: claim.keys[k] for k in names if claim.keys[k] is not None}
 
 
-def _goal_of(asked: dict[str, object]) -> object:
+def _goal_of(asked: dict[str, object]) -> tuple[list[str], Statement]:
     """What the text means, so that retyping it with other spacing is no drift."""
-    direction = [key for key in ("maximize", "minimize") if key in asked]
+    direction: list[str] = [key for key in ("maximize", "minimize") if key in asked]
     return direction, build_goal({**asked, "value": str(ZERO)} if direction else asked)
 
 
@@ -64,6 +65,10 @@ def restore(claim: Claim, stored: str) -> Result:
     with at("claim"):
         wanted = _goal_of(_asked(claim))
     checked = check_stored(stored)
+    stated, goal = build_goal(checked.certificate.claim), checked.certificate.goal
     if _goal_of(dict(checked.certificate.claim)) != wanted:
         raise Drift("was made for another claim")
+    for extra in goal.hypotheses[len(stated.hypotheses) :]:
+        if not plainly_gives(stated, extra):
+            raise Drift(f"is of format version 1, and proves the claim only where {extra}")
     return proved(claim.name, stored, checked)

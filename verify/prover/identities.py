@@ -11,7 +11,7 @@ from flint import fmpz
 from ..kernel.domains import fixed_exponent, is_integer
 from ..kernel.terms import ONE, ZERO, Relation, Term, call, number
 from .context import Context, direction
-from .known import Known, positive, restated, using
+from .known import Evident, Known, positive, restated, using
 from .numeric import Samples
 from .polynomials import (
     atoms,
@@ -123,19 +123,17 @@ def _rounded(context: Context, atom: Term) -> Outcome:
 
 def _power(context: Context, atom: Term, base: Term, exponent: Term) -> Outcome:
     fixed = fixed_exponent(exponent)
+    if is_zero(base) and (sign := context.show(positive(exponent, True), 1)):
+        return [Known(Relation(atom, "=", ZERO), Evident(), context, (sign,))]
     if fixed is not None and fixed.denominator <= MAX_ROOT_DEGREE and abs(fixed) < _MAX_WHOLE_POWER:
         return _root(context, atom, base, fixed)
-    if fixed is not None or context.show(positive(base, True), 1):
+    if context.show(positive(base, True), 1):
         return [using(context, "power-definition", {"x": base, "y": exponent})]
-    if not is_integer(exponent, context.scope.integers):
-        return None
     if not is_zero(base):
-        return Split(Relation(base, "=", ZERO)) if context.show(positive(base, False)) else None
-    if context.show(Relation(exponent, ">=", ONE)):
-        return [equation(context, "power-step", atom, ZERO, x=base, n=exponent - ONE)]
-    if is_zero(exponent):
+        return Split(Relation(base, "=", ZERO)) if context.show(positive(base, False), 1) else None
+    if is_zero(exponent) and is_integer(exponent, context.scope.integers):
         return [using(context, "power-zero", {"x": base, "n": exponent})]
-    return Split(Relation(exponent, "=", ZERO))
+    return None if is_zero(exponent) else Split(Relation(exponent, "=", ZERO))
 
 
 def prime_powers(value: Fraction) -> list[tuple[Term, int]]:
@@ -172,7 +170,7 @@ def _root(context: Context, atom: Term, radicand: Term, exponent: Fraction) -> O
         rest = tidy(product(Fraction(flip if scale > 0 else -flip), inside))
         pulled = [pair for pair in outside if pair[1] and pair[0].variables]
         # x^2 y >= 0 says nothing of y where x = 0.
-        if pulled and not context.show(positive(rest, atom.op == "pow"), 1):
+        if pulled and not context.show(positive(rest, top < 0), 1):
             return Split(Relation(pulled[0][0], "=", ZERO))
         roots = [] if rest == ONE else [(root(rest, degree), 1)]
     else:

@@ -43,6 +43,8 @@ def _sqrt(value: Ball) -> Ball:
 def _power(base: Ball, exponent: Ball) -> Ball:
     if base > 0:
         return base**exponent
+    if exponent > 0 and near_zero(base):
+        return arb(0)
     whole = exponent.unique_fmpz() if exponent.rad() < _NOISE else None
     return NAN if whole is None or whole.bit_length() > 200 else base**whole
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...kernel.book import open_book, step_entry
 from ...kernel.checker import lines_of
-from ...kernel.domains import conditions
+from ...kernel.domains import needs
 from ...kernel.model import RIGID
 from ...kernel.records import (
     Block,
@@ -126,13 +126,7 @@ class Steps:
         for position, hypothesis in enumerate(statement.hypotheses, 1):
             label = f"h{position}"
             yield from _assume(label)
-            needed = [
-                condition.options[0]
-                for side in (hypothesis.left, hypothesis.right)
-                for condition in conditions(side, statement.integers)
-                if condition.necessary
-            ]
-            for count, need in enumerate(needed, 1):
+            for count, (_, (need,), _) in enumerate(needs(hypothesis, statement.integers), 1):
                 yield f'Line "{label}.{count}" ({data.relation(need)}) (Needed "{label}")'
         yield from self._lines(step.proof, data)
         stating = {line.claim: line.label for line in step.proof}

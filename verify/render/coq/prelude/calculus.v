@@ -73,6 +73,28 @@ Proof.
       destruct (Pos2Nat.is_succ p) as [n ->]; cbn [pow pred]; field; auto using pow_nonzero.
 Qed.
 
+Lemma slope_fractional y c : c > 0 -> derivable_pt_lim (fun v => power v y) c (y * power c y / c).
+Proof.
+  intro C; apply (derivable_pt_lim_locally_ext (fun v => Rpower v y) _ c 0 (c + 1)); [lra | |].
+  - intros v []; now rewrite power_positive.
+  - eapply slope_eq; [now apply derivable_pt_lim_power | easy |]; rewrite power_positive by auto.
+    unfold Rminus; rewrite Rpower_plus, Rpower_Ropp, Rpower_1 by auto; unfold Rpower; lra.
+Qed.
+
+Lemma continuous_fractional y c :
+  ~ integer y -> power_defined c y -> continuity_pt (fun v => power v y) c.
+Proof.
+  intros N [[[C| ->]|] Y]; [eapply slope_continuous, slope_fractional, C | | easy].
+  assert (P : y > 0) by (destruct Y as [[| ->]|]; [easy | destruct N; apply integer_IZR | easy]).
+  intros eps E; exists (power eps (/ y)); split; [now apply power_above_zero|].
+  intros v [_ L]; simpl in *; unfold R_dist in *; rewrite power_of_zero, Rminus_0_r in * by auto.
+  destruct (Rle_dec v 0); [now rewrite power_fractional, Rabs_R0|].
+  rewrite Rabs_right in * by (left; try apply power_above_zero; lra).
+  apply Rlt_le_trans with (power (power eps (/ y)) y); [apply power_lt; lra|].
+  rewrite (power_positive eps), power_positive, ln_exp by (auto; apply exp_pos).
+  replace (y * _) with (ln eps) by (field; lra); rewrite exp_ln; lra.
+Qed.
+
 (* Continuous at c, and with the slope l there if P holds. *)
 Definition smooth f c (P : Prop) l := continuity_pt f c /\ (P -> derivable_pt_lim f c l).
 
@@ -148,13 +170,12 @@ Proof.
       * intro; now rewrite B, power_IZR.
       * rewrite power_IZR; tauto.
     + pose proof (as_integer_ok q) as N; rewrite Heqo0 in N.
-      assert (A : forall v, value (update e x (h v)) a > 0).
-      { intro v; specialize (Dv v); erewrite (fixed_ok _ b) in Dv by eauto; destruct Dv; tauto. }
-      eapply smooth_eq; [apply (smooth_chain (fun v => Rpower v (Q2R q)));
-        [exact IHa | apply derivable_pt_lim_power, A] | |].
-      * intro; now rewrite power_positive, (fixed_ok _ b q).
-      * split; [tauto|]; erewrite power_positive, (fixed_ok _ b); eauto.
-        unfold Rminus; rewrite Rpower_plus, Rpower_Ropp, Rpower_1 by apply A; unfold Rpower; lra.
+      set (f v := value (update e x (h v)) a) in *; rewrite (fixed_ok _ b q) in Dc |- * by auto.
+      replace (fun v => power _ _) with (comp (fun u => power u (Q2R q)) f)
+        by (extensionality v; now rewrite (fixed_ok _ b q)).
+      split; [apply continuity_pt_comp; auto using continuous_fractional | intro].
+      apply derivable_pt_lim_comp; [tauto|]; apply slope_fractional.
+      destruct Dc as [[[|]|] _]; tauto.
 Qed.
 
 Lemma mean_value f d a b : derivative x f = Some d -> a < b ->

@@ -50,6 +50,12 @@ Definition kl_half p q : option term :=
   try_ i <- again p;;
   Some (if Qle_bool 0 (fst i) && Qle_bool (snd i) 0 then p else Bin Mul p (Un Log (Bin Div p q))).
 
+Definition power_from_zero b (i j : interval) : option interval :=
+  if Qle_bool 0 (fst i) then if Qle_bool (fst j) 0 then None else
+    if Qle_bool (snd i) 0 then Some (0, 0)%Q else
+    try_ k <- again (Un Exp (Bin Mul b (Un Log (Num (snd i)))));; Some (0%Q, snd k)
+  else None.
+
 Definition enclose2 op a b (i j : interval) : option interval :=
   match op with
   | Add | Run => Some (fst i + fst j, snd i + snd j)%Q
@@ -62,7 +68,8 @@ Definition enclose2 op a b (i j : interval) : option interval :=
       | Some Z0 => Some (1, 1)%Q
       | Some (Zpos n) => Some (repeated i n)
       | Some (Zneg n) => try_ k <- reciprocal i;; Some (repeated k n)
-      | None => if Qle_bool (fst i) 0 then None else again (Un Exp (Bin Mul b (Un Log a)))
+      | None =>
+          if Qle_bool (fst i) 0 then power_from_zero b i j else again (Un Exp (Bin Mul b (Un Log a)))
       end
   | Kl => try_ s <- kl_half a b;; try_ t <- kl_half (minus one a) (minus one b);;
     again (Bin Add s t)
@@ -172,6 +179,19 @@ Proof.
   replace (value e p) with 0; lra.
 Qed.
 
+Lemma power_from_zero_ok again b i j k v : encloses again -> within i v -> within j (value e b) ->
+  power_from_zero again b i j = Some k -> within k (power v (value e b)).
+Proof.
+  unfold power_from_zero; intros A I J E.
+  destruct (Qle_real 0 (fst i)), (Qle_real (fst j) 0); try easy.
+  assert (0 <= v /\ value e b > 0) as [V B] by (ends; lra).
+  pose proof (power_le 0 v _ (Rle_refl 0) V B) as Low; rewrite power_of_zero in Low by auto.
+  destruct (Qle_real (snd i) 0); branches.
+  - replace v with 0 by (ends; lra); rewrite power_of_zero by auto; ends; lra.
+  - apply A in Heqo; cbn [value apply1 apply2] in Heqo; ends.
+    rewrite <- power_positive in Heqo by lra; pose proof (power_le v _ _ V (proj2 I) B); lra.
+Qed.
+
 Lemma enclose2_ok bits again op a b i j k : encloses again ->
   within i (value e a) -> within j (value e b) ->
   enclose2 bits again op a b i j = Some k -> within k (apply2 op (value e a) (value e b)).
@@ -184,7 +204,8 @@ Proof.
       replace (value e b) with (IZR z) by (ends; lra); rewrite power_IZR.
       branches; cbn [powerRZ]; rewrite <- ?pow_inv; eauto using repeated_ok, reciprocal_ok; ends;
         lra.
-    + destruct (Qle_real (fst i) 0); [easy|]; rewrite power_positive; [apply (A _ _ E) | ends; lra].
+    + destruct (Qle_real (fst i) 0); [eapply power_from_zero_ok; eauto|].
+      rewrite power_positive; [apply (A _ _ E) | ends; lra].
   - branches; apply A in E; simpl in E.
     now rewrite (kl_half_ok _ _ _ _ A Heqo), (kl_half_ok _ _ _ _ A Heqo0) in E.
 Qed.

@@ -30,6 +30,8 @@ Lemma fact_sqrt_product x y : x >= 0 -> y >= 0 -> sqrt (x * y) = sqrt x * sqrt y
 Proof. intros; apply sqrt_mult; lra. Qed.
 Lemma fact_sqrt_order x y : x <= y -> sqrt x <= sqrt y.
 Proof. apply sqrt_le_1_alt. Qed.
+Lemma fact_sqrt_strict_order x y : 0 <= x -> x < y -> sqrt x < sqrt y.
+Proof. intros; now apply sqrt_lt_1_alt. Qed.
 
 Definition fact_log_one := ln_1.
 Definition fact_log_exp := ln_exp.
@@ -64,17 +66,53 @@ Proof. intros ->; apply power_IZR. Qed.
 Lemma fact_power_step n x : integer n -> n >= 0 -> x ^ (n + 1) = x * x ^ n.
 Proof. intros I P; destruct (natural_is n I P) as [k ->]; now rewrite <- S_INR, !power_INR. Qed.
 Definition fact_power_definition := power_positive.
-Lemma fact_root_power n x : x > 0 -> n > 0 -> (x ^ (1 / n)) ^ n = x.
+Lemma fact_power_sum a b x : x > 0 -> x ^ (a + b) = x ^ a * x ^ b.
+Proof. intro; now rewrite !power_positive, Rmult_plus_distr_r, exp_plus. Qed.
+Lemma fact_power_product r x y : x >= 0 -> y >= 0 -> r > 0 -> (x * y) ^ r = x ^ r * y ^ r.
 Proof.
-  intros; rewrite (power_positive x), power_of_exp by auto.
-  replace (n * _) with (ln x) by (field; lra); now apply exp_ln.
+  intros [| ->] [| ->] ?; rewrite ?Rmult_0_l, ?Rmult_0_r, ?power_of_zero by auto; try lra.
+  rewrite !power_positive, ln_mult, Rmult_plus_distr_l, exp_plus; auto; nra.
 Qed.
-Lemma fact_root_unique j n x y : x > 0 -> y > 0 -> n > 0 -> y ^ n = x ^ j -> x ^ (j / n) = y.
+Lemma fact_power_power a b x : x >= 0 -> a > 0 -> b > 0 -> (x ^ a) ^ b = x ^ (a * b).
 Proof.
-  intros ? ? ?; rewrite !power_positive by auto; intros E%exp_inv.
-  replace (j / n * ln x) with (j * ln x / n) by lra; rewrite <- E.
-  replace (_ / n) with (ln y) by (field; lra); now apply exp_ln.
+  intros [| ->] ? ?; [|rewrite !power_of_zero; nra].
+  rewrite !(power_positive x), power_of_exp by auto; f_equal; ring.
 Qed.
+Lemma fact_sqrt_power x : x >= 0 -> sqrt x = x ^ (1 / 2).
+Proof.
+  intros [| ->]; [|rewrite sqrt_0, power_of_zero; lra].
+  rewrite power_positive, <- Rpower_sqrt by auto; unfold Rpower; f_equal; lra.
+Qed.
+Lemma fact_root_power n x : x >= 0 -> n > 0 -> (x ^ (1 / n)) ^ n = x.
+Proof.
+  intros; rewrite fact_power_power by (auto; apply Rdiv_lt_0_compat; lra).
+  replace (1 / n * n) with 1 by (field; lra); rewrite power_IZR; simpl; ring.
+Qed.
+Lemma fact_root_unique j n x y :
+  x >= 0 -> y >= 0 -> n > 0 -> power_defined x j -> y ^ n = x ^ j -> x ^ (j / n) = y.
+Proof.
+  intros X Y N [_ J] E; assert (0 < / n) by auto with real.
+  replace y with ((y ^ n) ^ (/ n))
+    by (rewrite fact_power_power, Rinv_r, power_IZR by lra; simpl; ring).
+  rewrite E; destruct X as [| ->].
+  - rewrite !(power_positive x), power_of_exp by auto; f_equal; lra.
+  - destruct J as [[| ->]|]; [now rewrite fact_power_power by lra | | easy].
+    unfold Rdiv; rewrite Rmult_0_l, power_IZR; simpl.
+    rewrite power_positive, ln_1, Rmult_0_r, exp_0; lra.
+Qed.
+
+Lemma fact_power_order r x y : 0 <= x -> x <= y -> r > 0 -> x ^ r <= y ^ r.
+Proof. apply power_le. Qed.
+Lemma fact_power_strict_order r x y : 0 <= x -> x < y -> r > 0 -> x ^ r < y ^ r.
+Proof. apply power_lt. Qed.
+Lemma fact_natural_power_order n x y : 0 <= x -> x <= y -> n >= 0 -> x ^ n <= y ^ n.
+Proof. intros ? ? [| ->]; [now apply power_le | rewrite !power_IZR; simpl; lra]. Qed.
+Lemma fact_exponent_order a b x : x >= 1 -> a <= b -> x ^ a <= x ^ b.
+Proof. intros; rewrite !power_positive by lra; apply Rle_Rpower; lra. Qed.
+Lemma fact_exponent_strict_order a b x : x > 1 -> a < b -> x ^ a < x ^ b.
+Proof. intros; rewrite !power_positive by lra; apply Rpower_lt; lra. Qed.
+Lemma fact_exponent_reverse_order a b x : 0 < x -> x <= 1 -> a >= b -> x ^ a <= x ^ b.
+Proof. intros P ? ?; pose proof (ln_tangent x P); rewrite !power_positive by lra; apply exp_le; nra. Qed.
 
 Lemma fact_kl_definition p q : kl p q = p * ln (p / q) + (1 - p) * ln ((1 - p) / (1 - q)).
 Proof. easy. Qed.
@@ -118,4 +156,8 @@ Lemma fact_ceil_above x : ceil x >= x.
 Proof. unfold ceil; pose proof (floor_bounds (- x)); lra. Qed.
 Lemma fact_ceil_near x : ceil x < x + 1.
 Proof. unfold ceil; pose proof (floor_bounds (- x)); lra. Qed.
+Lemma fact_floor_order x y : x <= y -> floor x <= floor y.
+Proof. intro; apply floor_greatest; pose proof (floor_bounds x); unfold floor in *; lra. Qed.
+Lemma fact_ceil_order x y : x <= y -> ceil x <= ceil y.
+Proof. intro; apply Ropp_le_contravar, fact_floor_order; lra. Qed.
 End Library.

@@ -16,10 +16,10 @@ Definition ceil (x : real) : real := - floor (- x).
 Definition integer (x : real) : Prop := x = floor x.
 Definition log2 (x : real) : real := ln x / ln 2.
 
-(* A repeated product if y is an integer, so 0^0 = 1; otherwise exp (y * ln x). *)
+(* A repeated product if y is an integer, so 0^0 = 1; otherwise exp (y * ln x), and 0 at x = 0. *)
 Definition power (x y : real) : real :=
-  if Req_EM_T y (floor y) then powerRZ x (Int_part y) else Rpower x y.
-Definition power_defined (x y : real) : Prop := x > 0 \/ integer y /\ (y >= 0 \/ x <> 0).
+  if Req_EM_T y (floor y) then powerRZ x (Int_part y) else if Rle_dec x 0 then 0 else Rpower x y.
+Definition power_defined (x y : real) : Prop := (x >= 0 \/ integer y) /\ (y >= 0 \/ x <> 0).
 
 Definition kl (p q : real) : real := p * ln (p / q) + (1 - p) * ln ((1 - p) / (1 - q)).
 Definition kl_defined (p q : real) : Prop :=

@@ -67,15 +67,36 @@ Proof. now rewrite INR_IZR_INZ, power_IZR, pow_powerRZ. Qed.
 
 Lemma power_positive x y : x > 0 -> power x y = exp (y * ln x).
 Proof.
-  intro; unfold power; destruct Req_EM_T as [E|]; auto.
+  intro; unfold power; destruct Req_EM_T as [E|]; [|destruct Rle_dec; auto; lra].
   rewrite powerRZ_Rpower by auto; fold (floor y); now rewrite <- E.
 Qed.
 
 Lemma power_defined_natural x z : (0 <=? z)%Z = true -> power_defined x (IZR z).
-Proof. right; split; [apply integer_IZR | left; apply IZR_ge; lia]. Qed.
+Proof. split; [right; apply integer_IZR | left; apply IZR_ge; lia]. Qed.
 
 Lemma power_defined_negative x z : power_defined x (IZR z) -> (z < 0)%Z -> x <> 0.
-Proof. intros [|[_ [|]]] ?%IZR_lt; lra. Qed.
+Proof. intros [_ [|]] ?%IZR_lt; lra. Qed.
+
+Lemma power_of_zero y : y > 0 -> power 0 y = 0.
+Proof.
+  intro P; unfold power; destruct Req_EM_T as [E|]; [|destruct Rle_dec; lra].
+  rewrite E in P; apply lt_IZR in P; destruct (Int_part y); try lia; apply pow_i; lia.
+Qed.
+
+Lemma power_fractional x y : ~ integer y -> x <= 0 -> power x y = 0.
+Proof. intros; unfold power; destruct Req_EM_T; [easy | destruct Rle_dec; lra]. Qed.
+
+Lemma power_above_zero x y : x > 0 -> power x y > 0.
+Proof. intro; rewrite power_positive by auto; apply exp_pos. Qed.
+
+Lemma power_lt x y r : 0 <= x -> x < y -> r > 0 -> power x r < power y r.
+Proof.
+  intros [| <-] ? ?; [|rewrite power_of_zero by auto; now apply power_above_zero].
+  rewrite !power_positive by lra; apply exp_increasing, Rmult_lt_compat_l, ln_increasing; auto.
+Qed.
+
+Lemma power_le x y r : 0 <= x -> x <= y -> r > 0 -> power x r <= power y r.
+Proof. intros ? [| ->] ?; [left; now apply power_lt | lra]. Qed.
 
 Lemma exp_le x y : x <= y -> exp x <= exp y.
 Proof. intros [| ->]; [left; now apply exp_increasing | lra]. Qed.

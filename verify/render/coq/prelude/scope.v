@@ -65,7 +65,9 @@ Fixpoint infer t : signs :=
         let base := infer a in
         match fixed_integer b with
         | Some z => raised base z
-        | None => if subset base (allowed AtLeast) then or_positive base else any
+        | None =>
+            if subset base (allowed AtLeast)
+            then if subset (infer b) (allowed Greater) then base else or_positive base else any
         end
     | Un Sqrt a => meet (infer a) (allowed AtLeast)
     | Un Abs a => magnitude (infer a)
@@ -109,10 +111,14 @@ Fixpoint needs t : list relation :=
       | Div => [Rel b Unequal zero]
       | Kl => [Rel a AtLeast zero; Rel a AtMost one; Rel b AtLeast zero; Rel b AtMost one]
       | Pow =>
-          match option_map as_integer (fixed b) with
-          | Some None => [Rel a Greater zero]
-          | Some (Some (Zneg _)) => [Rel a Unequal zero]
-          | _ => []
+          match fixed b with
+          | Some q =>
+              match as_integer q with
+              | None => [Rel a (if Qle_bool 0 q then AtLeast else Greater) zero]
+              | Some (Zneg _) => [Rel a Unequal zero]
+              | _ => []
+              end
+          | None => []
           end
       | _ => []
       end ++ needs a ++ needs b
@@ -149,7 +155,8 @@ Definition may_apply2 sc op a b :=
       if (if fixed_integer b then true else whole sc b)
       then is b AtLeast zero or_else is a Unequal zero
       else is a Greater zero
-        or_else is b Equal (Un Floor b) && (is b AtLeast zero || is a Unequal zero)
+        or_else (is a AtLeast zero or_else is b Equal (Un Floor b))
+          && (is b AtLeast zero or_else is a Unequal zero)
   | Kl =>
       is a AtLeast zero && is a AtMost one && is b AtLeast zero && is b AtMost one
       && (is b Greater zero or_else is a Equal zero) && (is b Less one or_else is a Equal one)
@@ -267,7 +274,8 @@ Proof.
   - apply has_times, has_inverse, has_meet; auto using has_nonzero.
   - destruct fixed_integer eqn:E;
       [rewrite (fixed_integer_ok e _ _ E), power_IZR; auto using has_raised|].
-    destruct subset eqn:?; auto using has_any, has_power.
+    destruct subset eqn:?; [|apply has_any].
+    destruct (subset _ (allowed Greater)) eqn:?; eauto using has_power, has_positive_power.
 Qed.
 
 Lemma signs_ok e sc t : valid e sc -> defined e t -> has (signs_in sc t) (value e t).
@@ -305,9 +313,9 @@ Proof.
     + now repeat apply Forall_cons.
     + destruct fixed eqn:E; simpl; auto; rewrite (fixed_ok e _ _ E) in *;
         pose proof (as_integer_ok q) as Z.
-      destruct as_integer as [[]|]; auto; apply Forall_cons; auto; split; try easy; cbn.
-      * rewrite Z in *; eapply power_defined_negative; eauto; lia.
-      * unfold power_defined in *; tauto.
+      destruct as_integer as [[]|]; auto; apply Forall_cons; auto; split; try easy.
+      * cbn; rewrite Z in *; eapply power_defined_negative; eauto; lia.
+      * destruct H1 as [[|] ?]; [|easy]; destruct (Qle_real 0 q); to_real; cbn; lra.
     + repeat apply Forall_cons; auto; split; try easy; cbn; lra.
   - now apply Forall_cons; auto.
 Qed.
@@ -337,7 +345,7 @@ Proof.
     destruct op; try exact I; simpl in *; unfold power_defined, kl_defined, orb in *;
       try destruct fixed_integer; branches;
       repeat match goal with E : shown _ _ = true |- _ => apply Is in E; [cbn in E | easy ..] end;
-      conjuncts; tauto || lra.
+      conjuncts; tauto || lra || (left; lra) || (right; lra).
   - set (x := list_max _) in *; specialize (IHn H); conjuncts; eauto using whole_ok.
     + now apply (Is n _ zero).
     + apply negb_true_iff, orb_false_elim in H1 as []; intros; apply (agree_fresh_body e x); auto.

@@ -104,10 +104,19 @@ Proof.
   intro; destruct z; [by_sign | now apply has_pow | now apply has_inverse, has_pow].
 Qed.
 
+Lemma has_positive_power s t x y : has s x -> has t y ->
+  subset s (allowed AtLeast) = true -> subset t (allowed Greater) = true -> has s (power x y).
+Proof.
+  intros X Y S T; apply (has_subset _ _ _ T) in Y; pose proof (has_subset _ _ _ S X) as P.
+  assert (x >= 0 /\ y > 0) as [] by (clear - Y P; each_sign; lra).
+  apply (has_alike s x); auto using power_above_zero; [lra | intros ->; now apply power_of_zero].
+Qed.
+
 Lemma has_power s x y :
   has s x -> subset s (allowed AtLeast) = true -> has (or_positive s) (power x y).
 Proof.
-  intros H S; pose proof (exp_pos (y * ln x)); unfold power, Rpower; destruct Req_EM_T; [|by_sign].
+  intros H S; pose proof (exp_pos (y * ln x)); unfold power, Rpower.
+  destruct Req_EM_T; [|destruct s as [[] [] []]; try discriminate; destruct Rle_dec; by_sign].
   apply (has_raised _ _ (Int_part y)) in H; revert H; generalize (powerRZ x (Int_part y));
     clear - S.
   destruct s as [[] [] []]; try discriminate; destruct (Int_part y) as [|[]|[]]; intros; by_sign.
