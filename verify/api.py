@@ -3,9 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
-from .claims.certificates import check_file
-from .claims.claim import read_claim
-from .claims.runner import Options, run_claim, run_file
+from .claims.runner import Options, run_check, run_claim, run_file
 from .claims.sweep import Sweep, run_sweep
 from .result import Result
 
@@ -13,7 +11,7 @@ Location = str | PathLike[str]
 
 
 def _run(kind: str, keys: dict[str, object], out: Location | None) -> Result:
-    return run_claim(read_claim(kind, keys), Options(None if out is None else Path(out)))
+    return run_claim(kind, keys, None if out is None else Path(out))
 
 
 def theorem(*, out: Location | None = None, **keys: object) -> Result:
@@ -79,4 +77,4 @@ def sweep(vary: str = "kappa", *, jobs: int = 1, **keys: object) -> Sweep:
 
 def check(file: Location) -> Result:
     """Run the trusted checker alone on a certificate. An invalid one is `refuted`."""
-    return check_file(Path(file))
+    return run_check(Path(file))

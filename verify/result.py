@@ -87,6 +87,10 @@ class Result:
         }
 
 
+def failed(name: str, kind: str, cause: str) -> Result:
+    return Result(name, kind, "error", message=cause)
+
+
 def _values_json(values: Mapping[str, Value]) -> dict[str, dict[str, str]]:
     return {
         name: {"exact": exact_text(value), "decimal": decimal_text(value)}

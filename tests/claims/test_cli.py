@@ -51,6 +51,44 @@ def test_an_unknown_option_suggests_the_nearest(cli):
     assert "did you mean '--min-arms'" in cli("theorem", "--min-arm", "3").err
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["inequality", "--claim", "1 > 2", "--claim", "2 > 1"],
+        ["inequality", "2 > 1", "--claim", "1 > 2"],
+        ["inequality", "--claim=1 > 2", "2 > 1"],
+        ["inequality", "c <= 1", "--maximize", "x", "--maximize", "c"],
+        ["inequality", "2 > 1", "--out", "a", "--out", "b"],
+        ["theorem", "--constant", "1", "--constant", "0.01"],
+        ["run", "c.toml", "--jobs", "1", "--jobs", "2"],
+        ["render", "c.json", "--to", "text", "--to", "latex"],
+        ["sweep", "kappa", "--vary", "min_arms"],
+    ],
+)
+def test_a_second_value_never_replaces_the_first(cli, words):
+    run = cli(*words)
+    assert (run.code, run.out) == (2, "")
+    assert "is given twice, as " in run.err
+
+
+def test_a_value_may_be_said_again(cli):
+    assert cli("inequality", "2 > 1", "--claim", "2 > 1", "--name", "a", "--name", "a").code == 0
+
+
+def test_a_run_gives_a_line_to_a_proof_and_all_detail_to_a_failure(cli, tmp_path):
+    recursion = "[[recursion]]\ndelta = 0.2\neps = 0.1\nhorizon = 2\nplays = ['1/3', 0]\n"
+    (tmp_path / "c.toml").write_text(f"{recursion}[[inequality]]\nclaim = 'x^2 > 0'\n")
+    first, *failure, summary = cli("run", "c.toml").out.splitlines()
+    assert first == (
+        "recursion (recursion): proved; "
+        "reward = 7/30, reference_reward = 0.2, plays = 1/3, d_T = 0.02"
+    )
+    assert "  refuted  claim  x^2 > 0" in failure
+    assert "fails at x = 0" in failure[-1]
+    assert summary == "1 proved, 1 refuted"
+    assert "  proved  telescoping" in cli("run", "c.toml", "-v").out
+
+
 def test_json_of_a_refuted_theorem(cli):
     run = cli("theorem", "--constant", "0.0332", "--name", "main", "--json", "--timeout", "300")
     report = json.loads(run.out)
@@ -68,7 +106,8 @@ def test_one_bad_claim_hides_no_other(cli, tmp_path, jobs):
     run = cli("run", "c.toml", "--json", "--jobs", jobs, "--junit", "report.xml", "--out", "out")
     verdicts = [claim["verdict"] for claim in json.loads(run.out)["claims"]]
     assert (run.code, verdicts) == (2, ["error", "refuted", "undecided", "proved"])
-    assert {path.stem for path in (tmp_path / "out").iterdir()} == {"true"}
+    stems = {path.stem for path in (tmp_path / "out").iterdir()}
+    assert stems == {"true", "jao-macros", "jao-verify"}
     suite = ElementTree.parse(tmp_path / "report.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("4", "2", "1")
     assert "an operator is missing" in suite[0][0].text

@@ -153,6 +153,6 @@ def test_a_name_cannot_leave_the_folder(tmp_path, name):
 
 
 def test_a_name_with_special_characters_keeps_its_files(tmp_path):
-    name = r"a_b % c & #\{d} <e|"
+    name = "a_b % c & #{d} [e] $ü"
     assert verify.inequality("1 < 2", name=name, out=tmp_path)
     assert verify.check(tmp_path / f"{name}.json").name == name

@@ -77,6 +77,8 @@ def test_files_are_found_beside_the_claims_file(tmp_path):
         '# from a run\nPlays, by round\n"Q";\n"0.5";\n"0";\n".25",,  # the last\n',
         "½\r0\r2^−2\r",
         "sqrt(1/4)\n0.\n+0.25\n",
+        "May's run\n50%\n0.00%\n25\u00a0%\n",
+        "#####\n1 - 1/2\n0/4\n1/2-1/4\n",
     ],
 )
 def test_a_plays_file_as_saved(saved, tmp_path):
@@ -92,6 +94,15 @@ def test_a_plays_file_as_saved(saved, tmp_path):
         ("0\n\n,1\n0", "line 3: column 1 of ',1'"),
         ("2x\n0\n0\n0", "line 1: column 2 of '2x': an operator is missing"),
         ("0\n0\n1.5", "line 3: a probability lies in [0, 1], and 1.5 does not"),
+        *(
+            (f"{date}\n0\n0", f"line 1: {date!r} looks like a date")
+            for date in (
+                *("01/04/27", "1/4/2027", "01/04", "4-3", "2027-01-04", "01.04.27", "04-Jan"),
+                *("Jan-04", "4. Jan", "January 4, 2027", "1/4/27 0:00"),
+            )
+        ),
+        ("0\n#DIV/0!\n0\n0", "line 2: #DIV/0! is a spreadsheet's formula that failed"),
+        ("0\n0\n150%", "line 3: a probability lies in [0, 1]"),
         ("nan\n0\n0", "2 numbers after the heading 'nan' on line 1, but the horizon is 3"),
         ("0\n0\n0\n0\n0", "5 numbers, but the horizon is 3"),
     ],

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..render.labels import MACROS
 from .claim import KINDS, single_spaced
 from .keys import at, key_spelling, read_toml, unknown
 
@@ -57,12 +58,21 @@ def _entry(kind: str, table: dict[str, object], earlier: int) -> Entry:
     return Entry(kind, name, {**table, "name": name})
 
 
+def folded(name: str) -> str:
+    """Some file systems ignore case and Unicode composition."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def refuse_reserved(name: str) -> None:
+    if folded(f"{name}.tex") == MACROS:
+        raise InputError(f"the name {name!r} is kept for the macros file")
+
+
 def _refuse_collisions(entries: list[Entry]) -> None:
     seen: dict[str, str] = {}
     for entry in entries:
-        # Some file systems ignore case and Unicode composition.
-        file_name = unicodedata.normalize("NFC", entry.name).casefold()
-        if file_name in seen:
+        refuse_reserved(entry.name)
+        if (file_name := folded(entry.name)) in seen:
             raise InputError(
                 f"two claims would share files: {seen[file_name]!r} and {entry.name!r}"
             )

@@ -22,8 +22,8 @@ from .certificates import CLAIM_LABEL, link_of, proved
 
 
 def decide_inequality(name: str, asked: dict[str, object], seconds: float) -> Result:
-    clock = Clock(seconds)
     with searching():
+        clock = Clock(seconds)  # the wait for another thread's search does not count
         try:
             if "maximize" in asked or "minimize" in asked:
                 return _best(name, asked, clock)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from ..result import Result, overall
-from ..values import readable
+from ..values import Value, decimal_text, readable, short_exact
 
 JUNIT_MARK = b'<testsuites name="jao-verify"'
 _JUNIT_TAGS = {"refuted": "failure", "undecided": "failure", "error": "error"}
@@ -22,13 +22,33 @@ def result_text(result: Result) -> str:
     lines += [f"  {name} = {readable(value)}" for name, value in result.values.items()]
     if result.cited:
         lines.append(f"  cited: {', '.join(result.cited)}")
-    if result.verdict != "error":
-        lines += [f"  {line}" for line in result.message.splitlines()]
+    lines += [f"  {line}" for line in result.message.splitlines()]
     return "\n".join(lines)
 
 
-def results_json(results: Sequence[Result]) -> str:
-    claims = [result.as_json() for result in results]
+def result_line(result: Result) -> str:
+    """A proved claim in one line, without its steps and the regret of each planting."""
+    names = [name for name in result.values if not name.startswith("regret[")]
+    parts = [
+        f"{result.name} ({result.kind}): {result.verdict}",
+        ", ".join(f"{name} = {_brief(result.values[name])}" for name in names),
+        *result.message.splitlines(),
+        f"cited: {', '.join(result.cited)}" if result.cited else "",
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def _brief(value: Value) -> str:
+    exact, decimal = short_exact(value), decimal_text(value)
+    if exact is None:
+        return decimal
+    if len(exact) <= len(decimal):
+        return exact
+    return f"about {decimal}" if "e" in decimal else f"{decimal}..."
+
+
+def results_json(results: Sequence[Result], claims: Sequence[object]) -> str:
+    """`claims` has each result `as_json`."""
     return json.dumps({"verdict": overall(results), "claims": claims}, indent=1)
 
 

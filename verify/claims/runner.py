@@ -1,23 +1,30 @@
 """Runs claims, and keeps their files in step with them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from signal import SIG_DFL, SIGINT, signal
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import Drift, InputError
+from ..errors import Drift, InputError, cause_of
 from ..kernel.errors import KernelError
+from ..render.certificate import CertificateEvidence
+from ..render.labels import MACROS
 from ..render.style import Style
-from ..result import Result
+from ..result import Result, failed
 from . import store
+from .certificates import check_file
 from .claim import Claim, kind_module, read_claim, seconds
-from .file import Entry, read_claims_file
-from .keys import at, integer
+from .file import ClaimsFile, Entry, read_claims_file
+from .keys import at
+from .workers import in_parallel, read_jobs
+from .writing import locked
 
-Item = TypeVar("Item")
+if TYPE_CHECKING:
+    from .folder import Proof  # it loads the typesetter, which `check` does without
+
+_SHARED = ("shared files", "files")  # the name and kind of a result that is no claim's
 
 
 class Options(NamedTuple):
@@ -27,33 +34,41 @@ class Options(NamedTuple):
     notation: Mapping[str, str] = {}
 
 
-def run_claim(claim: Claim, options: Options) -> Result:
+class _Outcome(NamedTuple):
+    result: Result
+    proof: "Proof | None" = None
+    outdated: bool = False  # the stored JSON is not of this claim, so its macros must go
+
+
+def run_claim(kind: str, written: Mapping[str, object], out: Path | None = None) -> Result:
+    """Bad input raises `InputError`. A fault of ours gives a result with the verdict `error`."""
+    name = kind
     try:
-        return _run_claim(claim, options)
-    except KernelError as error:
+        claim = read_claim(kind, written)
+        name = claim.name
+        if out is None:
+            return kind_module(kind).solve(claim)
+        from .folder import save_one
+
+        restored = _restored(claim, out)
+        result = kind_module(kind).solve(claim) if restored is None else restored
+        if result:
+            save_one(out, _proof(result, Style(name), restored is not None))
+    except (InputError, KernelError) as error:
         raise InputError(str(error)) from None
-
-
-def _run_claim(claim: Claim, options: Options) -> Result:
-    kind = kind_module(claim.kind)
-    if options.out is None:
-        return kind.solve(claim)
-    style, path = Style(claim.name, options.notation), options.out / f"{claim.name}.json"
-    if options.frozen:
-        try:
-            stored = store.stored_text(path)
-            result = _restore(claim, path, stored)
-            store.confirm_claim_files(options.out, stored, style)
-        except Drift as drift:
-            return Result(claim.name, claim.kind, "refuted", message=f"drift: {drift}")
-        return result
-    kept = None
-    with suppress(Drift):
-        kept = _restore(claim, path, store.stored_text(path))
-    result = kind.solve(claim) if kept is None else kept
-    if result and result.evidence is not None:
-        store.write_generated(store.claim_files(options.out, result.evidence, style))
+    except Exception as error:
+        return failed(name, kind, cause_of(error))
     return result
+
+
+def run_check(path: Path) -> Result:
+    """Errors are as in `run_claim`."""
+    try:
+        return check_file(path)
+    except InputError:
+        raise
+    except Exception as error:
+        return failed(path.stem, "certificate", f"{path}: {cause_of(error)}")
 
 
 def _restore(claim: Claim, path: Path, stored: str) -> Result:
@@ -63,53 +78,123 @@ def _restore(claim: Claim, path: Path, stored: str) -> Result:
         raise Drift(f"{path} {drift}") from None
 
 
-def _run_entry(entry: Entry, path: Path, options: Options) -> Result:
+def _restored(claim: Claim, out: Path) -> Result | None:
+    """The result, if the stored JSON is of this very claim."""
+    from .folder import refuse_unfit_name
+
+    refuse_unfit_name(out, claim.name)
     try:
-        claim = read_claim(entry.kind, entry.written, path.parent)
+        stored = store.stored_text(path := out / f"{claim.name}.json")
+        return _restore(claim, path, stored)
+    except Drift:
+        return None
+
+
+def _proof(result: Result, style: Style, restored: bool) -> "Proof":
+    from .folder import Proof
+
+    texts = {ending: result.render(target, style) for ending, target in store.TARGETS.items()}
+    kept = restored and isinstance(result.evidence, CertificateEvidence)
+    return Proof(result, style, {".json": result.certificate, **texts}, kept)
+
+
+def _frozen(claim: Claim, out: Path, style: Style) -> Result:
+    try:
+        stored = store.stored_text(path := out / f"{claim.name}.json")
+        result = _restore(claim, path, stored)
+        store.confirm_claim_files(out, stored, style)
+    except Drift as drift:
+        return Result(claim.name, claim.kind, "refuted", message=f"drift: {drift}")
+    return result
+
+
+def _attempt(entry: Entry, folder: Path, options: Options) -> _Outcome:
+    """All the work on one claim, but for writing."""
+    outdated = False
+    try:
+        claim = read_claim(entry.kind, entry.written, folder)
         if options.timeout and "timeout" in claim.keys.keys() - claim.given:
             claim = claim._replace(keys={**claim.keys, "timeout": options.timeout})
-        result = run_claim(claim, options)
-    except InputError as error:
-        result = Result(entry.name, entry.kind, "error", message=str(error))
-    place = f"{path}: {entry.kind} {entry.name!r}"
-    return result if result else replace(result, message=f"{place}: {result.message}")
+        solve, style = kind_module(claim.kind).solve, Style(claim.name, options.notation)
+        if options.out is None:
+            return _Outcome(solve(claim))
+        if options.frozen:
+            return _Outcome(_frozen(claim, options.out, style))
+        restored = _restored(claim, options.out)
+        outdated = restored is None
+        result = solve(claim) if restored is None else restored
+        return _Outcome(result, _proof(result, style, not outdated) if result else None, outdated)
+    except Exception as error:
+        return _failed(entry, cause_of(error))._replace(outdated=outdated)
 
 
-def run_file(path: Path, options: Options, jobs: object = 1) -> Iterator[Result]:
+def _failed(entry: Entry, cause: str) -> _Outcome:
+    return _Outcome(failed(entry.name, entry.kind, cause))
+
+
+def _storable(outcome: _Outcome, entry: Entry, out: Path | None) -> _Outcome:
+    """A file that is in the way is the error of its claim alone."""
+    if out is None or outcome.proof is None:
+        return outcome
+    from .folder import refuse_loss
+
+    try:
+        refuse_loss(out, outcome.proof)
+    except Exception as error:
+        return _failed(entry, cause_of(error))._replace(outdated=outcome.outdated)
+    return outcome
+
+
+def run_file(path: Path, options: Options, jobs: object = 1) -> Generator[Result, None, None]:
     """The result of each claim, in order, and then any fault in the files that they share."""
-    from .shared_files import refuse_reserved_names, sync_shared_files
-
     with at("timeout"):
         timeout = None if options.timeout is None else seconds(options.timeout)
-    workers = read_jobs(jobs)
-    entries, notation = read_claims_file(path)
-    refuse_reserved_names(path, entries)
+    workers, claims = read_jobs(jobs), read_claims_file(path)
     out = path.parent if options.frozen and options.out is None else options.out
-    options = options._replace(out=out, timeout=timeout, notation=notation)
-    results = []
-    for result in in_parallel(partial(_run_entry, path=path, options=options), entries, workers):
-        results.append(result)
-        yield result
-    if out is not None and all(results):
-        yield from sync_shared_files(path, out, results, options.frozen)
+    options = options._replace(out=out, timeout=timeout, notation=claims.notation)
+    work = partial(_attempt, folder=path.parent, options=options)
+    outcomes: list[_Outcome] = []
+    faults: list[Result] = []
+    try:
+        with closing(in_parallel(work, claims.entries, workers, _failed)) as arriving:
+            for outcome, entry in zip(arriving, claims.entries, strict=True):
+                outcomes.append(_storable(outcome, entry, out))
+                result, place = outcomes[-1].result, f"{path}: {entry.kind} {entry.name!r}"
+                yield result if result else replace(result, message=f"{place}: {result.message}")
+    finally:
+        # An interrupted run, too, keeps the proofs that it found.
+        if out is not None and not options.frozen:
+            faults = _save(path, claims, out, outcomes)
+    if out is not None and options.frozen and all(outcome.result for outcome in outcomes):
+        faults = _confirm(path, out, [outcome.result for outcome in outcomes])
+    yield from faults
 
 
-def read_jobs(written: object) -> int:
-    with at("jobs"):
-        return integer(1)(written)
+def _save(path: Path, claims: ClaimsFile, out: Path, outcomes: Sequence[_Outcome]) -> list[Result]:
+    from .folder import save_all
+
+    proofs = [outcome.proof for outcome in outcomes if outcome.proof]
+    outdated = {outcome.result.name for outcome in outcomes if outcome.outdated}
+    try:
+        if proofs or (out / MACROS).exists():
+            with locked(out):
+                # Or a slow run would put its old constants over those of one that started later.
+                # As text, since nan differs from itself.
+                if path.is_file() and repr(read_claims_file(path)) != repr(claims):
+                    raise InputError(f"{path} changed during the run; run it again")
+                save_all(out, proofs, [entry.name for entry in claims.entries], outdated)
+    except Exception as error:
+        return [failed(*_SHARED, f"{out} is not up to date: {cause_of(error)}")]
+    return []
 
 
-def in_parallel(
-    work: Callable[[Item], Result], items: Sequence[Item], jobs: int
-) -> Iterator[Result]:
-    if min(jobs, len(items)) == 1:
-        yield from map(work, items)
-        return
-    from concurrent.futures import ProcessPoolExecutor
+def _confirm(path: Path, out: Path, results: Sequence[Result]) -> list[Result]:
+    from .folder import confirm_shared
 
-    # On Ctrl-C the workers just end, and this process reports it.
-    with ProcessPoolExecutor(min(jobs, len(items)), None, signal, (SIGINT, SIG_DFL)) as pool:
-        try:
-            yield from pool.map(work, items)
-        finally:
-            pool.shutdown(cancel_futures=True)
+    try:
+        confirm_shared(path, out, results)
+    except Drift as drift:
+        return [Result(*_SHARED, "refuted", message=f"drift: {drift}")]
+    except Exception as error:
+        return [failed(*_SHARED, cause_of(error))]
+    return []

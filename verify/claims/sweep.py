@@ -9,14 +9,17 @@ from ..errors import InputError
 from ..kernel.goal import ROUTES
 from ..kernel.terms import Term
 from ..kinds import theorem
-from ..result import Result
+from ..result import Result, failed
 from ..values import Value, value_of
 from .claim import read_claim, read_keys
 from .keys import Key, choice, exact_term, key_spelling, rational, text, texts
-from .runner import Options, in_parallel, read_jobs, run_claim
-from .store import write_marked
+from .runner import run_claim
+from .store import digest, edited, text_or_nothing
+from .workers import in_parallel, read_jobs
+from .writing import write_marked
 
 MAX_POINTS = 500
+_SEAL = "% Do not edit. body:"
 DEFAULT_VALUES = {
     "kappa": "0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 1, 1.2, 1.4, 1.6, 1.8",
     "min_arms": "2, 4, 8, 12, 20, 50, 100, 1000",
@@ -85,7 +88,11 @@ KEYS = (
 
 
 def _certified(keys: Mapping[str, object]) -> Result:
-    return run_claim(read_claim("theorem", keys), Options())
+    return run_claim("theorem", keys)
+
+
+def _failed(keys: Mapping[str, object], cause: str) -> Result:
+    return failed(str(keys["name"]), "theorem", cause)
 
 
 def run_sweep(written: Mapping[str, object], jobs: object = 1) -> Sweep:
@@ -104,7 +111,7 @@ def run_sweep(written: Mapping[str, object], jobs: object = 1) -> Sweep:
     ]
     for keys in claims:
         theorem.asked(read_claim("theorem", keys))  # a bad value is reported before any work
-    results = in_parallel(_certified, claims, workers)
+    results = iter(list(in_parallel(_certified, claims, workers, _failed)))
     points = [
         Point(value_of(value), {route: next(results) for route in routes}) for value in values
     ]
@@ -112,16 +119,24 @@ def run_sweep(written: Mapping[str, object], jobs: object = 1) -> Sweep:
     return Sweep(key, own["form"], shown, tuple(routes), tuple(points))
 
 
+def _write_sealed(path: Path, table: str, mark: str) -> None:
+    """The last line has a digest of the others, by which an edit shows."""
+    earlier, sealed, rest = text_or_nothing(path).partition(_SEAL)
+    if sealed and rest.strip() != digest(earlier):
+        raise edited(path)
+    write_marked(path, f"{table}{_SEAL}{digest(table)}\n".encode(), mark.encode())
+
+
 def writer_for(path: Path) -> Callable[[Sweep], None]:
     """Chosen by the file's ending, and before any work is done."""
     from ..render import sweep as tables
 
     ending = path.suffix.lower().lstrip(".")
-    if ending in ("csv", "tex"):
-        table, mark = (
-            (tables.as_csv, tables.CSV_MARK) if ending == "csv" else (tables.latex, tables.MARK)
-        )
-        return lambda sweep: write_marked(path, table(sweep).encode(), mark.encode())
+    if ending == "csv":
+        mark = f"{tables.CSV_MARK}\n".encode()  # a column that was added breaks it
+        return lambda sweep: write_marked(path, tables.as_csv(sweep).encode(), mark)
+    if ending == "tex":
+        return lambda sweep: _write_sealed(path, tables.latex(sweep), tables.MARK)
     if ending not in ("pdf", "svg", "png"):
         raise InputError(f"{path}: expected a name that ends in .csv, .tex, .pdf, .svg or .png")
     if find_spec("matplotlib") is None:

@@ -7,8 +7,9 @@ from functools import total_ordering
 from numbers import Rational
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
+from ..precision import precision
 from .digits import rounded
 
 _SHORT_BITS = 4096
@@ -183,7 +184,7 @@ class Quadratic:
         return self.bits > _SHORT_BITS
 
     def ball(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with precision(bits):
             top = +arb(self.whole) + (+arb(self.surd)) * arb(self.radicand).sqrt()
             return top / +arb(self.bottom)
 

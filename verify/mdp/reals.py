@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import arb, ctx
+from flint import arb
 
+from ..precision import precision
 from ..values import Value, readable
 from .digits import accurate_ball, rounded
 from .limits import MAX_HELD_BITS, MAX_INPUT_BITS, power_bits, within
@@ -19,7 +20,7 @@ class Root:
     radicand: Quadratic
 
     def ball(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with precision(bits):
             return self.radicand.ball(bits).nonnegative_part().sqrt()
 
     def __str__(self) -> str:
@@ -39,7 +40,7 @@ class Power:
 
     def ball(self, bits: int) -> arb:
         bits += self.exponent.bit_length()
-        with ctx.workprec(bits):
+        with precision(bits):
             size = (abs(self.base.ball(bits)).log() * self.exponent).exp()
             return -size if self.base < 0 and self.exponent % 2 else size
 
@@ -79,7 +80,7 @@ class Affine:
         return -self + other
 
     def ball(self, bits: int) -> arb:
-        with ctx.workprec(bits):
+        with precision(bits):
             return self.base.ball(bits) + self.scale.ball(bits) * self.unit.ball(bits)
 
     def sign(self) -> int:

@@ -4,13 +4,12 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-import flint
-
 from ..kernel.book import open_book
 from ..kernel.checker import entry_of
 from ..kernel.records import Step
 from ..kernel.scope import Scope
 from ..kernel.terms import Statement
+from ..precision import precision
 from .context import Context
 from .emitter import Emitter
 from .known import Known, restated
@@ -23,14 +22,14 @@ _RECURSION_LIMIT = 6_000
 
 @contextmanager
 def searching() -> Iterator[None]:
-    """The two process-wide settings that a search needs."""
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-    try:
-        with flint.ctx.workprec(PRECISION):
+    """The two process-wide settings that a search needs. One thread has them at a time."""
+    with precision(PRECISION):
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+        try:
             yield
-    finally:
-        sys.setrecursionlimit(limit)
+        finally:
+            sys.setrecursionlimit(limit)
 
 
 class Draft:

@@ -14,7 +14,7 @@ from ..claims.file import read_claims_file
 from ..claims.store import stored_text
 from ..errors import Drift, InputError
 from .escape import latex_text
-from .macros import BIBLIOGRAPHY, MACROS
+from .labels import BIBLIOGRAPHY, MACROS
 
 _MARGINS = r"\usepackage[margin=1in]{geometry}"
 LAYOUTS = {

@@ -1,6 +1,9 @@
-"""A claim's name inside LaTeX labels and macro names."""
+"""A claim's name inside LaTeX labels and macro names, and the files that claims share."""
 
 import re
+
+MACROS = "jao-macros.tex"
+BIBLIOGRAPHY = "jao-verify.bib"
 
 
 def claim_key(name: str) -> str:

@@ -41,7 +41,8 @@ def as_csv(sweep: Sweep) -> str:
     writer.writerow([sweep.key, *CSV_MARK.split(",")])
     for value, results in sweep.points:
         for route, result in results.items():
-            constant, kappa = _cell(result) if result else "", decimal_text(result.values["kappa"])
+            constant = _cell(result) if result else ""
+            kappa = decimal_text(result.values["kappa"]) if "kappa" in result.values else ""
             # Decimals, because a spreadsheet reads 1/3 as a date.
             writer.writerow(
                 [decimal_text(value), route, result.verdict, constant, kappa, result.failed_step]
