@@ -16,6 +16,7 @@ import verify
 from tests.conftest import ROOT
 from verify.claims import certificates, report
 from verify.claims.workers import in_parallel
+from verify.kernel import __main__ as standalone
 from verify.kinds import recursion, theorem
 from verify.mdp.quadratic import Quadratic
 from verify.prover.numeric import PRECISION
@@ -67,6 +68,11 @@ def test_a_fault_never_reads_as_refuted(cli, monkeypatch, place, words):
     run = cli(*words)
     assert (run.code, run.err.count("\n")) == (2, 1)
     assert "IndexError('planted')" in run.err
+
+
+def test_a_fault_in_the_kernel_alone(monkeypatch):
+    monkeypatch.setattr(standalone, "check", fault)
+    assert standalone.check_file(str(CERTIFICATE)) == 2
 
 
 def test_a_fault_in_python(monkeypatch):

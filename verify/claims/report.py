@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 
 from ..result import Result, overall
 from ..values import Value, decimal_text, readable, short_exact
@@ -40,10 +41,10 @@ def result_line(result: Result) -> str:
 
 def _brief(value: Value) -> str:
     exact, decimal = short_exact(value), decimal_text(value)
-    if exact is None:
-        return decimal
-    if len(exact) <= len(decimal):
+    if exact is not None and len(exact) <= len(decimal):
         return exact
+    if decimal == "inf" or (isinstance(value, Fraction) and Fraction(decimal) == value):
+        return decimal
     return f"about {decimal}" if "e" in decimal else f"{decimal}..."
 
 

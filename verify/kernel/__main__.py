@@ -18,6 +18,9 @@ def check_file(path: str) -> int:
     except KernelError as error:
         print(f"{path}: invalid: {error}")
         return 1
+    except Exception as error:  # uncaught, it would exit with 1, as an invalid certificate does
+        print(f"{path}: internal error: {error!r}", file=sys.stderr)
+        return 2
     print(f"{path}: proved\n{summary(checked)}")
     return 0
 
