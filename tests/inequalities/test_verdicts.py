@@ -52,7 +52,7 @@ def test_the_failing_link_is_named_with_both_sides():
         ("0*(1/(3*x - 1)) = 0", [], F(1, 3), "1/(3*x - 1)"),
         ("log(x) <= x", ["x >= 0"], 0, "log(x)"),
         ("kl(1/2, x) >= 0", ["0 < x <= 1"], 1, "kl(1/2, x)"),
-        ("x^(2/3) <= 1", ["0 <= x <= 1"], 0, "x^(2/3)"),
+        ("x^(-2/3) >= 1", ["0 <= x <= 1"], 0, "x^(-2/3)"),
     ],
 )
 def test_an_undefined_part_is_named(claim, assume, point, part):
