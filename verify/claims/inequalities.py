@@ -25,9 +25,10 @@ def decide_inequality(name: str, asked: dict[str, object], seconds: float) -> Re
     with searching():
         clock = Clock(seconds)  # the wait for another thread's search does not count
         try:
-            if "maximize" in asked or "minimize" in asked:
-                return _best(name, asked, clock)
-            return _decide(name, asked, clock)
+            with clock.running():
+                if "maximize" in asked or "minimize" in asked:
+                    return _best(name, asked, clock)
+                return _decide(name, asked, clock)
         except OutOfTime:
             return Result(name, "inequality", "undecided", message=f"left open: {asked['claim']}")
 

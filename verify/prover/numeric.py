@@ -12,11 +12,13 @@ from flint import arb, fmpq
 from ..kernel.domains import whole_exponent
 from ..kernel.errors import Rejected
 from ..kernel.terms import Relation, Signs, Term
+from .workspace import keep_time
 
 PRECISION = 256
 Ball = Any  # arb, whose stubs are incomplete
 Column = list[Ball]
 NAN: Ball = arb("nan")
+_LONG_SUM = 12
 _NOISE: Ball = arb(1e-45)
 _WILD: Ball = arb(60)  # exp of more than this can hide a true difference in the rounding
 
@@ -92,6 +94,7 @@ class Samples:
         return known
 
     def _evaluate(self, term: Term) -> Column:
+        keep_time()
         head = term.name if term.op == "call" else term.op
         if head == "variable":
             return self.columns.get(term.name) or [NAN] * self.count
@@ -101,11 +104,18 @@ class Samples:
             return [ball(term.value)] * self.count
         if head == "pow" and (power := whole_exponent(term)) is not None:
             return [base**power for base in self.values(term.args[0])]
+        if head == "add" and len(term.args) > _LONG_SUM:
+            return self._long_sum(term)
         if head not in FUNCTIONS:
             return [NAN] * self.count
         if not term.args:
             return [FUNCTIONS[head]()] * self.count
         return list(map(FUNCTIONS[head], *map(self.values, term.args)))
+
+    def _long_sum(self, term: Term) -> Column:
+        """Forgets the values of the parts, which would fill the memory."""
+        scratch = Samples(self.count, self.columns)
+        return list(map(FUNCTIONS["add"], *map(scratch.values, term.args)))
 
     def sign_column(self, term: Term) -> list[int | None]:
         """None where the term is undefined, or the precision does not tell."""

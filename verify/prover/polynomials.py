@@ -17,11 +17,15 @@ from ..kernel.algebra import bit_size
 from ..kernel.domains import fixed_exponent, whole_exponent
 from ..kernel.errors import Rejected, TooLarge
 from ..kernel.terms import BINDERS, ONE, ZERO, Term, number
+from .workspace import keep_time
 
 # FLINT cannot be interrupted, so no single call may be large enough to outlast a timeout.
 MAX_MONOMIALS = 1_500
 MAX_DEGREE = 200
 MAX_COEFFICIENT_BITS = 12_000
+_MAX_FACTORED_DEGREE = 20
+_MAX_PRODUCTS = 400_000
+_MAX_WRITTEN = 80_000  # a monomial in n atoms takes memory like n^2 once it is a term
 _CACHED = 1 << 16
 Poly = Any  # fmpq_mpoly, whose stubs do not cover mixed arithmetic
 
@@ -34,7 +38,9 @@ class Quotient(NamedTuple):
 
 class Factored(NamedTuple):
     scale: Fraction
-    factors: tuple[tuple[Term, int], ...]  # irreducible; a divisor has a negative power
+    factors: tuple[
+        tuple[Term, int], ...
+    ]  # irreducible, at low degrees; a divisor has a negative power
 
 
 def is_atom(term: Term) -> bool:
@@ -84,6 +90,9 @@ def quotient(term: Term) -> Quotient:
             return _reduced(top, bottom) if power >= 0 else _reduced(bottom, top)
         (top, bottom), *rest = map(convert, part.args)
         for other_top, other_bottom in rest:
+            keep_time()
+            if (len(top) + len(bottom)) * (len(other_top) + len(other_bottom)) > _MAX_PRODUCTS:
+                raise TooLarge("a product is too large to expand")
             if part.op == "mul":
                 top, bottom = top * other_top, bottom * other_bottom
             elif part.op == "div":
@@ -122,6 +131,12 @@ def _reduced(top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
 def _require_small(*polys: Poly) -> None:
     if any(len(poly) > MAX_MONOMIALS or poly.total_degree() > MAX_DEGREE for poly in polys):
         raise TooLarge("a polynomial is too large to work with")
+
+
+def _require_writable(poly: Poly) -> None:
+    might_not_be = len(poly) * poly.context().nvars() ** 2 > _MAX_WRITTEN
+    if might_not_be and sum(sum(map(bool, each)) ** 2 for each in poly.monoms()) > _MAX_WRITTEN:
+        raise TooLarge("a polynomial is too long to write down")
 
 
 def _fraction(value: Any) -> Fraction:
@@ -180,6 +195,8 @@ def total(terms: Sequence[Term]) -> Term:
 
 
 def _term(poly: Poly, generators: Sequence[Term]) -> Term:
+    keep_time()
+    _require_writable(poly)
     parts = [
         product(_fraction(scale), zip(generators, map(int, powers), strict=False))
         for powers, scale in poly.terms()
@@ -190,10 +207,11 @@ def _term(poly: Poly, generators: Sequence[Term]) -> Term:
 @lru_cache(_CACHED)
 def factored(term: Term) -> Factored:
     generators, top, bottom = quotient(term)
+    keep_time()
     _require_small(top, bottom)
     scale, factors = Fraction(1), []
     for poly, side in ((top, 1), (bottom, -1)):
-        content, found = poly.factor()
+        content, found = _factors(poly)
         scale *= _fraction(content) ** side
         for factor, power in found:
             # The lowest monomial is made positive, which gives 1 - p rather than p - 1.
@@ -201,6 +219,22 @@ def factored(term: Term) -> Factored:
             scale *= flip ** int(power)
             factors.append((_term(factor * flip, generators), side * int(power)))
     return Factored(scale, tuple(sorted(factors, key=lambda pair: _factor_order(pair[0]))))
+
+
+def _factors(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
+    """Past a degree, FLINT can take minutes on as little as x^36 + y^36 - 1. That stays whole."""
+    if max(poly.degrees()) <= _MAX_FACTORED_DEGREE:
+        content, found = poly.factor()
+        return content, found
+    content, parts = poly.factor_squarefree()
+    found = []
+    for part, power in parts:
+        degrees = list(filter(None, part.degrees()))
+        is_safe = len(part) == 2 or len(degrees) == 1 or max(degrees) <= _MAX_FACTORED_DEGREE
+        scale, inner = part.factor() if is_safe else (1, [(part, 1)])
+        content *= scale**power
+        found += [(factor, own * power) for factor, own in inner]
+    return content, found
 
 
 def _factor_order(factor: Term) -> tuple[bool, tuple[bool, bool, int, str]]:
@@ -288,6 +322,7 @@ def coefficients(term: Term, atom: Term) -> tuple[Term, ...]:
     position = generators.index(atom)
     if bottom.degrees()[position] > 0:
         return ()
+    _require_writable(top)
     rows: list[dict[tuple[int, ...], object]] = [{} for _ in range(top.degrees()[position] + 1)]
     for powers, scale in top.terms():
         rows[powers[position]][(*powers[:position], 0, *powers[position + 1 :])] = scale
@@ -295,6 +330,13 @@ def coefficients(term: Term, atom: Term) -> tuple[Term, ...]:
     if bottom.is_one():
         return tuple(found)
     return tuple(each if each == ZERO else each / _term(bottom, generators) for each in found)
+
+
+def as_polynomial(term: Term, atom: Term) -> tuple[Term, ...]:
+    """The coefficients. A goal that was too large to factor may still divide by the atom."""
+    if not (row := coefficients(term, atom)):
+        raise Rejected(f"{atom} is in a denominator")
+    return row
 
 
 def polynomial(coefficient_list: Sequence[Term], value: Term) -> Term:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -51,9 +53,27 @@ class Clock(Budget):
             raise OutOfTime
 
     def spend(self, operations: int, bits: int = 0) -> None:
+        self.tick()
         if operations > 20 or bits > 1000:
-            self.tick()
             Budget().spend(operations, bits)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Inside, `keep_time` reads this clock."""
+        token = _RUNNING.set(self)
+        try:
+            yield
+        finally:
+            _RUNNING.reset(token)
+
+
+_RUNNING: ContextVar[Clock | None] = ContextVar("clock", default=None)
+
+
+def keep_time() -> None:
+    """For arithmetic that is shared between searches, and so is handed no clock."""
+    if clock := _RUNNING.get():
+        clock.tick()
 
 
 class Workspace:

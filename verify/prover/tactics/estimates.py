@@ -13,8 +13,8 @@ from ..known import Known, part, restated, rewriting, summed, using
 from ..numeric import fraction, simplest_between
 from ..orders import through
 from ..polynomials import (
+    as_polynomial,
     atoms,
-    coefficients,
     compound_atoms,
     expanded,
     is_call,
@@ -43,7 +43,7 @@ def _estimated(
     atom, _, value = estimate
     if not (context.samples.define(value) and context.samples.allow(estimate)):
         return
-    row = coefficients(goal.gap, atom)
+    row = as_polynomial(goal.gap, atom)
 
     def reduction(known: Known) -> Reduction | None:
         return from_bound(context, goal, row, Bound(value, known), lambda: context)
@@ -137,7 +137,7 @@ def _at_edge(context: Context, atom: Term, edge: Relation) -> Callable[[], Known
 def finer_estimates(context: Context, goal: Relation) -> Iterator[Reduction]:
     """Pade and Taylor bounds, and tangents where the goal is tightest. Each is proved in turn."""
     for atom in _atoms(goal):
-        g, row = atom.args[0], coefficients(goal.gap, atom)
+        g, row = atom.args[0], as_polynomial(goal.gap, atom)
         for template in _templates(context, goal, atom):
             value = tidy(template.substitute({_U.name: g}))
             if is_zero(polynomial(row, value)):

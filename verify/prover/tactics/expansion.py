@@ -44,7 +44,7 @@ def expand(context: Context, goal: Relation) -> Iterator[Reduction]:
     """In powers of the distance from one bound, or from two (the Bernstein basis)."""
     for unknown, rest in unknowns(context, goal.gap):
         row = coefficients(goal.gap, unknown)
-        if len(row) > MAX_EXPANDED_DEGREE + 1:
+        if not 0 < len(row) <= MAX_EXPANDED_DEGREE + 1:
             continue
         bounds = sorted(bounds_of(context, unknown), key=lambda bound: bound.value.size)
         found = [from_bound(context, goal, row, bound, rest) for bound in bounds]

@@ -11,6 +11,7 @@ from ..identities import MAX_ROOT_DEGREE
 from ..known import Known, multiple, part, positive, rewriting, summed, using
 from ..orders import REVERSED, from_squares, power_quotient, root_remainder, through, undone
 from ..polynomials import (
+    as_polynomial,
     atoms,
     coefficients,
     compound_atoms,
@@ -106,7 +107,7 @@ def take_logarithms(context: Context, goal: Relation) -> Iterator[Reduction]:
     """The gap is a + b exp(g)^n, with a and b of opposite signs."""
     exponentials = [atom for atom in atoms(goal.gap) if is_call(atom, "exp") and atom.variables]
     for atom in sorted(exponentials, key=lambda each: -each.size):
-        low, *middle, high = coefficients(goal.gap, atom)
+        low, *middle, high = as_polynomial(goal.gap, atom)
         if any(each != ZERO for each in middle):
             continue
         grown = high * power_of(atom, len(middle) + 1)

@@ -16,8 +16,8 @@ from ..context import Context, Reduction
 from ..known import Known, Nested, part, positive, summed
 from ..numeric import Samples, ball, fraction, simplest_between
 from ..polynomials import (
+    as_polynomial,
     atoms,
-    coefficients,
     compound_atoms,
     factored,
     is_call,
@@ -63,7 +63,7 @@ def shapes(context: Context, gap: Term, name: str) -> list[Shape]:
 def _shapes(context: Context, gap: Term, name: str) -> list[Shape]:
     divisors = [ONE]
     for atom in (each for each in atoms(gap) if name in each.variables):
-        row = coefficients(gap, atom)
+        row = as_polynomial(gap, atom)
         leading = [row[-1], row[-1] * power_of(atom, len(row) - 1), row[0]]
         divisors += leading if is_call(atom, "exp") or not atom.args else leading[:1]
     found = []
