@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count
 from math import floor, log10
 from typing import Protocol
@@ -17,6 +17,7 @@ from .kernel.limits import MAX_PRECISION_BITS, Budget
 from .kernel.terms import Term, number
 
 DIGITS = 12
+_MOST_DIGITS = 30
 _LONG_BITS = 10_000  # past this, str(int) is slow, and soon refuses
 
 
@@ -60,8 +61,11 @@ def value_of(term: Term) -> Fraction | ClosedForm:
 
 def short_number(value: Fraction) -> Term:
     """A decimal literal where that is exact and reads better (0.033), else a fraction (1/3)."""
-    text = decimal_text(abs(value))
-    if value.denominator <= 20 or Fraction(text) != abs(value):
+    if value.denominator <= 20 and abs(value.numerator) < 10**DIGITS:
+        return number(value)
+    if Fraction(text := _rounded(abs(value), DIGITS)) != abs(value):
+        text = _rounded(abs(value), _MOST_DIGITS)
+    if Fraction(text) != abs(value) or len(text) > len(exact_text(value)) + DIGITS:
         return number(value)
     literal = Term("number", name=text)
     return literal if value > 0 else -literal
@@ -85,29 +89,31 @@ def _long_digits(integer: int) -> str:
 
 def decimal_text(value: Value) -> str:
     """Rounded to the nearest number with 12 significant digits."""
-    if not isinstance(value, Fraction):
-        return value.decimal()
+    return _rounded(value, DIGITS) if isinstance(value, Fraction) else value.decimal()
+
+
+def _rounded(value: Fraction, length: int) -> str:
     top, bottom = abs(value.numerator), value.denominator
     if top == 0:
         return "0"
     # The logarithm only picks where to start; the comparison decides.
-    for shift in count(DIGITS - 2 - floor(log10(top) - log10(bottom))):
+    for shift in count(length - 2 - floor(log10(top) - log10(bottom))):
         scaled, unit = (top * 10**shift, bottom) if shift >= 0 else (top, bottom * 10**-shift)
         whole, rest = divmod(scaled, unit)
-        if whole >= 10 ** (DIGITS - 1):
+        if whole >= 10 ** (length - 1):
             break
     digits = str(whole + (2 * rest >= unit))
     kept = digits.rstrip("0")
     rounded = Decimal(f"{'-' * (value < 0)}{kept}e{len(digits) - len(kept) - shift}")
-    return format(rounded, "f" if -7 < rounded.adjusted() < DIGITS else "e")
+    return format(rounded, "f" if -7 < rounded.adjusted() < length else "e")
 
 
-def certified_decimal(enclose: Callable[[int], Interval]) -> str:
+def certified_decimal(enclose: Callable[[int], Interval], length: int = DIGITS) -> str:
     """The digits on which both ends agree, or the two ends if no precision makes them agree."""
     ends = ["-inf", "inf"]
     for bits in (96, 512, MAX_PRECISION_BITS):
         try:
-            ends = [decimal_text(end) for end in enclose(bits)]
+            ends = [_rounded(end, length) for end in enclose(bits)]
         except Unresolved:
             continue
         if ends[0] == ends[1]:
@@ -134,3 +140,20 @@ def readable(value: Value) -> str:
         return decimal
     trails_off = len(decimal) >= DIGITS - 2 and "e" not in decimal  # unlike 0.5 or 5e+17
     return f"{exact} = {decimal}..." if trails_off else f"{exact} (about {decimal})"
+
+
+def contrasted(left: Fraction | ClosedForm, right: Fraction | ClosedForm) -> tuple[str, str]:
+    """Two values for a reader to compare: with more digits, if they differ only there."""
+    if decimal_text(left) == decimal_text(right) and left != right:
+        terms = [
+            each.term if isinstance(each, ClosedForm) else number(each) for each in (left, right)
+        ]
+        for length in range(DIGITS + 2, _MOST_DIGITS + 1, 4):
+            one, other = (certified_decimal(partial(bounds, each), length) for each in terms)
+            if one != other:
+                return one, other
+        low, high = bounds(terms[1] - terms[0], MAX_PRECISION_BITS)
+        if low > 0 or high < 0:
+            gap = decimal_text(abs(low))
+            return readable(left), f"{gap} {'more' if low > 0 else 'less'}"
+    return readable(left), readable(right)

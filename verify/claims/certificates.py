@@ -10,13 +10,13 @@ from ..kernel.errors import KernelError, TooLarge
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import Relation, Statement
+from ..optimality import optimality_note
 from ..render.certificate import CertificateEvidence
 from ..result import Result, Step, StepVerdict
 from ..values import Value, value_of
 from .keys import read_file
 
 CLAIM_LABEL = "claim"
-_BEST_NOTE = "the proof is for this value; that none is better rests on a numerical search"
 _TABLE = re.compile(r'"format"\s*:\s*"jao-verify-table"')
 
 
@@ -44,7 +44,7 @@ def proved(name: str, text: str, checked: Checked | None = None) -> Result:
         values=_values(claim),
         steps=shown,
         cited=tuple(checked.cited),
-        message=_BEST_NOTE if "value" in claim else "",
+        message=optimality_note(checked) if "value" in claim else "",
         evidence=CertificateEvidence(text, checked),
     )
 

@@ -21,7 +21,7 @@ from ..prover.writer import certificate_text
 from ..result import Result
 from ..values import Value, value_of
 from .certificates import proved, step_of
-from .inequalities import failure, point_text
+from .refutations import failure, point_text
 
 _REPORTED = ("S", "A", "D", "m", "delta", "T")
 

@@ -34,15 +34,15 @@ class Checked(NamedTuple):
         return [name for name in self.book if name in used]
 
 
-def check(text: str) -> Checked:
+def check(text: str, budget: type[Budget] = Budget) -> Checked:
     """Raises a `KernelError` unless the text is a certificate that proves its claim."""
     certificate = read_certificate(text)
     try:
-        return _check(certificate, Budget(len(text)))
+        return _check(certificate, budget(len(text)))
     except Rejected:
         if certificate.version > 1 or (migrated := with_positive_bases(certificate)) == certificate:
             raise
-    return _check(migrated, Budget(len(text)))
+    return _check(migrated, budget(len(text)))
 
 
 def _check(certificate: Certificate, budget: Budget) -> Checked:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 from ..kernel.algebra import Algebra
 from ..kernel.checker import Checker
 from ..kernel.errors import KernelError
-from ..kernel.limits import Budget
 from ..kernel.points import Point, Violation, confirm_counterexample, confirm_example
 from ..kernel.records import Step
 from ..kernel.scope import Scope
 from ..kernel.terms import Relation, Statement
 from .plain import evaluator, is_exact, sign
 from .steps import Draft
-from .workspace import Clock, OutOfEffort, Stuck
+from .workspace import Clock, OutOfEffort, Stuck, TimedBudget
 
 _TIE_EFFORT = 300
 
@@ -27,6 +26,14 @@ class Example(NamedTuple):
 class Counterexample(NamedTuple):
     point: Point
     violation: Violation
+
+
+def length(point: Point) -> int:
+    """How much there is to read. A function counts as several characters more."""
+    return sum(
+        len(str(value)) + 6 * any(p.op == "call" for p in value.subterms())
+        for value in point.values()
+    )
 
 
 def as_example(statement: Statement, point: Point, clock: Clock) -> Example | None:
@@ -52,8 +59,8 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
         if not is_exact(gap := evaluator(each.gap)(values)) and sign(gap) == 0
     ]
     if not (ties := [tie for tie in dict.fromkeys(ties) if not _is_plain(tie)]):
-        return [], Scope(Algebra(Budget()))
-    draft, checker = Draft(False, clock), Checker(False, Budget())
+        return [], Scope(Algebra(TimedBudget()))
+    draft, checker = Draft(False, clock), Checker(False, TimedBudget())
     for tie in ties:
         with suppress(KernelError, Stuck, OutOfEffort):
             statement = Statement(frozenset(), (), (tie,))
@@ -68,6 +75,6 @@ def _is_plain(tie: Relation) -> bool:
     if tie.left == tie.right:
         return True
     with suppress(KernelError):
-        confirm_example(Statement(frozenset(), (tie,), ()), {}, Scope(Algebra(Budget())))
+        confirm_example(Statement(frozenset(), (tie,), ()), {}, Scope(Algebra(TimedBudget())))
         return True
     return False

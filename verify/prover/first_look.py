@@ -17,15 +17,15 @@ def first_look(statement: Statement, clock: Clock) -> Counterexample | Example |
     simple = SimplePoints(statement, clock)
     simple.effort = _EFFORT + 8 * len(simple.order)
     seen, doubts = [], 0
-    for found in islice(simple.points(), _POINTS if statement.claims else _CONFIRMATIONS):
+    for found in islice(simple.points(), _POINTS):
         seen.append(found)
-        if doubts < _CONFIRMATIONS and simple.breaks_a_claim(found.values):
+        if doubts < _CONFIRMATIONS and simple.claims.break_at(found.values):
             if confirmed := as_counterexample(statement, found.point(), clock):
                 return confirmed
             doubts += 1
     for found in seen[:_CONFIRMATIONS]:
         # The kernel confirms the example with the certificate, and agrees with exact arithmetic.
-        if simple.is_rational(found.values):
+        if all(tests.are_exact(found.values) for tests in simple.tests):
             return Example(found.point(), [])
         if example := as_example(statement, found.point(), clock):
             return example

@@ -28,6 +28,8 @@ def ball(value: Fraction | float) -> Ball:
 
 
 def fraction(value: Ball) -> Fraction:
+    if isinstance(value, fmpq):
+        return Fraction(int(value.p), int(value.q))
     if not value.is_finite():
         raise Rejected("a sample point has no value")
     mantissa, exponent = value.mid().man_exp()
@@ -45,6 +47,8 @@ def _sqrt(value: Ball) -> Ball:
 def _power(base: Ball, exponent: Ball) -> Ball:
     if base > 0:
         return base**exponent
+    if not base.is_finite():  # FLINT takes even its 0th power to be 1
+        return NAN
     if exponent > 0 and near_zero(base):
         return arb(0)
     whole = exponent.unique_fmpz() if exponent.rad() < _NOISE else None
@@ -102,7 +106,7 @@ class Samples:
             return Samples(1, {}).values(term) * self.count
         if head == "number":
             return [ball(term.value)] * self.count
-        if head == "pow" and (power := whole_exponent(term)) is not None:
+        if head == "pow" and (power := whole_exponent(term)):
             return [base**power for base in self.values(term.args[0])]
         if head == "add" and len(term.args) > _LONG_SUM:
             return self._long_sum(term)
@@ -125,12 +129,12 @@ class Samples:
                 for value in self.values(term)
             ]
             if 0 in signs:
-                for index in self._wild_rows(term):
+                for index in self.wild_rows(term):
                     signs[index] = signs[index] or (0 if self.values(term)[index] == 0 else None)
             self._signs[term] = signs
         return self._signs[term]
 
-    def _wild_rows(self, term: Term) -> set[int]:
+    def wild_rows(self, term: Term) -> set[int]:
         growing = {p for p in term.subterms() if p.args and (p.name == "exp" or p.op == "pow")}
         return {
             index
@@ -157,7 +161,7 @@ class Samples:
     def define(self, term: Term) -> bool:
         """Whether the term has a value at most points. Overflow may cost a few."""
         failed = [row for row, value in enumerate(self.values(term)) if not value.is_finite()]
-        return not failed or (len(failed) < self.count and set(failed) <= self._wild_rows(term))
+        return not failed or (len(failed) < self.count and set(failed) <= self.wild_rows(term))
 
     def rows(self, kept: Sequence[int]) -> Samples:
         columns = {name: [column[row] for row in kept] for name, column in self.columns.items()}

@@ -1,13 +1,13 @@
 """Evaluates a term at one point: exactly while it is rational, and as a ball from there on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from flint import arb, fmpq
 
-from ..kernel.terms import Term
+from ..kernel.terms import Relation, Term
 from .numeric import FUNCTIONS, NAN, near_zero
 
 Number = Any  # fmpq or arb. NaN stands for no value
@@ -26,10 +26,6 @@ def rational(value: Fraction | int) -> Number:
     return fmpq(*value.as_integer_ratio())
 
 
-def as_fraction(value: Number) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
-
-
 def is_exact(value: Number) -> bool:
     return type(value) is fmpq
 
@@ -41,8 +37,25 @@ def sign(value: Number) -> int | None:
     )
 
 
-def is_undefined(value: Number) -> bool:
-    return not (is_exact(value) or value.is_finite())
+class Tests:
+    """Relations, to be tested at one point after another."""
+
+    def __init__(self, relations: Iterable[Relation]) -> None:
+        self.gaps = [(evaluator(each.gap), each.signs) for each in relations]
+
+    def hold(self, point: Mapping[str, Number]) -> bool:
+        return all(sign(gap(point)) in signs for gap, signs in self.gaps)
+
+    def break_at(self, point: Mapping[str, Number]) -> bool:
+        """Whether one looks false or undefined."""
+        for gap, signs in self.gaps:
+            found = sign(value := gap(point))
+            if found not in signs and (found is not None or not value.is_finite()):
+                return True
+        return False
+
+    def are_exact(self, point: Mapping[str, Number]) -> bool:
+        return all(is_exact(gap(point)) for gap, _ in self.gaps)
 
 
 @lru_cache(1 << 14)

@@ -4,7 +4,7 @@ Variables are placed one after another, each between the limits that the earlier
 infinite coordinate puts it on a limit, so that edges and corners are met exactly.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
@@ -218,10 +218,15 @@ class Region:
         end = _touched(t, low, high)
         return end.value if end else (_between(t, low, high) + 0.5).mid().floor()
 
-    def exact(self, point: Coordinates, digits: int) -> dict[str, Term] | None:
-        """A point nearby, in numbers of about `digits` digits, or on the same limits."""
+    def exact(
+        self, point: Coordinates, digits: int, move: Callable[[str, Term], Term] | None = None
+    ) -> dict[str, Term] | None:
+        """A point nearby, in numbers of about `digits` digits, or on the same limits.
+
+        `move` may write such a number in terms of the given variables.
+        """
         exact: dict[str, Term] = {}
-        samples = Samples(1, {})
+        samples = Samples(1, {name: [value] for name, value in self.given.items()})
         for name, t in zip(self.order, point, strict=True):
             if name in self.solutions:
                 term = self.solutions[name][_pick(t, len(self.solutions[name]))].substitute(exact)
@@ -234,6 +239,7 @@ class Region:
                     term = end.limit.value.substitute(exact)
                 else:
                     term = self._shortened(name, value, [e.value for e in (low, high) if e], digits)
+                    term = move(name, term) if move else term
             rational = constant(term)
             exact[name] = term if rational is None else short_number(rational)
             samples.columns[name] = samples.values(exact[name])

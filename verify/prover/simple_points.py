@@ -13,7 +13,8 @@ from typing import NamedTuple
 from ..kernel.points import Point
 from ..kernel.terms import Relation, Statement, Term
 from ..values import short_number
-from .plain import Number, as_fraction, evaluator, is_exact, is_undefined, rational, sign
+from .numeric import fraction
+from .plain import Number, Tests, evaluator, is_exact, rational, sign
 from .workspace import Clock
 
 _SMALL_TEXT = "0 1 -1 2 1/2 3 -2 1/3 4 1/4 -1/2 10 1/10"
@@ -28,6 +29,7 @@ class Choice(NamedTuple):
 Values = dict[str, Number]
 _SMALL = [Choice(rational(Fraction(each))) for each in _SMALL_TEXT.split()]
 _FURTHER = [Choice(rational(Fraction(each))) for each in _FURTHER_TEXT.split()]
+USUAL = _SMALL + _FURTHER
 
 
 class Found(NamedTuple):
@@ -38,7 +40,7 @@ class Found(NamedTuple):
         terms: dict[str, Term] = {}
         for name, value in self.values.items():
             form = self.closed_forms.get(name)
-            terms[name] = form.substitute(terms) if form else short_number(as_fraction(value))
+            terms[name] = form.substitute(terms) if form else short_number(fraction(value))
         return dict(sorted(terms.items()))
 
 
@@ -51,15 +53,14 @@ class SimplePoints:
         places = {name: place for place, name in enumerate(self.order)}
         for each in statement.hypotheses:
             self.due[max(map(places.__getitem__, each.variables), default=-1)].append(each)
-        self.tests = [[(evaluator(each.gap), each.signs) for each in row] for row in self.due]
-        self.claims = [(evaluator(each.gap), each.signs) for each in statement.claims]
+        self.tests, self.claims = list(map(Tests, self.due)), Tests(statement.claims)
 
     def points(self, offered: Mapping[str, Sequence[Choice]] = {}) -> Iterator[Found]:
         """Those that seem to meet the hypotheses, while the effort lasts.
 
         A variable in `offered` takes only those values, or one that an equation gives it.
         """
-        if not self._meets(-1, {}):
+        if not self.tests[-1].hold({}):
             return
         ticket = count()
         waiting: list[tuple[int, int, Found, Iterator[Choice] | None]]
@@ -78,20 +79,6 @@ class SimplePoints:
                 start, choices = Found({**start.values, name: choice.value}, forms), None
             else:
                 yield start
-
-    def breaks_a_claim(self, values: Values) -> bool:
-        for gap, signs in self.claims:
-            found = sign(value := gap(values))
-            if found not in signs and (found is not None or is_undefined(value)):
-                return True
-        return False
-
-    def is_rational(self, values: Values) -> bool:
-        """Whether the hypotheses were tested exactly."""
-        return all(is_exact(gap(values)) for row in self.tests for gap, _ in row)
-
-    def _meets(self, place: int, values: Values) -> bool:
-        return all(sign(gap(values)) in signs for gap, signs in self.tests[place])
 
     def _admissible(
         self, place: int, earlier: Values, offered: Sequence[Choice] | None
@@ -112,7 +99,7 @@ class SimplePoints:
             value = values[name] = choice.value
             if not whole or (value.q == 1 if is_exact(value) else value.is_integer()):
                 self.effort -= 1
-                if self._meets(place, values):
+                if self.tests[place].hold(values):
                     yield choice
 
 

@@ -4,8 +4,9 @@ from math import comb, prod
 
 from ..kernel.algebra import Algebra
 from ..kernel.errors import KernelError, TooLarge
-from ..kernel.limits import MAX_WORK, Budget
+from ..kernel.limits import MAX_WORK
 from ..kernel.terms import Relation, Term
+from .workspace import TimedBudget
 
 _SMALL_POWER = 16
 _SMALL_WEIGHT = 20_000
@@ -15,7 +16,7 @@ def excess(relation: Relation) -> TooLarge | None:
     """The limit that the relation is past, if any."""
     if _weight(relation.gap) < _SMALL_WEIGHT:
         return None
-    algebra = Algebra(Budget(MAX_WORK))
+    algebra = Algebra(TimedBudget(MAX_WORK))
     try:
         for term in (relation.left, relation.right, relation.gap):
             algebra.budget.start_line()

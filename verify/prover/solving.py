@@ -5,13 +5,18 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from flint import fmpq_poly
+
 from ..kernel.calculus import derivative
 from ..kernel.domains import fixed_exponent
 from ..kernel.errors import Rejected
 from ..kernel.terms import ONE, TWO, ZERO, Term, call, number, variable
+from .numeric import Ball
+from .plain import rational
 from .polynomials import (
     atoms,
     coefficients,
+    constant,
     expanded,
     factored,
     is_call,
@@ -20,6 +25,8 @@ from .polynomials import (
     root,
     tidy,
 )
+
+_MAX_ROOTS = 40
 
 
 class Isolated(NamedTuple):
@@ -103,6 +110,18 @@ def _roots(factor: Term, unknown: Term) -> Iterator[Term]:
             yield from roots(atom.args[0] ** TWO - value**TWO, unknown.name)
         elif not (is_call(atom, "exp") and value == ZERO) and (inner := peel(atom, 1, value)):
             yield from roots(_evaluated(inner[1]) - inner[0], unknown.name)
+
+
+def real_roots(term: Term, name: str) -> list[Ball]:
+    """Of those factors that are polynomials in the variable alone, with rational coefficients."""
+    found = []
+    for factor, _ in factored(term).factors:
+        if atoms(factor) == (variable(name),):
+            row = [constant(each) or Fraction(0) for each in coefficients(factor, variable(name))]
+            if 3 < len(row) <= _MAX_ROOTS + 1:  # `roots` has those of lower degrees
+                zeros: list[Ball] = fmpq_poly(list(map(rational, row))).complex_roots()
+                found += [zero.real for zero, _ in zeros if zero.imag == 0]
+    return found
 
 
 def _evaluated(term: Term) -> Term:

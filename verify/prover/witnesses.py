@@ -9,7 +9,7 @@ from ..kernel.errors import KernelError
 from ..kernel.points import Point
 from ..kernel.terms import ZERO, Relation, Statement, Term, variable
 from .confirming import Counterexample as Counterexample
-from .confirming import Example, as_counterexample, as_example
+from .confirming import Example, as_counterexample, as_example, length
 from .context import Context
 from .descent import Objective, descend, spread_starts
 from .numeric import Samples
@@ -19,13 +19,6 @@ from .solving import landmarks, roots, slope
 
 _DIGITS = (0, 1, 2, 3, 4, 6, 9, 12, 16, 24)
 _MAX_LOCI = 24
-
-
-def _length(point: Point) -> int:
-    return sum(
-        len(str(value)) + 6 * any(p.op == "call" for p in value.subterms())
-        for value in point.values()
-    )
 
 
 class Hunter:
@@ -80,7 +73,7 @@ class Hunter:
                         if samples.meeting(region.hypotheses) and wanted(samples):
                             found.append({name: exact[name] for name in sorted(exact)})
                             break
-        return sorted(found, key=_length)
+        return sorted(found, key=length)
 
     def _breaking(self, samples: Samples) -> list[int]:
         """The rows at which a claim looks false or undefined."""

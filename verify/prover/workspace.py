@@ -48,13 +48,16 @@ class Clock(Budget):
         """A clock with that part of the time that is left."""
         return Clock((self.deadline - monotonic()) * part)
 
+    def extended(self, seconds: float) -> Clock:
+        return Clock(self.deadline - monotonic() + seconds)
+
     def tick(self) -> None:
         if monotonic() > self.deadline:
             raise OutOfTime
 
     def spend(self, operations: int, bits: int = 0) -> None:
-        self.tick()
-        if operations > 20 or bits > 1000:
+        if operations > 8 or bits > 1000:
+            self.tick()
             Budget().spend(operations, bits)
 
     @contextmanager
@@ -74,6 +77,15 @@ def keep_time() -> None:
     """For arithmetic that is shared between searches, and so is handed no clock."""
     if clock := _RUNNING.get():
         clock.tick()
+
+
+class TimedBudget(Budget):
+    """The kernel's own budget, which also stops when the running clock does."""
+
+    def spend(self, operations: int, bits: int = 0) -> None:
+        if operations > 8 or bits > 1000:
+            keep_time()
+        super().spend(operations, bits)
 
 
 class Workspace:

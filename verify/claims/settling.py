@@ -1,0 +1,107 @@
+"""Runs the prover on one statement, and has the kernel check what it found."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..kernel.algebra import Algebra
+from ..kernel.checker import check
+from ..kernel.errors import KernelError, Rejected
+from ..kernel.records import Step
+from ..kernel.terms import Statement
+from ..prover.confirming import Counterexample, Example
+from ..prover.decide import Open, decide
+from ..prover.examples import Contradiction, find_example
+from ..prover.first_look import first_look
+from ..prover.shrinking import among_simple_points, simplest
+from ..prover.sizes import excess
+from ..prover.steps import Draft
+from ..prover.witnesses import Hunter
+from ..prover.workspace import Clock, OutOfTime, TimedBudget
+from ..prover.writer import certificate_text
+from ..result import Result
+from .certificates import CLAIM_LABEL, link_of, proved
+
+# What has been found in time may take this much longer to be checked.
+_GRACE_SECONDS = 0.7
+
+
+class Proof(NamedTuple):
+    """The kernel has yet to check it."""
+
+    example: Example
+    steps: list[Step]
+
+
+def settle(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
+    seen = first_look(goal, clock)
+    if isinstance(seen, Counterexample):
+        return seen
+    outcome = _search(goal, seen, clock)
+    return simplest(goal, outcome, clock) if isinstance(outcome, Counterexample) else outcome
+
+
+def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Counterexample | Open:
+    if refusal := oversized(goal):
+        if found := _brief_hunt(goal, clock):
+            return found
+        raise refusal
+    if (example := seen or example_of(goal, clock)) is None:
+        return Open("whether any point meets the hypotheses")
+    draft = Draft(False, clock)
+    outcome = decide(draft, CLAIM_LABEL, goal)
+    return outcome if isinstance(outcome, Counterexample | Open) else Proof(example, draft.steps)
+
+
+def oversized(goal: Statement) -> InputError | None:
+    for relation in goal.hypotheses + goal.claims:
+        if error := excess(relation):
+            return InputError(f"{'claim' if relation in goal.claims else 'assume'}: {error}")
+    return None
+
+
+def _brief_hunt(goal: Statement, clock: Clock) -> Counterexample | None:
+    """What is too large to be proved can still be refuted."""
+    with suppress(KernelError, OutOfTime):
+        if found := among_simple_points(goal, clock):
+            return found
+        hunter = Hunter(goal, Draft(False, clock).context(goal))
+        return hunter.at_samples() or hunter.by_descent(1)
+    return None
+
+
+def example_of(goal: Statement, clock: Clock) -> Example | None:
+    for relation in goal.hypotheses:
+        try:
+            Algebra(clock).form(relation.gap)
+        except Rejected as error:
+            raise InputError(f"assume: no point meets {relation}: {error}") from None
+    found = find_example(goal, clock)
+    if isinstance(found, Contradiction):
+        given = ", given those before it" if found.needs_others else ""
+        raise InputError(
+            f"assume: the hypotheses are contradictory: {found.hypothesis} is impossible{given}"
+        )
+    return found
+
+
+def certified(
+    name: str, asked: Mapping[str, object], proof: Proof, clock: Clock, extra: Sequence[Step] = ()
+) -> Result | Open:
+    point, ties = proof.example
+    text = certificate_text(asked, point, [*ties, *extra, *proof.steps])
+    try:
+        with clock.extended(_GRACE_SECONDS).running():
+            return proved(name, text, check(text, TimedBudget))
+    except KernelError as error:
+        return Open(f"the proof that was found does not check: {error}")
+    except OutOfTime:
+        return Open("a proof was found, but the time ran out while it was being checked")
+
+
+def undecided(name: str, goal: Statement, outcome: Open) -> Result:
+    steps = (link_of(goal, outcome.claim, "undecided"),) if outcome.claim else ()
+    return Result(
+        name, "inequality", "undecided", steps=steps, message=f"left open: {outcome.left}"
+    )
