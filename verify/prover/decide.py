@@ -8,6 +8,7 @@ from ..kernel.errors import KernelError
 from ..kernel.terms import Relation, Statement
 from .context import Context
 from .known import Known
+from .nonlinear.methods import Method, exact_search, quickly, thoroughly
 from .steps import Draft
 from .witnesses import Counterexample, Hunter
 from .workspace import OutOfEffort, OutOfTime, Stuck
@@ -27,6 +28,10 @@ class Open(NamedTuple):
 
 
 def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterexample | Open:
+    exact = draft.context(statement, exact_search)
+    with suppress(OutOfTime):
+        if _add_exactly(draft, label, statement, exact, quickly):
+            return Proved()
     context = draft.context(statement)
     hunter = Hunter(statement, context)
     proofs: dict[Relation, Known] = {}
@@ -34,6 +39,8 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
     with suppress(OutOfTime):
         if found := hunter.at_samples():
             return found
+        if _add_exactly(draft, label, statement, exact, quickly, thoroughly):
+            return Proved()
         for turn in range(_MAX_TURNS):
             context.workspace.effort_left = _FIRST_EFFORT * (1 + turn) ** 1.3
             for claim in statement.claims:
@@ -57,6 +64,22 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
     left = [claim for claim in statement.claims if claim not in proofs] or statement.claims
     cause = f" (a proof was begun, but stopped at: {stuck})" if stuck else ""
     return Open("; ".join(map(str, left)) + cause, left[0])
+
+
+def _add_exactly(
+    draft: Draft, label: str, statement: Statement, context: Context, *methods: Method
+) -> bool:
+    """Whether these methods, with no other search, have put the step in the draft."""
+    proofs = []
+    for claim in statement.claims:
+        if (known := next(filter(None, (each(context, claim) for each in methods)), None)) is None:
+            return False
+        proofs.append(known)
+    try:
+        draft.add(label, statement, context, proofs)
+    except (Stuck, KernelError):
+        return False
+    return True
 
 
 def _defined_and_true(context: Context, claim: Relation, depth: int) -> Known | None:

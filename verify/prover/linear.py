@@ -34,13 +34,12 @@ from .laurent import (
     times,
 )
 from .polynomials import product
-from .simplex import Rational, Vector, Weights, nonnegative_weights
+from .simplex import Rational, nonnegative_weights, strict_weights
 
 # By degree: how many products are tried, and how many facts are multiplied with each other.
 _MAX_PRODUCTS = {1: 40, 2: 400, 3: 1_600}
 _MAX_FACTORS = {2: 14, 3: 8}
 _MAX_TERMS = 300
-_STRICT = "strict"
 
 
 def combination(
@@ -101,7 +100,7 @@ def _cleared(context: Context, gap: Term) -> _Gap | None:
     side, signs, (_, divisors) = 1, [], divisors_of(gap)
     for base, power in divisors:
         if power % 2:
-            if (sign := _evident_sign(context, base) or context.sign(base, strict=True)) is None:
+            if (sign := evident_sign(context, base) or context.sign(base, strict=True)) is None:
                 return None
             side *= direction(sign)
             signs.append(sign)
@@ -109,7 +108,7 @@ def _cleared(context: Context, gap: Term) -> _Gap | None:
     return _Gap(polynomial, side, divisors, tuple(signs))
 
 
-def _evident_sign(context: Context, term: Term) -> Known | None:
+def evident_sign(context: Context, term: Term) -> Known | None:
     signs = context.scope.signs(term)
     if signs >= {-1, 1}:
         return None
@@ -148,7 +147,7 @@ class _Search:
         self.target, one = self.unknowns.sparse(target.polynomial), self.unknowns.one
         every = [_Product(self.unknowns.sparse(g.polynomial), (k,), one) for k, g in gaps.items()]
         self.facts = [each for each in every if 0 < len(each.polynomial) <= _MAX_TERMS]
-        self.signs = [_evident_sign(context, term) for term in self.unknowns.terms]
+        self.signs = [evident_sign(context, term) for term in self.unknowns.terms]
         self._sides: dict[Monomial, int] = {}
         while any([self._learn_sign(each) for each in self.facts]):  # noqa: C419 - all get a turn
             self._sides.clear()
@@ -274,7 +273,8 @@ class _Search:
         columns, tick = [each.polynomial for each in products], self.context.workspace.clock.tick
         weights = nonnegative_weights(columns, self.target, tick)
         if weights is not None and 0 not in self.goal.signs:
-            weights = self._made_strict(products, weights)
+            strict = {position for position, each in enumerate(products) if self._is_strict(each)}
+            weights = strict_weights(columns, self.target, weights, strict)
         if weights is None:
             return None
         return self._known(self.goal, self.cleared, [(products[k], w) for k, w in weights.items()])
@@ -282,22 +282,6 @@ class _Search:
     def _is_strict(self, each: _Product) -> bool:
         strict = all(known.strict for known in each.facts)
         return strict and not each.square and self._nonzero(each.multiplier)
-
-    def _made_strict(self, products: list[_Product], weights: Weights) -> Weights | None:
-        """Asks for some multiple of the goal in which the strict products weigh 1."""
-        if any(self._is_strict(products[position]) for position in weights):
-            return weights
-        columns: list[Vector] = [
-            {**each.polynomial, _STRICT: fmpq(1)} if self._is_strict(each) else each.polynomial
-            for each in products
-        ]
-        columns.append({monomial: -value for monomial, value in self.target.items()})
-        found = nonnegative_weights(columns, {_STRICT: fmpq(1)}, self.context.workspace.clock.tick)
-        if found is None:
-            return None
-        if multiple := found.pop(len(products), None):
-            return {position: weight / multiple for position, weight in found.items()}
-        return {k: weights.get(k, 0) + found.get(k, 0) for k in sorted({*weights, *found})}
 
     def _known(self, claim: Relation, goal: _Gap, used: list[tuple[_Product, Rational]]) -> Known:
         parts, needs = [], list(goal.signs)

@@ -5,7 +5,7 @@ one, HiGHS guesses which columns to use, and their weights are then solved for e
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from typing import Any
 
 from flint import fmpq, fmpq_mat
@@ -17,6 +17,7 @@ Weights = dict[int, Rational]  # by the position of the column; each is positive
 _MAX_PIVOTED_ENTRIES = 400
 _MAX_ITERATIONS = 20_000
 _TARGET = -1
+_STRICT = "strict"
 
 
 def nonnegative_weights(
@@ -35,6 +36,22 @@ def nonnegative_weights(
     chosen = _guessed(usable, target)
     tick()
     return None if chosen is None else _solved({k: usable[k] for k in chosen}, target)
+
+
+def strict_weights(
+    columns: Sequence[Vector], target: Vector, weights: Weights, strict: Set[int]
+) -> Weights | None:
+    """Given some weights, finds ones that use a column from `strict`."""
+    if not strict.isdisjoint(weights):
+        return weights
+    # Asks for any multiple of the target in which those columns weigh 1 together.
+    marked = [{**each, _STRICT: fmpq(1)} if k in strict else each for k, each in enumerate(columns)]
+    marked.append({row: -value for row, value in target.items()})
+    if (found := nonnegative_weights(marked, {_STRICT: fmpq(1)})) is None:
+        return None
+    if multiple := found.pop(len(columns), None):
+        return {position: weight / multiple for position, weight in found.items()}
+    return {k: weights.get(k, 0) + found.get(k, 0) for k in sorted({*weights, *found})}
 
 
 def _usable(columns: Sequence[Vector], target: Vector) -> dict[int, Vector] | None:

@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ..kernel.book import open_book
-from ..kernel.checker import entry_of
 from ..kernel.records import Step
-from ..kernel.scope import Scope
 from ..kernel.terms import Statement
 from ..precision import precision
 from .context import Context
-from .emitter import Emitter
-from .known import Known, restated
+from .known import Known
+from .lemmas import lemmas_for, step_of
 from .numeric import PRECISION
 from .search import search
-from .workspace import Clock, Workspace
+from .workspace import Clock, Searcher, Workspace
 
 _RECURSION_LIMIT = 6_000
 
@@ -39,16 +37,12 @@ class Draft:
         self.book, self.clock = open_book(with_model), clock
         self.steps: list[Step] = []
 
-    def context(self, statement: Statement) -> Context:
-        return Context.of(statement, Workspace(self.book, self.clock, search))
+    def context(self, statement: Statement, searcher: Searcher = search) -> Context:
+        return Context.of(statement, Workspace(self.book, self.clock, searcher))
 
     def add(
         self, label: str, statement: Statement, context: Context, proofs: Sequence[Known]
     ) -> None:
         """`proofs` has one entry for each claim."""
-        emitter = Emitter(Scope.of(statement, context.scope.algebra), self.book, None, None)
-        for claim, known in zip(statement.claims, proofs, strict=True):
-            emitter.state(context, restated(context, known, claim))
-        step = Step(label, statement, tuple(emitter.lines))
-        self.book[label] = entry_of(step, self.book)
-        self.steps.append(step)
+        step = step_of(label, statement, context, proofs)
+        self.steps += [*lemmas_for(step, context.workspace), step]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ..kernel.algebra import Algebra
 from ..kernel.book import Book
 from ..kernel.limits import Budget
+from ..kernel.records import Step
 from ..kernel.terms import Relation
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .known import Known
 
 FRESH_PREFIX = "fresh_"
+Searcher = Callable[["Context", Relation, int], "Known | None"]
 
 
 class OutOfTime(Exception):
@@ -89,12 +91,11 @@ class TimedBudget(Budget):
 
 
 class Workspace:
-    def __init__(
-        self, book: Book, clock: Clock, search: Callable[[Context, Relation, int], Known | None]
-    ) -> None:
+    def __init__(self, book: Book, clock: Clock, search: Searcher) -> None:
         self.book, self.clock, self.search = book, clock, search
         self.algebra = Algebra(clock)
         self.definitions: dict[str, Known] = {}
+        self.lemmas: dict[str, Step] = {}  # in the book, but not yet among the steps
         self.effort_left = inf
         self.nesting = 0
         self.seed = 0

@@ -1,0 +1,1 @@
+"""Exact methods for polynomials, quotients and roots. Most need no sample points."""

@@ -1,0 +1,108 @@
+"""Writes a subdivision as a proof by cases."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from math import gcd, lcm
+
+from ...kernel.terms import ONE, TWO, Relation, Term
+from ..cases import branches, by_cases
+from ..context import Context
+from ..known import Known, Part, part, positive, summed
+from ..laurent import rational
+from ..polynomials import Poly, power_of, product, total
+from .leaves import Leaf
+from .subdivision import Cut, Tree
+from .system import Ring, System, grouped, places
+
+_MAX_LISTED = 10  # a longer sum of products is nested, which the kernel checks far sooner
+_MAX_NESTED_DEGREE = 30
+_MAX_REPEATED_SIZE = 120
+Terms = list[tuple[Sequence[int], Fraction]]
+
+
+def by_cells(system: System, goal: Poly, strict: bool, tree: Tree) -> Known:
+    context, claim = system.context, system.claim(goal, strict)
+    if isinstance(tree, Leaf) or claim.left.size <= _MAX_REPEATED_SIZE:
+        return _proof(system.ring, context, claim, tree, [])
+    # Each case states the claim again, so a long polynomial gets a name.
+    named, equation = context.naming(claim.left)
+    short = positive(equation.relation.left, strict)
+    known = _proof(system.ring, named, short, tree, [part(ONE, equation)])
+    return summed(named, claim, [part(ONE, known), part(-ONE, equation)])
+
+
+def _proof(ring: Ring, context: Context, claim: Relation, tree: Tree, extra: list[Part]) -> Known:
+    if isinstance(tree, Cut):
+        form, zero = tree.side.form, ring.one * 0
+        halves = grouped(form, lambda powers: form[powers] > 0)
+        large, small = (
+            ring.term(each) for each in (halves.get(True, zero), -halves.get(False, zero))
+        )
+        split = Relation(large, ">" if tree.side.strict else ">=", small)
+        inner = zip(branches(context, split).values(), (tree.holds, tree.fails), strict=True)
+        proofs = [_proof(ring, each, claim, half, extra) for each, half in inner]
+        return by_cases(context, claim, split, proofs)
+    bases = [ring.term(side.form) for side in tree.sides]
+    order = sorted(range(len(bases)), key=lambda place: -len(tree.sides[place].form))
+    parts, needs = list(extra), []
+    for poly, facts, square in tree.summands:
+        of = tuple(fact.known for fact in facts)
+        terms = _terms(poly)
+        used = places(poly if square is None else poly * square)
+        needs += [known for place in sorted(used) if (known := tree.sides[place].known)]
+        if len(terms) <= _MAX_LISTED:
+            found = [_listed(tree, bases, powers, value, of) for powers, value in terms]
+        else:
+            scale = _content([value for _, value in terms])
+            nested = _nested([(powers, value / scale) for powers, value in terms], bases, order)
+            found = [Part(scale, (nested,), of)]
+        squared = () if square is None else (_nested(_terms(square), bases, order) ** TWO,)
+        parts += [each._replace(factors=each.factors + squared) for each in found]
+    return summed(context, claim, parts, dict.fromkeys(needs))
+
+
+def _terms(poly: Poly) -> Terms:
+    return [(tuple(map(int, powers)), rational(value)) for powers, value in poly.terms()]
+
+
+def _listed(
+    leaf: Leaf, bases: list[Term], powers: Sequence[int], value: Fraction, of: tuple[Known, ...]
+) -> Part:
+    """Names the hypotheses that are factors, unless they are plain unknowns or squared."""
+    factors = []
+    for side, base, power in zip(leaf.sides, bases, powers, strict=True):
+        if side.known and power == 1 and len(side.form) > 1:
+            of += (side.known,)
+        elif power and base != ONE:
+            factors.append(power_of(base, power))
+    return Part(value, tuple(factors), of)
+
+
+def _content(values: list[Fraction]) -> Fraction:
+    return Fraction(gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values)))
+
+
+def _nested(terms: Terms, bases: list[Term], order: list[int]) -> Term:
+    """Horner's form, in each of the bases in turn."""
+    if len(terms) == 1:
+        [(powers, value)] = terms
+        return product(value, [(bases[k], powers[k]) for k in order if bases[k] != ONE])
+    groups: dict[int, Terms] = defaultdict(list)
+    for powers, value in terms:
+        groups[powers[order[0]]].append((powers, value))
+    base = bases[order[0]]
+    rows = [(power, _nested(groups[power], bases, order[1:])) for power in sorted(groups)]
+
+    def times(power: int, term: Term) -> Term:
+        if not power or base == ONE:
+            return term
+        return power_of(base, power) if term == ONE else power_of(base, power) * term
+
+    def outward(inner: tuple[int, Term], row: tuple[int, Term]) -> tuple[int, Term]:
+        return row[0], row[1] + times(inner[0] - row[0], inner[1])
+
+    if sum(terms[0][0]) > _MAX_NESTED_DEGREE:  # or it would be past the limit on depth
+        return total([times(*row) for row in rows])
+    return times(*reduce(outward, reversed(rows)))

@@ -1,0 +1,147 @@
+"""Cuts a region into cells, until a polynomial is plainly not negative in each.
+
+A cut along u >= v puts u - v for u. That is the method of difference substitution, and on an
+interval it is Bernstein's. Cuts go through the goal's zeros, which then lie at corners.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import combinations
+from math import comb
+from typing import NamedTuple
+
+from flint import fmpq_poly
+
+from ..laurent import rational
+from ..numeric import fraction
+from ..polynomials import Poly
+from .cell import Cell, Side, fitted, weights_of, whole_region
+from .leaves import Leaf, leaf_for, simplest_fraction
+from .system import Fact, System, places
+
+_MAX_DEPTH = 30
+_MAX_COEFFICIENTS = 2_500
+_MAX_CHECKING_WORK = 400_000
+Choice = tuple[int, int, Poly]  # as `Cell.halves` takes it
+
+
+class Cut(NamedTuple):
+    side: Side
+    holds: Tree
+    fails: Tree
+
+
+Tree = Leaf | Cut
+
+
+def subdivision(
+    system: System, goal: Poly, strict: bool, facts: Sequence[Fact], cuts: int
+) -> Tree | None:
+    """With at most that many cuts."""
+    checking_work = 0
+
+    def tree(cell: Cell, depth: int) -> Tree | None:
+        nonlocal checking_work, cuts
+        crowded = cell.capacity > _MAX_COEFFICIENTS
+        if crowded and sum(len(places(form)) > 1 for form, _ in cell.walls) > 3:
+            return None
+        cell = fitted(cell)
+        system.allowance.spend(20 + len(cell.goal))
+        if leaf := leaf_for(system, cell, strict):
+            checking_work += leaf.checking_work
+            return leaf if checking_work <= _MAX_CHECKING_WORK else None
+        if depth > _MAX_DEPTH or crowded or (cuts := cuts - 1) < 0:
+            return None
+        if (choice := _cut(system, cell)) is None:
+            return None
+        first, second = cell.halves(*choice)
+        holds = tree(first, depth + 1)
+        fails = holds and tree(second, depth + 1)
+        return Cut(first.sides[choice[0]], holds, fails) if holds and fails else None
+
+    whole = whole_region(system, goal, facts)
+    return whole and tree(whole, 0)
+
+
+def _cut(system: System, cell: Cell) -> Choice | None:
+    gens = cell.goal.context().gens()
+    polys = [cell.goal, *(poly for poly, _ in cell.curved)]
+    used = sorted(set().union(*map(places, polys)))
+    for place in used:
+        if cell.sides[place].free:
+            return place, place, gens[place]
+    for form, _ in cell.walls[:1]:
+        weights = weights_of(form)
+        high, low = weights.index(max(weights)), weights.index(min(weights))
+        return high, low, weights[high] * gens[high] + weights[low] * gens[low]
+    if _fails_at_a_corner(cell) or len(used) < 2:
+        return None
+    pairs = list(combinations(used, 2))
+    dips = [(*dip, pair) for pair in pairs if (dip := _dip(cell, *pair))]
+    if dips:
+        clearance, ratio, (first, second) = min(dips)
+        form = ratio.denominator * gens[first] - ratio.numerator * gens[second]
+        return None if clearance < 0 else (first, second, form)
+    if not cell.curved and cell.is_plain(cell.goal):
+        return None  # only strictness is lacking
+    system.allowance.spend(len(cell.goal) * len(used))
+    choices = [(first, second, gens[first] - gens[second]) for first, second in pairs]
+    if cell.curved:
+        return max(choices, key=lambda each: sum(_change(poly, *each[:2]) for poly in polys))
+    bare = cell._replace(units=())
+    return min(choices, key=lambda each: sum(_negativity(h.goal) for h in bare.halves(*each)))
+
+
+def _change(poly: Poly, first: int, second: int) -> float:
+    """How much it varies along an edge, as a share of its size."""
+    degree, row = int(poly.total_degree()), _along(poly, first, second)
+    values = [row[k] / comb(degree, k) for k in range(degree + 1)]
+    return float((max(values) - min(values)) / max(map(abs, poly.coeffs())))
+
+
+def _negativity(poly: Poly) -> float:
+    values = poly.coeffs()
+    negative = [value for value in values if value < 0]
+    return float(sum(negative) / -sum(map(abs, values))) ** 0.25 if negative else 0.0
+
+
+def _fails_at_a_corner(cell: Cell) -> bool:
+    count = len(cell.sides)
+    for place in range(count):
+        corner = [int(k == place) for k in range(count)]
+        if cell.goal(*corner) < 0 and all(
+            poly(*corner) > 0 and not fact.is_equation for poly, fact in cell.curved
+        ):
+            return True
+    return False
+
+
+def _along(poly: Poly, first: int, second: int) -> Poly:
+    """On the edge between two corners, in the ratio of the first coordinate to the second."""
+    others = {k: 0 for k in range(poly.context().nvars()) if k not in (first, second)}
+    row = [0] * (int(poly.total_degree()) + 1)
+    for powers, value in poly.subs(others).terms():
+        row[powers[first]] = value
+    return fmpq_poly(row)
+
+
+def _dip(cell: Cell, first: int, second: int) -> tuple[Fraction, Fraction] | None:
+    """How far the goal stays from 0 along an edge (-1 if it crosses), and where it is nearest."""
+    goal = _along(cell.goal, first, second)
+    if min(goal.coeffs(), default=0) >= 0:
+        return None
+    found = []
+    for factor, power in goal.factor()[1]:
+        if factor.degree() == 1:
+            roots = [(rational(-factor[0] / factor[1]), Fraction(0))]
+        else:
+            roots = [(fraction(z.real), abs(fraction(z.imag))) for z, _ in factor.complex_roots()]
+        for real, imaginary in (each for each in roots if each[0] > 0):
+            if not imaginary and not cell.curved and (power % 2 or factor.degree() > 1):
+                return Fraction(-1), real
+            if imaginary or factor.degree() == 1:
+                reach = min(imaginary, real) / 2
+                found.append((imaginary / real, simplest_fraction(real - reach, real + reach)))
+    return min(found, default=None)

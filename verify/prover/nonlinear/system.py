@@ -1,0 +1,189 @@
+"""A goal's unknowns and hypotheses, as polynomials in one ring."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from flint import ctx, fmpq, fmpq_mpoly_ctx
+
+from ...kernel.errors import TooLarge
+from ...kernel.terms import ZERO, Relation, Term
+from ..context import Context
+from ..known import Known, Part, flattened, positive, summed
+from ..laurent import rational
+from ..numeric import Ball, Samples, fraction
+from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, total
+from ..simplex import Rational
+from ..workspace import Clock
+
+_MAX_POINTS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    poly: Poly
+    known: Known  # its gap is the polynomial
+    root: int | None = None  # the place of r, if this began as an equation r^n = ...
+
+    @property
+    def is_equation(self) -> bool:
+        return self.known.relation.op == "="
+
+
+class Point(NamedTuple):
+    """The values of the unknowns, to two precisions."""
+
+    rough: list[Rational]
+    fine: list[Rational]
+
+    def refutes(self, poly: Poly) -> bool:
+        """A value that only the rounding keeps from 0 differs much between the precisions."""
+        return bool((value := poly(*self.rough)) < 0 and 2 * value < poly(*self.fine) < value / 2)
+
+
+class Sign(NamedTuple):
+    side: int  # 1 or -1
+    known: Known
+
+
+class Spent(Exception):
+    """An attempt has used its allowance."""
+
+
+@dataclass
+class Allowance:
+    """Counted work, in units of about one coefficient handled, so that results repeat."""
+
+    left: float
+    clock: Clock
+
+    def spend(self, units: float) -> None:
+        self.clock.tick()
+        self.left -= units
+        if self.left < 0:
+            raise Spent
+
+
+class Ring:
+    def __init__(self, unknowns: Sequence[Term]) -> None:
+        self.unknowns = tuple(unknowns)
+        self.places = {term: place for place, term in enumerate(unknowns)}
+        self.flint = fmpq_mpoly_ctx.get(("x", max(1, len(unknowns))), "deglex")
+        self.gens, self.one = self.flint.gens(), self.flint.constant(1)
+
+    def fraction(self, term: Term) -> tuple[Poly, Poly]:
+        atoms, top, bottom = quotient(term)
+        images = [self.gens[self.places[atom]] for atom in atoms] or [self.one]
+        return top.compose(*images, ctx=self.flint), bottom.compose(*images, ctx=self.flint)
+
+    def term(self, poly: Poly) -> Term:
+        if len(poly) > MAX_MONOMIALS:
+            raise TooLarge("a polynomial is too long to write down")
+        parts = [
+            product(rational(value), zip(self.unknowns, map(int, powers), strict=False))
+            for powers, value in poly.terms()
+        ]
+        return total(sorted(parts, key=lambda part: part.op == "neg"))
+
+    def points(self, samples: Samples) -> list[Point]:
+        rows = zip(*map(samples.values, self.unknowns), strict=True)
+        usable = [row for row in rows if all(value.rel_accuracy_bits() > 100 for value in row)]
+        return [Point(_rounded(row, 40), _rounded(row, 90)) for row in usable[-_MAX_POINTS:]]
+
+    def part(self, factors: Iterable[tuple[Poly, int]], *of: Known) -> Part:
+        """The product of these powers, and of the gaps of facts."""
+        scale, written = Fraction(1), []
+        for poly, power in factors:
+            if not poly.is_constant():
+                written.append((self.term(poly), power))
+            elif power:
+                scale *= rational(poly.leading_coefficient()) ** power
+        varies = any(power for _, power in written)
+        return Part(scale, (product(Fraction(1), written),) if varies else (), of)
+
+
+def _rounded(values: Iterable[Ball], bits: int) -> list[Rational]:
+    with ctx.workprec(bits):
+        return [fmpq(*fraction(+value).as_integer_ratio()) for value in values]
+
+
+def places(poly: Poly) -> set[int]:
+    """Of the unknowns that occur."""
+    return {place for place, degree in enumerate(poly.degrees()) if degree > 0}
+
+
+def grouped(poly: Poly, key: Callable[[tuple[int, ...]], object]) -> dict[object, Poly]:
+    """The polynomial as a sum, with one summand for each key of its monomials."""
+    groups: dict[object, dict[tuple[int, ...], object]] = defaultdict(dict)
+    for powers, value in poly.terms():
+        groups[key(powers)][powers] = value
+    return {name: poly.context().from_dict(terms) for name, terms in groups.items()}
+
+
+def by_power(poly: Poly, place: int) -> list[Poly]:
+    """The coefficients of one unknown's powers, from the 0th."""
+    row, unknown = [], poly.context().gen(place)
+    while not poly.is_zero():
+        poly, rest = divmod(poly, unknown)
+        row.append(rest)
+    return row
+
+
+def by_degree(poly: Poly) -> dict[int, Poly]:
+    """The homogeneous components, from the lowest."""
+    found = grouped(poly, sum).values()
+    return {int(each.total_degree()): each for each in reversed(found)}
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    context: Context
+    ring: Ring
+    facts: tuple[Fact, ...]
+    allowance: Allowance
+    thorough: bool  # whether the slow methods, and the solvers that they load, may be used
+    points: Callable[[], list[Point]]  # where the hypotheses hold; asked for only if needed
+    proofs: dict[tuple[str, bool], Known | None] = field(default_factory=dict)
+
+    def having(self, facts: Iterable[Fact]) -> System:
+        return replace(self, facts=tuple(facts), proofs={})
+
+    def without(self, fact: Fact) -> System:
+        return self.having(each for each in self.facts if each is not fact)
+
+    @cached_property
+    def hasty(self) -> System:
+        return replace(self, thorough=False, proofs={}) if self.thorough else self
+
+    def near(self, poly: Poly) -> list[Fact]:
+        """The facts that share an unknown with the polynomial, or with such a fact."""
+        reached, own = places(poly), [places(fact.poly) for fact in self.facts]
+        while more := [each for each in own if each & reached and each - reached]:
+            reached = reached.union(*more)
+        return [fact for fact, each in zip(self.facts, own, strict=True) if each & reached]
+
+    def claim(self, poly: Poly, strict: bool) -> Relation:
+        return positive(self.ring.term(poly), strict)
+
+    def derived(self, old: Fact, poly: Poly, parts: list[Part], needs: Iterable[Known]) -> Fact:
+        """A fact of the same kind, whose gap is the sum of the parts."""
+        claim = Relation(self.ring.term(poly), old.known.relation.op.replace("<", ">"), ZERO)
+        return Fact(poly, summed(self.context, claim, parts, needs), old.root)
+
+    def following(
+        self,
+        claim: Relation,
+        multiplier: Part,
+        known: Known,
+        rest: Sequence[Part] = (),
+        needs: Iterable[Known] = (),
+    ) -> Known:
+        """The claim's gap is multiplier * (the gap of `known`) + rest."""
+        whole = flattened(self.context, claim, [(multiplier, known)], needs, not multiplier.factors)
+        how = whole.how._replace(parts=(*whole.how.parts, *(p for p in rest if p.scale)))  # type: ignore[union-attr,call-arg]
+        return replace(whole, how=how)
