@@ -6,6 +6,7 @@ one, HiGHS guesses which columns to use, and their weights are then solved for e
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from contextlib import suppress
 from typing import Any
 
 from flint import fmpq, fmpq_mat
@@ -15,6 +16,7 @@ Vector = Mapping[Any, Rational]  # by the name of the row; no entry is 0
 Weights = dict[int, Rational]  # by the position of the column; each is positive
 
 _MAX_PIVOTED_ENTRIES = 400
+_MAX_UPDATES = 8_000
 _MAX_ITERATIONS = 20_000
 _TARGET = -1
 _STRICT = "strict"
@@ -31,7 +33,8 @@ def nonnegative_weights(
     if usable is None:
         return None
     if sum(map(len, usable.values())) <= _MAX_PIVOTED_ENTRIES:
-        return _pivoted(usable, target, tick)
+        with suppress(_TooDense):
+            return _pivoted(usable, target)
     tick()
     chosen = _guessed(usable, target)
     tick()
@@ -75,9 +78,11 @@ def _usable(columns: Sequence[Vector], target: Vector) -> dict[int, Vector] | No
     return usable
 
 
-def _pivoted(
-    columns: dict[int, Vector], target: Vector, tick: Callable[[], None]
-) -> Weights | None:
+class _TooDense(Exception):
+    """The rows have filled up, so a solver will be quicker."""
+
+
+def _pivoted(columns: dict[int, Vector], target: Vector) -> Weights | None:
     """The first phase of the simplex method, with Bland's rule, which cannot cycle."""
     by_name: dict[Hashable, dict[int, Rational]] = defaultdict(dict)
     for position, column in [*columns.items(), (_TARGET, target)]:
@@ -88,8 +93,10 @@ def _pivoted(
     shortfall: dict[int, Rational] = {}
     for row in rows:
         _subtract(shortfall, -1, row)
+    updates = 0
     while _TARGET in shortfall:
-        tick()
+        if updates > _MAX_UPDATES:
+            raise _TooDense
         entering = min((k for k, v in shortfall.items() if k != _TARGET and v > 0), default=None)
         if entering is None:
             return None
@@ -104,6 +111,7 @@ def _pivoted(
         for row in (*rows, shortfall):
             if row is not pivot and entering in row:
                 _subtract(row, row[entering], pivot)
+                updates += len(pivot)
     return dict(sorted((k, r[_TARGET]) for k, r in zip(basis, rows, strict=True) if _TARGET in r))
 
 
