@@ -13,11 +13,13 @@ from typing import NamedTuple
 from .kernel.checker import Checked
 from .kernel.domains import conditions, is_integer
 from .kernel.errors import KernelError
-from .kernel.parser import parse_name
+from .kernel.goal import build_goal
+from .kernel.parser import parse_name, parse_term
 from .kernel.terms import Relation, Statement, Term, variable
 from .values import bounds
 
 LABEL = "no-better-value"
+MAX_RANGES = 8
 DECIMALS = 6
 
 
@@ -27,8 +29,9 @@ class Aim(NamedTuple):
     sense: int  # 1 to maximize, and -1 to minimize
 
     @classmethod
-    def of(cls, claim: Mapping[str, object], goal: Statement) -> "Aim":
+    def of(cls, claim: Mapping[str, object]) -> "Aim":
         key, sense = ("maximize", 1) if "maximize" in claim else ("minimize", -1)
+        goal = build_goal({**claim, "value": "0"})
         free = goal._replace(hypotheses=goal.hypotheses[:-1])
         return cls(free, parse_name(str(claim[key])), sense)
 
@@ -83,8 +86,8 @@ def last_digit(value: Fraction) -> Fraction:
 
 def optimality_note(checked: Checked) -> str:
     """All that a certificate with a value shows about other values."""
-    claim, goal = checked.certificate.claim, checked.certificate.goal
-    aim, value = Aim.of(claim, goal), goal.hypotheses[-1].right
+    claim = checked.certificate.claim
+    aim, value = Aim.of(claim), parse_term(str(claim["value"]))
     steps = [step.statement for step in checked.certificate.steps if step.label.startswith(LABEL)]
     side = "above" if aim.sense > 0 else "below"
     with suppress(KernelError):
@@ -105,7 +108,7 @@ def _within_last_digit(aim: Aim, value: Term, limit: Term) -> bool:
 
 def _limit(aim: Aim, steps: Sequence[Statement]) -> Term | None:
     """The number past which these proved steps leave no value that holds."""
-    if not steps:
+    if not 0 < len(steps) <= MAX_RANGES:
         return None
     step, *rest = steps
     if step == aim.excluding(start := step.claims[0].right):

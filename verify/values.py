@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -13,11 +14,13 @@ from typing import Protocol
 from .kernel.algebra import Algebra, bit_size
 from .kernel.elementary import Interval
 from .kernel.enclosure import Enclosure, Unresolved
+from .kernel.errors import KernelError
 from .kernel.limits import MAX_PRECISION_BITS, Budget
 from .kernel.terms import Term, number
 
 DIGITS = 12
 _MOST_DIGITS = 30
+_PRECISIONS = (96, 512, MAX_PRECISION_BITS)
 _LONG_BITS = 10_000  # past this, str(int) is slow, and soon refuses
 
 
@@ -63,12 +66,14 @@ def short_number(value: Fraction) -> Term:
     """A decimal literal where that is exact and reads better (0.033), else a fraction (1/3)."""
     if value.denominator <= 20 and abs(value.numerator) < 10**DIGITS:
         return number(value)
-    if Fraction(text := _rounded(abs(value), DIGITS)) != abs(value):
-        text = _rounded(abs(value), _MOST_DIGITS)
-    if Fraction(text) != abs(value) or len(text) > len(exact_text(value)) + DIGITS:
-        return number(value)
-    literal = Term("number", name=text)
-    return literal if value > 0 else -literal
+    for length in (DIGITS, _MOST_DIGITS):
+        text = _rounded(abs(value), length)
+        if Fraction(text) == abs(value) and (
+            length == DIGITS or len(text) < len(exact_text(value))
+        ):
+            literal = Term("number", name=text)
+            return literal if value > 0 else -literal
+    return number(value)
 
 
 def exact_text(value: Value) -> str:
@@ -111,7 +116,7 @@ def _rounded(value: Fraction, length: int) -> str:
 def certified_decimal(enclose: Callable[[int], Interval], length: int = DIGITS) -> str:
     """The digits on which both ends agree, or the two ends if no precision makes them agree."""
     ends = ["-inf", "inf"]
-    for bits in (96, 512, MAX_PRECISION_BITS):
+    for bits in _PRECISIONS:
         try:
             ends = [_rounded(end, length) for end in enclose(bits)]
         except Unresolved:
@@ -145,15 +150,14 @@ def readable(value: Value) -> str:
 def contrasted(left: Fraction | ClosedForm, right: Fraction | ClosedForm) -> tuple[str, str]:
     """Two values for a reader to compare: with more digits, if they differ only there."""
     if decimal_text(left) == decimal_text(right) and left != right:
-        terms = [
-            each.term if isinstance(each, ClosedForm) else number(each) for each in (left, right)
-        ]
-        for length in range(DIGITS + 2, _MOST_DIGITS + 1, 4):
-            one, other = (certified_decimal(partial(bounds, each), length) for each in terms)
-            if one != other:
-                return one, other
-        low, high = bounds(terms[1] - terms[0], MAX_PRECISION_BITS)
-        if low > 0 or high < 0:
-            gap = decimal_text(abs(low))
-            return readable(left), f"{gap} {'more' if low > 0 else 'less'}"
+        with suppress(KernelError):
+            terms = [v.term if isinstance(v, ClosedForm) else number(v) for v in (left, right)]
+            for length in range(DIGITS + 2, _MOST_DIGITS + 1, 4):
+                one, other = (certified_decimal(partial(bounds, each), length) for each in terms)
+                if one != other:
+                    return one, other
+            for bits in _PRECISIONS[1:]:
+                low, high = bounds(terms[1] - terms[0], bits)
+                if low * high > 0 and (gap := decimal_text(abs(low))) == decimal_text(abs(high)):
+                    return readable(left), f"{gap} {'more' if low > 0 else 'less'}"
     return readable(left), readable(right)

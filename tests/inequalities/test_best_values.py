@@ -7,7 +7,6 @@ import pytest
 
 import verify
 from verify.kernel.checker import check
-from verify.kernel.goal import build_goal
 from verify.kernel.parser import parse_statement, parse_term
 from verify.optimality import LABEL, Aim, _limit, optimality_note
 
@@ -102,7 +101,7 @@ def limit_of(*steps, integers=()):
     claim = {"claim": "x >= c", "assume": ["x >= 1/2"], "maximize": "c", "value": "0"}
     claim |= {"kind": "inequality", "integers": list(integers)}
     statements = [parse_statement([], assume, claims) for assume, claims in steps]
-    return _limit(Aim.of(claim, build_goal(claim)), statements)
+    return _limit(Aim.of(claim), statements)
 
 
 AT_ONE = ["1 >= 1/2", "1 < c"]

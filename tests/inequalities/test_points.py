@@ -88,3 +88,35 @@ def test_shared_arithmetic_stops_with_the_clock():
 def test_a_high_degree_is_factored_only_as_far_as_is_safe():
     scale, factors = factored(parse_term("-2*x*(x - y)^2*(x^60 + y^60 - 1)"))
     assert (abs(scale), sorted(power for _, power in factors)) == (2, [1, 1, 2])
+
+
+@pytest.mark.parametrize(
+    "assume",
+    [
+        ["x > 0", "x^1.9 = 7"],
+        ["x^3 = -2"],
+        ["x^5 = y", "y^3 = 7"],
+        ["x^4 - 10*x^2 + 1 = 0"],
+        ["x^2 + y^2 = 1", "x*y = 1/3"],
+        ["x^2 + y^2 = 1", "x^2 - y^2 = 1/3"],
+        ["a + b + c = 3", "a*b + b*c + c*a = 1"],
+        ["max(x, y) = sqrt(2)", "x < y"],
+        ["3 <= z <= 3", "(x + 2)^2 = z"],
+        ["T > 34^2*A*log(T/delta)", "A >= 2", "0 < delta < 1"],
+        ["T >= exp(exp(5))*log(T)", "T >= 3"],
+        [f"{'*'.join(names(15))} = 1", f"{' + '.join(names(15))} = 20"],
+    ],
+    ids=lambda assume: assume[0][:24],
+)
+def test_an_awkward_region_gets_its_example(assume):
+    assert decide("0 < 1", *assume).verdict == "proved"
+
+
+def test_a_hypothesis_may_contradict_a_later_one():
+    with pytest.raises(verify.InputError, match="contradictory"):
+        decide("x > 0", "x*y = 1", "x = 0")
+
+
+def test_the_zeroth_power_of_what_is_undefined_is_undefined():
+    result = decide("(1 + 1/n)^n <= 3", "n >= 0", integers="n")
+    assert result.counterexample == {"n": 0}

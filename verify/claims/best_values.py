@@ -23,12 +23,12 @@ _ESTIMATES = 4
 
 
 def best_value(name: str, asked: dict[str, object], clock: Clock) -> Result:
-    goal = build_goal({**asked, "value": "0"})
-    aim = Aim.of(asked, goal)
+    aim = Aim.of(asked)
+    goal = aim.statement
     if refusal := oversized(goal):
         raise refusal
-    if first_look(aim.statement, clock) is None:
-        example_of(aim.statement, clock)
+    if first_look(goal, clock) is None:
+        example_of(goal, clock)
     search, left_open = BestValue(aim, clock), list[str]()
     for _ in range(_ESTIMATES):
         if (top := search.estimate()) is None:

@@ -79,7 +79,7 @@ def example_of(goal: Statement, clock: Clock) -> Example | None:
             raise InputError(f"assume: no point meets {relation}: {error}") from None
     found = find_example(goal, clock)
     if isinstance(found, Contradiction):
-        given = ", given those before it" if found.needs_others else ""
+        given = ", given the others" if found.needs_others else ""
         raise InputError(
             f"assume: the hypotheses are contradictory: {found.hypothesis} is impossible{given}"
         )

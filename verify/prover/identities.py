@@ -122,7 +122,8 @@ def _rounded(context: Context, atom: Term) -> Outcome:
 
 
 def _power(context: Context, atom: Term, base: Term, exponent: Term) -> Outcome:
-    fixed = fixed_exponent(exponent)
+    # A root of a number such as exp(log(7)/1.9) would hide its exponent.
+    fixed = None if is_call(base, "exp") and not base.variables else fixed_exponent(exponent)
     if is_zero(base) and (sign := context.show(positive(exponent, True), 1)):
         return [Known(Relation(atom, "=", ZERO), Evident(), context, (sign,))]
     if fixed is not None and fixed.denominator <= MAX_ROOT_DEGREE and abs(fixed) < _MAX_WHOLE_POWER:

@@ -18,11 +18,11 @@ from flint import arb
 from ..kernel.errors import KernelError
 from ..kernel.scope import Scope
 from ..kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE
-from ..kernel.terms import Relation, Term, call, variable
+from ..kernel.terms import ZERO, Relation, Term, call, variable
 from ..values import short_number
 from .numeric import NAN, Ball, Samples, fraction, simplest_between
 from .polynomials import constant, factored, is_call, product
-from .solving import isolate, peel, roots
+from .solving import isolate, peel, remainder, roots
 
 Coordinates = list[float]
 FAR = 60.0  # the largest finite coordinate
@@ -55,7 +55,7 @@ class Region:
         self.order: list[str] = []
         self.limits: dict[str, list[Limit]] = {}
         self.solutions: dict[str, tuple[Term, ...]] = {}
-        pending, left = list(hypotheses), sorted(names)
+        pending, left = list(map(self._pinched, hypotheses)), sorted(names)
         if seed:
             self.random.shuffle(left)
         while left:
@@ -64,33 +64,56 @@ class Region:
             self.order.insert(0, name)
             pending = self._eliminate(name, pending)
 
+    def _pinched(self, relation: Relation) -> Relation:
+        """a <= b is an equation if b <= a is a hypothesis too."""
+        left, op, right = relation
+        if op in ("<=", ">="):
+            opposite = (
+                Relation(right, op, left),
+                Relation(left, "<=" if op == ">=" else ">=", right),
+            )
+            if any(each in self.hypotheses for each in opposite):
+                return Relation(left, "=", right)
+        return relation
+
     def _difficulty(self, name: str, pending: list[Relation]) -> tuple[object, ...]:
         """The variable that is placed last should be solvable wherever it meets others."""
         own = [each for each in pending if name in each.variables and each.op != "!="]
         is_integer = name in self.scope.integers
-        for equation in (each for each in own if each.op == "="):
-            if found := self._roots(equation, name):
-                return 0, equation.left != variable(name), is_integer, found[0].size
+        if solved := self._solved(name, own):
+            equation, found = solved
+            loses_others = len(found) > 1 and sum(each.op == "=" for each in own) > 1
+            return 0, equation.left != variable(name), loses_others, is_integer, found[0].size
         shared = [each for each in own if len(each.variables) > 1]
         unsolved = sum(not list(self._limits(each, name)) for each in shared)
         return 1, unsolved, not shared, is_integer, len(own) - len(shared)
 
-    def _roots(self, equation: Relation, name: str) -> tuple[Term, ...]:
-        with suppress(KernelError):
-            return roots(equation.gap, name)
-        return ()
+    def _solved(self, name: str, own: list[Relation]) -> tuple[Relation, tuple[Term, ...]] | None:
+        """The equation with the fewest roots, and those."""
+        options = []
+        for equation in (each for each in own if each.op == "="):
+            with suppress(KernelError):
+                if found := roots(equation.gap, name):
+                    options.append((equation, found))
+        return min(options, key=lambda option: len(option[1]), default=None)
 
     def _eliminate(self, name: str, pending: list[Relation]) -> list[Relation]:
         own = [each for each in pending if name in each.variables]
         rest = [each for each in pending if name not in each.variables]
         self.limits[name] = []
-        for equation in (each for each in own if each.op == "="):
-            if found := self._roots(equation, name):
-                self.solutions[name] = found
+        if solved := self._solved(name, own):
+            equation, found = solved
+            self.solutions[name] = found
+            others = [each for each in own if each != equation]
+            with suppress(KernelError):
                 if len(found) == 1:
-                    with suppress(KernelError):
-                        rest += [h.substitute({name: found[0]}) for h in own if h != equation]
-                return rest
+                    return rest + [each.substitute({name: found[0]}) for each in others]
+                # Another equation, less a multiple of this one, may have one root or none.
+                for other in (each for each in others if each.op == "="):
+                    if (gap := remainder(other.gap, equation.gap, variable(name))) != other.gap:
+                        kept = [each for each in pending if each != other]
+                        return self._eliminate(name, [*kept, Relation(gap, "=", ZERO)])
+            return rest
         self.limits[name] = [limit for each in own for limit in self._limits(each, name)]
         lows, highs = (
             [each for each in self.limits[name] if self.scope.signs(each.direction) == side]

@@ -19,6 +19,7 @@ from .workspace import Clock
 
 _SMALL_TEXT = "0 1 -1 2 1/2 3 -2 1/3 4 1/4 -1/2 10 1/10"
 _FURTHER_TEXT = "5 2/3 3/4 3/2 -3 6 7 8 9 9/10 20 100 1/100 -10 99/100 1e3 1e-3 1e4 1e6 1e9"
+_FURTHER_TEXT += " 1e-6 -1e3 1e20 1e-20 1e100 1e-100"
 
 
 class Choice(NamedTuple):

@@ -1,8 +1,9 @@
 """Solves for a variable, without proof: for sampling, and to suggest points worth a look."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import gcd
 from typing import NamedTuple
 
 from flint import fmpq_poly
@@ -12,7 +13,7 @@ from ..kernel.domains import fixed_exponent
 from ..kernel.errors import Rejected
 from ..kernel.terms import ONE, TWO, ZERO, Term, call, number, variable
 from .numeric import Ball
-from .plain import rational
+from .plain import evaluator, rational, sign
 from .polynomials import (
     atoms,
     coefficients,
@@ -96,20 +97,46 @@ def _roots(factor: Term, unknown: Term) -> Iterator[Term]:
     atom, *others = [each for each in atoms(factor) if holds(each, unknown)]
     if others:
         return
-    values = []
-    if found := _isolate_factor(factor, unknown):
-        value = root(found.value, found.power)
-        values = [value] if found.power % 2 else [value, -value]
-    elif len(row := coefficients(factor, atom)) == 3:
-        width = root(power_of(row[1], 2) - number(4) * row[2] * row[0], 2)
-        values = [(side - row[1]) / (TWO * row[2]) for side in (width, -width)]
-    for value in values:
+    for value in _zeros(coefficients(factor, atom)):
         if atom == unknown:
             yield tidy(value)
         elif is_call(atom, "abs"):
             yield from roots(atom.args[0] ** TWO - value**TWO, unknown.name)
+        elif is_call(atom, "min", "max"):
+            yield from (found for arg in atom.args for found in roots(arg - value, unknown.name))
         elif not (is_call(atom, "exp") and value == ZERO) and (inner := peel(atom, 1, value)):
             yield from roots(_evaluated(inner[1]) - inner[0], unknown.name)
+
+
+def _zeros(row: Sequence[Term]) -> list[Term]:
+    """Of a polynomial that is linear or quadratic in some power of its unknown."""
+    power = gcd(*[degree for degree, each in enumerate(row) if each != ZERO]) or 1
+    match row[::power]:
+        case [low, high]:
+            values = [tidy(-low / high)]
+        case [low, middle, high]:
+            width = root(power_of(middle, 2) - number(4) * high * low, 2)
+            values = [(side - middle) / (TWO * high) for side in (width, -width)]
+        case _:
+            return []
+    if power % 2 == 0:
+        return [each for value in values for each in (root(value, power), -root(value, power))]
+    return [
+        -root(tidy(-value), power) if power > 1 and _is_negative(value) else root(value, power)
+        for value in values
+    ]
+
+
+def _is_negative(term: Term) -> bool:
+    return not term.variables and sign(evaluator(term)({})) == -1
+
+
+def remainder(term: Term, divisor: Term, atom: Term) -> Term:
+    """After division as polynomials in the atom. The term itself if either is no polynomial."""
+    row = coefficients(divisor, atom)
+    while 1 < len(row) <= len(own := coefficients(term, atom)):
+        term = expanded(term - own[-1] / row[-1] * power_of(atom, len(own) - len(row)) * divisor)
+    return term
 
 
 def real_roots(term: Term, name: str) -> list[Ball]:

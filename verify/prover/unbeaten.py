@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..kernel.errors import KernelError
 from ..kernel.records import Step
 from ..kernel.terms import Relation, Statement, Term, bit_size
-from ..optimality import LABEL, last_digit
+from ..optimality import LABEL, MAX_RANGES, last_digit
 from .best import HUGE, BestValue
 from .confirming import length
 from .decide import Proved, decide
@@ -18,7 +18,6 @@ from .plain import Tests
 from .steps import Draft
 from .workspace import Clock, OutOfTime
 
-_MAX_RANGES = 8
 _ATTEMPTS = 3
 _DIGITS = (0, 1, 2, 3, 4, 6, 9)
 _SHORT_BITS = 64
@@ -70,7 +69,7 @@ class _Cover:
         label, ahead = f"{LABEL}-{position}", self._ahead(merit)
         if not any(map(self.search.is_allowed, ahead)):
             return _proof(label, self.aim.excluding(start), clock)
-        if position > _MAX_RANGES:
+        if position == MAX_RANGES:
             return []
         ahead = [each for each in ahead if self.search.obstacles.allows(self.search.value(each))]
         ranges = sorted(self._ranges(ahead), key=lambda each: (-each.reach, length(each.witness)))

@@ -21,6 +21,7 @@ from ..polynomials import (
     tidy,
     total,
 )
+from ..solving import remainder
 
 MAX_EXPANDED_DEGREE = 36
 _Y = variable("#y")
@@ -127,17 +128,13 @@ def divide_by_hypothesis(context: Context, goal: Relation) -> Iterator[Reduction
         divisor = coefficients(known.gap, atom)
         if known.relation.op == "!=" or not 3 <= len(divisor) <= len(coefficients(goal.gap, atom)):
             continue
-        remainder = goal.gap
-        while len(row := coefficients(remainder, atom)) >= len(divisor):
-            share = row[-1] / divisor[-1] * power_of(atom, len(row) - len(divisor))
-            remainder = expanded(remainder - share * known.gap)
         if not divisor[-1].variables:
-            yield _with_quotient(context, goal, known, remainder)
+            yield _with_quotient(context, goal, known, remainder(goal.gap, known.gap, atom))
 
 
-def _with_quotient(context: Context, goal: Relation, known: Known, remainder: Term) -> Reduction:
-    quotient = tidy((goal.gap - remainder) / known.gap)
-    wanted = [positive(remainder, 0 not in goal.signs)]
+def _with_quotient(context: Context, goal: Relation, known: Known, rest: Term) -> Reduction:
+    quotient = tidy((goal.gap - rest) / known.gap)
+    wanted = [positive(rest, 0 not in goal.signs)]
     wanted += [] if known.relation.op == "=" else [positive(quotient, False)]
     return Reduction(
         [(context, each) for each in wanted],

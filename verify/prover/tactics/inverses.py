@@ -105,7 +105,8 @@ def _by_squares(
 
 def take_logarithms(context: Context, goal: Relation) -> Iterator[Reduction]:
     """The gap is a + b exp(g)^n, with a and b of opposite signs."""
-    exponentials = [atom for atom in atoms(goal.gap) if is_call(atom, "exp") and atom.variables]
+    exponentials = [atom for atom in atoms(goal.gap) if is_call(atom, "exp")]
+    exponentials = [atom for atom in exponentials if atom.variables or not goal.variables]
     for atom in sorted(exponentials, key=lambda each: -each.size):
         low, *middle, high = as_polynomial(goal.gap, atom)
         if any(each != ZERO for each in middle):
