@@ -120,3 +120,8 @@ def test_a_hypothesis_may_contradict_a_later_one():
 def test_the_zeroth_power_of_what_is_undefined_is_undefined():
     result = decide("(1 + 1/n)^n <= 3", "n >= 0", integers="n")
     assert result.counterexample == {"n": 0}
+
+
+def test_a_contradiction_in_large_powers_of_a_sum():
+    with pytest.raises(verify.InputError, match="contradictory"):
+        decide("x > 0", "x > 0", "2 < y < 3", "x^40*(y - 2)^40 > x^40 + 1")

@@ -11,8 +11,9 @@ from ..kernel.errors import KernelError, Rejected
 from ..kernel.records import Step
 from ..kernel.terms import Statement
 from ..prover.confirming import Counterexample, Example
+from ..prover.contradictions import Contradiction
 from ..prover.decide import Open, decide
-from ..prover.examples import Contradiction, find_example
+from ..prover.examples import find_example
 from ..prover.first_look import first_look
 from ..prover.shrinking import among_simple_points, simplest
 from ..prover.sizes import excess
@@ -44,7 +45,7 @@ def settle(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
 
 def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Counterexample | Open:
     if refusal := oversized(goal):
-        if found := _brief_hunt(goal, clock):
+        if found := _brief_hunt(goal, clock.share(1 / 10)):
             return found
         raise refusal
     if (example := seen or example_of(goal, clock)) is None:

@@ -2,29 +2,19 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from math import inf
-from typing import NamedTuple
 
-from ..kernel.checker import Checker
 from ..kernel.errors import KernelError
-from ..kernel.terms import Relation, Statement, number
+from ..kernel.terms import Statement, number
 from .confirming import Example, as_example
+from .contradictions import Contradiction, contradiction
 from .plain import Tests
 from .simple_points import SimplePoints
 from .steps import Draft
 from .witnesses import Hunter
-from .workspace import Clock, OutOfEffort, OutOfTime, Stuck, TimedBudget
+from .workspace import Clock, OutOfTime
 
-_FIRST_EFFORT = 250
 _MAX_DEPTH = 14
 _MANY = 5
-
-
-class Contradiction(NamedTuple):
-    """The kernel has checked that this hypothesis is impossible, alone or given the others."""
-
-    hypothesis: Relation
-    needs_others: bool
 
 
 def find_example(statement: Statement, clock: Clock) -> Example | Contradiction | None:
@@ -33,7 +23,9 @@ def find_example(statement: Statement, clock: Clock) -> Example | Contradiction 
             return found
         hunter = Hunter(statement, Draft(False, clock).context(statement))
         for seed in range(_MAX_DEPTH):
-            if outcome := hunter.example(seed) or _contradiction(statement, hunter, seed):
+            if outcome := hunter.example(seed) or contradiction(
+                statement, hunter.hypotheses, seed, clock
+            ):
                 return outcome
     return None
 
@@ -56,27 +48,4 @@ def _with_most_equal(statement: Statement, clock: Clock) -> Example | None:
                 others = dict.fromkeys(order, number(value))
                 if whole := as_example(statement, {**others, **found.point}, clock):
                     return whole
-    return None
-
-
-def _contradiction(statement: Statement, hunter: Hunter, depth: int) -> Contradiction | None:
-    """Sets each hypothesis against those before it, and then against all the others."""
-    relations = hunter.hypotheses
-    trials = [(relations[:place], each) for place, each in enumerate(relations)]
-    if depth:
-        trials += [([h for h in relations if h != each], each) for each in relations[:-1]]
-    for given, relation in trials:
-        others = Statement(frozenset(), tuple(given), (relation.negated(),))
-        others = others._replace(integers=statement.integers & others.variables)
-        draft = Draft(False, hunter.clock)
-        context = draft.context(others)
-        context.workspace.effort_left = _FIRST_EFFORT * (1 + depth)
-        with suppress(OutOfEffort, Stuck, KernelError):
-            if known := context.show(others.claims[0], depth):
-                context.workspace.effort_left = inf
-                draft.add("contradiction", others, context, [known])
-                checker = Checker(False, TimedBudget(100_000))
-                for step in draft.steps:
-                    checker.add(step)
-                return Contradiction(relation, bool(given))
     return None
