@@ -38,9 +38,7 @@ class Quotient(NamedTuple):
 
 class Factored(NamedTuple):
     scale: Fraction
-    factors: tuple[
-        tuple[Term, int], ...
-    ]  # irreducible, at low degrees; a divisor has a negative power
+    factors: tuple[tuple[Term, int], ...]  # a divisor has a negative power
 
 
 def is_atom(term: Term) -> bool:
@@ -211,7 +209,7 @@ def factored(term: Term) -> Factored:
     _require_small(top, bottom)
     scale, factors = Fraction(1), []
     for poly, side in ((top, 1), (bottom, -1)):
-        content, found = _factors(poly)
+        content, found = safe_factors(poly)
         scale *= _fraction(content) ** side
         for factor, power in found:
             # The lowest monomial is made positive, which gives 1 - p rather than p - 1.
@@ -221,7 +219,7 @@ def factored(term: Term) -> Factored:
     return Factored(scale, tuple(sorted(factors, key=lambda pair: _factor_order(pair[0]))))
 
 
-def _factors(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
+def safe_factors(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
     """Past a degree, FLINT can take minutes on as little as x^36 + y^36 - 1. That stays whole."""
     if max(poly.degrees()) <= _MAX_FACTORED_DEGREE:
         content, found = poly.factor()
