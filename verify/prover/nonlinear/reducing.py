@@ -14,7 +14,7 @@ from ..context import Context
 from ..known import Known, part, summed
 from ..linear import evident_sign
 from ..orders import from_squares, power_quotient, undone
-from ..polynomials import MAX_MONOMIALS, Poly, quotient, root_of
+from ..polynomials import MAX_MONOMIALS, Poly, quotient, root_of, safe_factors
 from ..simplex import Rational
 from .cases import by_cells
 from .ratios import by_ratios
@@ -130,11 +130,11 @@ def _by_factors(system: System, claim: Relation, top: Poly, bottom: Poly) -> Kno
     system.allowance.spend(10 + len(top))
     if top.is_zero():
         return None if strict else summed(system.context, claim, [])
-    above = sorted(top.factor()[1], key=lambda pair: (pair[0].total_degree(), len(pair[0])))
+    above = sorted(safe_factors(top)[1], key=lambda pair: (pair[0].total_degree(), len(pair[0])))
     main = next((base for base, power in reversed(above) if power % 2), None)
     outside: Factors = []
     needs = []
-    for base, power in [*((base, -power) for base, power in bottom.factor()[1]), *above]:
+    for base, power in [*((base, -power) for base, power in safe_factors(bottom)[1]), *above]:
         if base is main or (power % 2 == 0 and not (strict and power > 0)):
             outside.append((base, int(power - power % 2)))
         elif sign := sign_of(system, base, strict or power < 0):
