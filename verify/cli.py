@@ -115,7 +115,7 @@ def _check(arguments: Namespace) -> int:
     for position, result in enumerate(results):
         if isinstance(result.evidence, CertificateEvidence) and not arguments.json:
             statement = re.sub(r"(?m)^  ", "", summary(result.evidence.checked))
-            results[position] = replace(result, steps=(), values={}, cited=(), message=statement)
+            results[position] = Result(result.name, result.kind, result.verdict, message=statement)
     return EXIT_CODES[overall(_report(results, arguments.json))]
 
 

@@ -43,6 +43,8 @@ class Result:
     counterexample: Mapping[str, Value] | None = None
     message: str = ""
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
+    hypotheses: tuple[str, ...] = field(default=(), repr=False)  # of an inequality, as read
+    conditions: tuple[str, ...] = ()  # what they add by being defined, such as x > 0 for log(x)
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -75,6 +77,8 @@ class Result:
             "name": self.name,
             "kind": self.kind,
             "verdict": self.verdict,
+            "hypotheses": list(self.hypotheses),
+            "conditions": list(self.conditions),
             "values": _values_json(self.values),
             "steps": [
                 {"label": step.label, "verdict": step.verdict, **_values_json(step.values)}

@@ -9,7 +9,9 @@ import pytest
 import verify
 from tests.inequalities.oracle import read_cases
 from tests.kernel.build import certificate, combine, step
-from tests.released.test_version_1 import LEANING
+from tests.kernel.text_cases import FALSE_ROOTS, ROOTS
+from tests.prover.test_root_points import SOLVED, decide_text
+from tests.released.test_version_1 import EXPANDING, LEANING
 from verify.kernel.checker import check
 from verify.kernel.reader import read_certificate
 from verify.kernel.records import FORMAT
@@ -71,7 +73,7 @@ def test_other_regimes(after_prelude, keys):
     assert_accepted(after_prelude(coq_text(verify.theorem(**keys, timeout=120).certificate)))
 
 
-@pytest.mark.parametrize("case", provable("published.toml", "traps.toml"))
+@pytest.mark.parametrize("case", provable("published.toml", "traps.toml", "powers.toml"))
 def test_inequalities(after_prelude, case):
     assert_accepted(after_prelude(coq_text(decide(case).certificate)))
 
@@ -151,6 +153,25 @@ def test_sound_steps_do_not_prove_another_claim(after_prelude, change):
     assert_accepted(after_prelude(coq_text(json.dumps(data))))
     data["claim"] |= change
     assert "is not what the last step" in after_prelude(coq_text(json.dumps(data))).stderr
+
+
+@pytest.mark.parametrize("name", ROOTS)
+def test_an_example_may_be_a_root(after_prelude, name):
+    assert_accepted(after_prelude(coq_text(ROOTS[name])))
+
+
+@pytest.mark.parametrize("name", FALSE_ROOTS)
+def test_a_false_root_is_refused(after_prelude, name):
+    assert "(the example)" in " ".join(after_prelude(coq_text(FALSE_ROOTS[name][0])).stderr.split())
+
+
+@pytest.mark.parametrize("name", SOLVED)
+def test_a_root_that_the_prover_found(after_prelude, name):
+    assert_accepted(after_prelude(coq_text(decide_text(name).certificate)))
+
+
+def test_version_1_multiplies_out_large_powers(after_prelude):
+    assert_accepted(after_prelude(coq_text(EXPANDING)))
 
 
 @pytest.mark.parametrize("name", LEANING)

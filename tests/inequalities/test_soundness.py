@@ -87,7 +87,7 @@ def test_a_counterexample_is_confirmed_in_full(keys, point, is_counterexample):
 @pytest.mark.parametrize(
     "text",
     [
-        *["0*(1/0)", "0^(-1)", "0^(1/2)", "(-8)^(1/3)", "sqrt(-1)", "log(0)", "log2(-1)"],
+        *["0*(1/0)", "0^(-1)", "0^(-1/2)", "(-8)^(1/3)", "sqrt(-1)", "log(0)", "log2(-1)"],
         *["kl(1/2, 0)", "kl(0, 1)", "kl(2, 1/2)", "kl(0, -1)"],
     ],
 )

@@ -151,7 +151,7 @@ def test_the_best_integer():
         ({"claim": "x > 0", "maximize": "x", "minimize": "x"}, "not both"),
         ({"claim": "c >= 0", "maximize": "c"}, "no limit on c"),
         ({"claim": "x > 0", "assume": ["x"]}, "assume: .*relation"),
-        ({"claim": "(x + y + z)^500 >= 0"}, "limit"),
+        ({"claim": "((x + y + z)^30 + 1)^30 >= 0"}, "limit"),
     ],
 )
 def test_bad_input(keys, cause):

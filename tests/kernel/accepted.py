@@ -43,6 +43,10 @@ ACCEPTED = {
     "combine: identical arguments": step(combine("exp((x + 1)^2) = exp(x^2 + 2*x + 1)")),
     "combine: renamed indices": step(combine("sum(i < 3, i) = sum(j < 1 + 2, j)")),
     "combine: 0^0": step(combine("0^0 = 1")),
+    "combine: the largest power that is expanded": step(combine("x^32 = x^16*x^16")),
+    "combine: a large power as an atom": step(
+        combine("(1 + x)^1000000 - (x + 1)^(10^6) + y^100 >= 0", "y^100")
+    ),
     "combine: 0^r": step(combine("0^r = 0", "0^r"), assume=["r > 0"]),
     "combine: the base of a root in a hypothesis": step(
         combine("x >= 0", ["1", "h1.1"]), combine("y > 0", ["1", "h1.2"]), assume=["x^0.5 > y^-0.5"]

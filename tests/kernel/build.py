@@ -110,7 +110,7 @@ def step(*lines, assume=(), integers="", label="claim", claims=None):
     }
 
 
-def document(*steps, claim=None, example=None, version=VERSION):
+def document(*steps, claim=None, example=None, version=VERSION, **more):
     """By default, the claim is the last step, and the example makes each variable 1."""
     if claim is None:
         last = steps[-1]
@@ -123,7 +123,7 @@ def document(*steps, claim=None, example=None, version=VERSION):
             names = ()
         example = dict.fromkeys(sorted(names), "1")
     head = {"format": "jao-verify certificate", "version": version}
-    return {**head, "claim": claim, "example": example, "steps": list(steps)}
+    return {**head, "claim": claim, "example": example, "steps": list(steps), **more}
 
 
 def certificate(*steps, **keys):

@@ -11,7 +11,8 @@ HASH_MODULUS = 2**61 - 1
 
 
 def _steps(*steps):
-    return certificate(*steps, claim=TRIVIAL)
+    """Of version 1, which multiplies out far larger powers, and so has the worse explosions."""
+    return certificate(*steps, claim=TRIVIAL, version=1)
 
 
 def _lines(lines, **keys):
@@ -83,8 +84,7 @@ OVERSIZED = {
     "many names": (lambda: _term(_join("+", "x{}", 5_000)), "100 names"),
     "deep blocks": (lambda: _blocks(limits.MAX_BLOCK_DEPTH + 1), "blocks are nested"),
     "deep JSON": (lambda: "[" * 900_000, "nested deeper"),
-    "large exponent": (lambda: _term("x^100001"), "limit of 100,000"),
-    "tower of exponents": (lambda: _term("x^9^9^9^9"), "limit of 100,000"),
+    "tower of exponents": (lambda: _term("x^9^9^9^9"), "512 bits"),
     "long exponent": (lambda: _term("x^(1/3^1000)"), "512 bits"),
     "power of a power": (lambda: _term(_nest("({})^100000", 30)), "degree"),
     "power of a number": (lambda: _term("99^99999"), BITS),

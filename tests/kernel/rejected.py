@@ -35,6 +35,9 @@ REJECTED = {
         step(combine("x > 0", ["1", "h1.1"]), assume=["x^1.5 <= x"]),
         "the signs of the products",
     ),
+    "a large power as a product": (step(combine("x^33 = x*x^32")), "do not add up"),
+    "a large odd power as a square": (step(combine("x^1001 >= 0", "x^1001")), "the signs of"),
+    "a large negative power of 0": (step(combine("0*x^-1000 = 0")), "x != 0 is not"),
     "a power of 0 as positive": (
         step(combine("x^(1/2) > 0", "x^(1/2)"), assume=["x >= 0"]),
         "the signs of the products",

@@ -11,7 +11,7 @@ import pytest
 from tests.kernel.build import certificate, check_steps, combine, line, step
 from tests.kernel.oversized import OVERSIZED, WORK
 from tests.kernel.rejected import REJECTED
-from tests.kernel.text_cases import CERTIFICATES, EXPRESSIONS, NO_COUNTEREXAMPLES
+from tests.kernel.text_cases import CERTIFICATES, EXPRESSIONS, NO_COUNTEREXAMPLES, ROOTS
 from verify import kernel
 from verify.kernel import limits
 from verify.kernel.algebra import Algebra
@@ -20,6 +20,7 @@ from verify.kernel.errors import KernelError, Malformed, Rejected, TooLarge
 from verify.kernel.limits import MAX_BLOCK_DEPTH, MAX_TERM_DEPTH, Budget
 from verify.kernel.parser import parse_chain, parse_statement, parse_term
 from verify.kernel.points import confirm_counterexample
+from verify.kernel.records import Root
 from verify.kernel.scope import Scope
 from verify.kernel.terms import number
 
@@ -126,6 +127,22 @@ def test_every_raise_and_every_require_has_a_case():
 )
 def test_a_counterexample_is_confirmed(claim, value, undefined):
     assert (refute(claim, value).undefined is not None) == undefined
+
+
+@pytest.mark.parametrize("name", ROOTS)
+def test_an_example_may_be_a_root(name):
+    assert check(ROOTS[name]).certificate.roots
+
+
+def test_a_counterexample_must_fail_on_the_whole_interval_of_a_root():
+    def refute_at_root(claim):
+        statement = parse_statement([], ["x^5 + x = 1"], [claim])
+        root = Root("x", parse_term("0.75"), parse_term("0.76"), 1)
+        return confirm_counterexample(statement, {}, Scope(Algebra(Budget())), [root])
+
+    assert refute_at_root("x > 0.8").undefined is None
+    with pytest.raises(Rejected, match="no claim is shown to fail"):
+        refute_at_root("x < 0.755")
 
 
 def test_a_step_without_variables_settles_a_tie_in_the_example():

@@ -44,7 +44,7 @@ def test_the_folder_alone_checks_the_real_certificate(run_alone):
     ("content", "code", "message"),
     [
         (certificate(step(combine("0 = 1"))).encode(), 1, "invalid: step claim, line 1: "),
-        (certificate(step(combine("x^999999 > 0"))).encode(), 2, "past the limit"),
+        (certificate(step(combine("x^9^9^9^9 > 0"))).encode(), 2, "past the limit"),
         (b"\xff\xfe", 2, "can't decode"),
     ],
     ids=["false", "too large", "not text"],
@@ -111,10 +111,9 @@ def test_a_claim_s_number_cannot_escape_its_brackets():
 
 
 @pytest.mark.parametrize("route", ROUTES)
-def test_real_certificates_use_under_half_of_what_their_length_earns(route, monkeypatch):
+def test_real_certificates_use_under_half_of_what_their_length_earns(route):
     text = real_certificate(route, "dsat")
     budget = Budget(len(text))
     before = budget.left
-    monkeypatch.setattr(checker, "Budget", lambda _: budget)
-    checker.check(text)
+    checker.check(text, lambda _: budget)
     assert 0 < before - budget.left < WORK_PER_CHARACTER * len(text) // 2

@@ -16,10 +16,17 @@ EXPRESSIONS = {
     "x̄ > 0": "expected the end",
     "x ≮ 0": "expected the end",
     "x + 1": "a relation (=, <=, <, >= or >) is missing",
-    "n! = 6": "expected the end",
+    "n! = 6": "there is no factorial",
+    "x' > 0": "write x_prime",
+    "V* >= V": "write x_star",
+    "V^* >= V": "write x_star",
+    "x_{t} > 0": "only round brackets group",
+    "x <> 0": "the relations are",
+    "log10(x) > 0": "write log(x)/log(10)",
+    "Sqrt(x) > 0": "write sqrt",
     "x != 0": "!= is not a relation here",
     "log > 0": "log is a function",
-    "log(x, 2) > 0": "log takes 1 argument(s), not 2",
+    "log(x, 2) > 0": "not 2; for base b, write log(x)/log(b)",
     "x(y + 1) > 0": "x is not a function",
     "W(0, 0) > 0": "W is not a function",
     "sum(j < 3, j) > 0": "sum is not a function",
@@ -64,7 +71,62 @@ def _example(value, *assume, integers=""):
     return certificate(step(_LINE, assume=assume, integers=integers), example={"x": value})
 
 
+def with_roots(assume, *roots, integers="", **example):
+    """A root is its name, its ends and the number of its equation."""
+    rows = [dict(zip(("name", "low", "high", "solves"), each, strict=True)) for each in roots]
+    return certificate(step(_LINE, assume=assume, integers=integers), example=example, roots=rows)
+
+
+_QUINTIC, _NEAR = "x^5 + x = 1", ("x", "0.75", "0.76", 1)
+ROOTS = {
+    "a quintic": with_roots([_QUINTIC, "x > 0.7"], _NEAR),
+    "a value that rests on it": with_roots([_QUINTIC, "y = exp(x) > 2"], _NEAR, y="exp(x)"),
+    "a falling side": with_roots(["1 = x*exp(x)"], ("x", "1/2", "3/5", 1)),
+    "kl": with_roots(["kl(p, x) = 1/10"], ("x", "0.71", "0.72", 1), p="1/2"),
+    "the other functions": with_roots(
+        ["x^x + log2(x) + abs(-x) + min(x, 2) + max(x, 2) + floor(pi) = 10"], ("x", "1.4", "1.5", 1)
+    ),
+    "one root after another": with_roots(
+        ["y*exp(y) = x", _QUINTIC], ("x", "0.754", "0.755", 2), ("y", "0.4", "0.5", 1)
+    ),
+}
+# Each would let hypotheses that nothing meets pass.
+FALSE_ROOTS = {
+    "no change of sign": (with_roots(["x^4 = -1"], ("x", "-1", "1", 1)), "not shown to cross"),
+    "a pole": (with_roots(["1/x = 0"], ("x", "-1", "1", 1)), "do not show that 1/x is defined"),
+    "a pole that cancels": (
+        with_roots(["x^2/x = 0"], ("x", "-1", "1", 1)),
+        "do not show that x^2/x is defined",
+    ),
+    "a jump": (with_roots(["floor(x) = 1/2"], ("x", "0", "1", 1)), "floor(x) may jump"),
+    "a jump of 0^x": (with_roots(["0^x = 1/2"], ("x", "0", "1", 1)), "do not show that 0^x"),
+    "an inequality": (with_roots(["x > 0", "x <= 0"], ("x", "-1", "1", 1)), "hypothesis 1 is none"),
+    "a bound inside the interval": (
+        with_roots([_QUINTIC, "x > 0.755"], _NEAR),
+        "meet the hypothesis x > 0.755",
+    ),
+    "a second equation": (
+        with_roots([_QUINTIC, "x = 0.755"], _NEAR),
+        "meet the hypothesis x = 0.755",
+    ),
+    "an integer": (with_roots([_QUINTIC], _NEAR, integers="x"), "x is not an integer"),
+    "one name for two roots": (
+        with_roots([_QUINTIC, "x = 0.755"], _NEAR, ("x", "0.75", "0.76", 2)),
+        "must give exactly: x",
+    ),
+    "roots that rest on each other": (
+        with_roots(["x = y", "y = x + 1/9"], ("x", "0", "1", 1), ("y", "0", "1", 2)),
+        "y has no known bounds",
+    ),
+}
+
 CERTIFICATES = {
+    **{f"a root with {name}": case for name, case in FALSE_ROOTS.items()},
+    "a root with reversed ends": (with_roots([_QUINTIC], ("x", "1", "0", 1)), "numbers, in order"),
+    "a root on the edge of kl": (
+        with_roots(["kl(0, x) = 1"], ("x", "0.5", "0.7", 1)),
+        "not positive",
+    ),
     "no JSON": ("{", "not JSON"),
     "a list": ("[]", "a certificate must be an object"),
     "another format": ("{}", "not a certificate"),

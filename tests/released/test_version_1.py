@@ -66,6 +66,15 @@ def test_it_counts_for_a_claim_that_gives_the_condition(bound):
     assert restored(certificate(*steps, version=1, example=example))
 
 
+EXPANDING = old(step(combine("(x + 1)^40 = (x^2 + 2*x + 1)^20")))
+
+
+def test_version_1_multiplies_out_large_powers():
+    assert "(x + 1)^40" in restored(EXPANDING).render("text")
+    with pytest.raises(Rejected, match="do not add up"):
+        check(EXPANDING.replace('"version": 1', '"version": 2'))
+
+
 def test_a_false_step_stays_rejected():
     with pytest.raises(Rejected, match="do not add up"):
         check(old(step(combine("x > 1", ["1", "h1.1"]), assume=[POWER])))

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import Drift, InputError
 from ..kernel.checker import Checked, check
 from ..kernel.errors import KernelError, TooLarge
+from ..kernel.hypotheses import added_conditions, options_text
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import Relation, Statement
@@ -37,7 +39,7 @@ def proved(name: str, text: str, checked: Checked | None = None) -> Result:
         shown = tuple(step_of(step.label, step.statement) for step in steps)
     else:
         shown = tuple(link_of(goal, each) for each in goal.claims)
-    return Result(
+    result = Result(
         name,
         str(claim["kind"]),
         "proved",
@@ -47,6 +49,12 @@ def proved(name: str, text: str, checked: Checked | None = None) -> Result:
         message=optimality_note(checked) if "value" in claim else "",
         evidence=CertificateEvidence(text, checked),
     )
+    return result if claim["kind"] == "theorem" else with_hypotheses(result, goal)
+
+
+def with_hypotheses(result: Result, goal: Statement) -> Result:
+    conditions = tuple(map(options_text, added_conditions(goal)))
+    return replace(result, hypotheses=tuple(map(str, goal.hypotheses)), conditions=conditions)
 
 
 def _values(claim: Mapping[str, object]) -> dict[str, Value]:

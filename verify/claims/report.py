@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
+from ..kernel.hypotheses import WHY_ADDED
 from ..result import Result, overall
 from ..values import Value, decimal_text, readable, short_exact
 
@@ -16,6 +17,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def result_text(result: Result) -> str:
     lines = [f"{result.name} ({result.kind}): {result.verdict}"]
+    lines += [f"  if  {each}" for each in [*result.hypotheses, *_conditions(result)]]
     label_width = max((len(step.label) for step in result.steps), default=0)
     verdict_width = max((len(step.verdict) for step in result.steps), default=0)
     for label, verdict, text, _ in result.steps:
@@ -32,11 +34,16 @@ def result_line(result: Result) -> str:
     names = [name for name in result.values if not name.startswith("regret[")]
     parts = [
         f"{result.name} ({result.kind}): {result.verdict}",
+        *[f"assumes {each}" for each in _conditions(result)],
         ", ".join(f"{name} = {_brief(result.values[name])}" for name in names),
         *result.message.splitlines(),
         f"cited: {', '.join(result.cited)}" if result.cited else "",
     ]
     return "; ".join(filter(None, parts))
+
+
+def _conditions(result: Result) -> list[str]:
+    return [f"{each}, {WHY_ADDED}" for each in result.conditions]
 
 
 def _brief(value: Value) -> str:
@@ -72,5 +79,7 @@ def junit_xml(results: Sequence[Result], source: str) -> bytes:
             problem = SubElement(case, tag, type=result.verdict, message=result.message)
             # Some viewers show this text and not the message.
             problem.text = result.message if tag == "error" else result_text(result)
+        elif result.hypotheses:
+            SubElement(case, "system-out").text = result_text(result)
     indent(root)
     return _NOT_XML.sub("\ufffd", tostring(root, "unicode")).encode()

@@ -40,7 +40,9 @@ def settle(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
     if isinstance(seen, Counterexample):
         return seen
     outcome = _search(goal, seen, clock)
-    return simplest(goal, outcome, clock) if isinstance(outcome, Counterexample) else outcome
+    if isinstance(outcome, Counterexample) and not outcome.roots:
+        return simplest(goal, outcome, clock)
+    return outcome
 
 
 def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Counterexample | Open:
@@ -50,6 +52,8 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
         raise refusal
     if (example := seen or example_of(goal, clock)) is None:
         return Open("whether any point meets the hypotheses")
+    if isinstance(example, Counterexample):
+        return example
     draft = Draft(False, clock)
     outcome = decide(draft, CLAIM_LABEL, goal)
     return outcome if isinstance(outcome, Counterexample | Open) else Proof(example, draft.steps)
@@ -72,7 +76,7 @@ def _brief_hunt(goal: Statement, clock: Clock) -> Counterexample | None:
     return None
 
 
-def example_of(goal: Statement, clock: Clock) -> Example | None:
+def example_of(goal: Statement, clock: Clock) -> Example | Counterexample | None:
     for relation in goal.hypotheses:
         try:
             Algebra(clock).form(relation.gap)
@@ -90,8 +94,8 @@ def example_of(goal: Statement, clock: Clock) -> Example | None:
 def certified(
     name: str, asked: Mapping[str, object], proof: Proof, clock: Clock, extra: Sequence[Step] = ()
 ) -> Result | Open:
-    point, ties = proof.example
-    text = certificate_text(asked, point, [*ties, *extra, *proof.steps])
+    point, ties, roots = proof.example
+    text = certificate_text(asked, point, [*ties, *extra, *proof.steps], roots)
     try:
         with clock.extended(_GRACE_SECONDS).running():
             return proved(name, text, check(text, TimedBudget))

@@ -1,8 +1,8 @@
 """Normal forms: a term as a rational function of its atoms.
 
-An atom is a variable, a call, a sum, a maximum, or a power whose exponent is not a fixed integer.
-Forms cancel freely (x/x is 1), so two terms with one form have one value only where both are
-defined. `Scope` sees to that first.
+An atom is a variable, a call, a sum, a maximum, or a power whose exponent is not a small fixed
+integer. Forms cancel freely (x/x is 1), so two terms with one form have one value only where both
+are defined. `Scope` sees to that first.
 """
 
 from collections.abc import Hashable, Iterable
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from .domains import whole_exponent
 from .errors import Rejected, TooLarge
 from .limits import MAX_DEGREE, Budget
+from .records import VERSION
 from .terms import BINDERS, Term
 from .terms import bit_size as bit_size
 
@@ -41,9 +42,19 @@ _ZERO, _ONE = Fraction(0), Fraction(1)
 _UNIT: Polynomial = {(): _ONE}
 
 
+def largest_expanded(version: int = VERSION) -> int:
+    return 100_000 if version == 1 else 32
+
+
+def expanded_exponent(power: Term, version: int = VERSION) -> int | None:
+    """n, if the power x^n is multiplied out. Any other power is an atom."""
+    whole = whole_exponent(power)
+    return whole if whole is not None and abs(whole) <= largest_expanded(version) else None
+
+
 class Algebra:
-    def __init__(self, budget: Budget) -> None:
-        self.budget = budget
+    def __init__(self, budget: Budget, version: int = VERSION) -> None:
+        self.budget, self.version = budget, version
         self._atom_count = 0
         self._known_atoms: dict[Hashable, list[tuple[list[Form], int]]] = {}
         self._factors: list[Polynomial] = []
@@ -86,7 +97,7 @@ class Algebra:
                 return self._multiply(self.form(left), self.form(right))
             case "div", (left, right):
                 return self._multiply(self.form(left), self._reciprocal(right))
-            case "pow", (base, _) if (power := whole_exponent(term)) is not None:
+            case "pow", (base, _) if (power := expanded_exponent(term, self.version)) is not None:
                 return self._power(self._reciprocal(base) if power < 0 else self.form(base), power)
         return Form({((self._atom(term), 2),): _ONE}, {})
 
@@ -110,7 +121,7 @@ class Algebra:
     def _reciprocal(self, term: Term) -> Form:
         if term.op == "mul":
             return self._multiply(*map(self._reciprocal, term.args))
-        if term.op == "pow" and (power := whole_exponent(term) or 0) > 0:
+        if term.op == "pow" and (power := expanded_exponent(term, self.version) or 0) > 0:
             return self._power(self._reciprocal(term.args[0]), power)
         top, bottom = self.form(term)
         if not top:

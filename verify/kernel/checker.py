@@ -12,7 +12,7 @@ from .limits import Budget
 from .migration import with_positive_bases
 from .points import confirm_example
 from .reader import read_certificate
-from .records import Block, Certificate, Line, Monotone, Step, Use, blocks
+from .records import VERSION, Block, Certificate, Line, Monotone, Step, Use, blocks
 from .rules import apply_rule, scope_after
 from .scope import Scope
 
@@ -46,7 +46,7 @@ def check(text: str, budget: type[Budget] = Budget) -> Checked:
 
 
 def _check(certificate: Certificate, budget: Budget) -> Checked:
-    checker = Checker(certificate.claim["kind"] == "theorem", budget)
+    checker = Checker(certificate.claim["kind"] == "theorem", budget, certificate.version)
     # A step may have the name of a standard fact that was added after it was written.
     for label in LIBRARY.keys() & {step.label for step in certificate.steps}:
         del checker.book[label]
@@ -61,7 +61,7 @@ def _check(certificate: Certificate, budget: Budget) -> Checked:
                 raise Rejected(f"the last step is not the goal, whose {field} are: {listed}")
     checker.algebra.budget.start_line()
     with located(step="example"):
-        confirm_example(goal, certificate.example, checker.constants)
+        confirm_example(goal, certificate.example, checker.constants, certificate.roots)
     return Checked(certificate, checker.book, support)
 
 
@@ -81,9 +81,9 @@ def entry_of(step: Step, book: Book) -> Entry:
 class Checker:
     """Holds the steps that have been proved so far."""
 
-    def __init__(self, with_model: bool, budget: Budget) -> None:
+    def __init__(self, with_model: bool, budget: Budget, version: int = VERSION) -> None:
         self.book = open_book(with_model)
-        self.algebra = Algebra(budget)
+        self.algebra = Algebra(budget, version)
         self.constants = Scope(self.algebra)
 
     def add(self, step: Step) -> Support:

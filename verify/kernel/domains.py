@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .errors import TooLarge
-from .limits import MAX_EXPONENT
 from .model import INTEGER_SYMBOLS
 from .terms import ONE, ZERO, Relation, Term, bit_size
 
@@ -57,11 +56,7 @@ def _short(value: Fraction, bits: int = _EXPONENT_BITS) -> Fraction:
 def whole_exponent(power: Term) -> int | None:
     """n, if the power is x^n for a fixed integer n. Such a power is a repeated product."""
     value = fixed_exponent(power.args[1])
-    if value is None or value.denominator != 1:
-        return None
-    if abs(value) > MAX_EXPONENT:
-        raise TooLarge(f"the exponent {value} is past the limit of {MAX_EXPONENT:,}")
-    return value.numerator
+    return None if value is None or value.denominator != 1 else value.numerator
 
 
 def is_integer(term: Term, integers: frozenset[str]) -> bool:

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .algebra import Algebra
-from .domains import Condition, conditions, is_integer
+from .domains import Condition, conditions, fixed_exponent, is_integer
+from .enclosure import Enclosure, interval_signs
 from .errors import KernelError
 from .limits import Budget
 from .scope import Scope
-from .signs import NEGATIVE, NULL, from_parts, plus, sign_of, times
-from .terms import ZERO, Relation, Signs, Statement, Term, call, number
+from .signs import ANY, NEGATIVE, NONNEGATIVE, NULL, from_parts, plus, times
+from .terms import ZERO, Relation, Signs, Statement, Term, call
 
 Options = tuple[Relation, ...]  # one of them holds
+WHY_ADDED = "for the hypotheses to be defined"
 _LONGEST_CHAIN = 4
+_WORK = 30_000  # past this, a condition is shown even if the others give it
 
 
 def added_conditions(statement: Statement) -> list[Options]:
@@ -22,20 +25,23 @@ def added_conditions(statement: Statement) -> list[Options]:
             _exact(condition, statement.integers)
             for side in (hypothesis.left, hypothesis.right)
             for condition in conditions(side, statement.integers)
+            if any(option.variables for option in condition.options)
         ]
         for hypothesis in statement.hypotheses
     }
-    known, added = _Known(Scope(Algebra(Budget()))), []
-    while waiting:
+    known, added = _Known(Scope(_algebra())), []
+    while any(waiting.values()):
         # A hypothesis counts only once it is defined, so that none vouches for its own terms.
         ready = [each for each in waiting if all(map(known.gives, waiting[each]))]
         for hypothesis in ready or list(waiting)[:1]:
             for options in waiting.pop(hypothesis):
-                if not ready and options not in added and not known.gives(options):
-                    added.append(options)
-                    known = known.assuming(options)
+                if not ready and not known.gives(options):
+                    left = [each for each in options if not known.gives((each.negated(),))]
+                    added.append(tuple(left) or options)
+                    known = known.assuming(added[-1])
             known = known.assuming((hypothesis,))
-    return added
+    weaker = {(each[0]._replace(op=f"{each[0].op}="),) for each in added if len(each) == 1}
+    return [each for each in dict.fromkeys(added) if each not in weaker]
 
 
 def plainly_gives(statement: Statement, relation: Relation) -> bool:
@@ -45,6 +51,12 @@ def plainly_gives(statement: Statement, relation: Relation) -> bool:
 
 def options_text(options: Options) -> str:
     return " or ".join(map(str, options))
+
+
+def _algebra() -> Algebra:
+    budget = Budget()
+    budget.left = _WORK
+    return Algebra(budget)
 
 
 def _exact(condition: Condition, integers: frozenset[str]) -> Options:
@@ -89,19 +101,43 @@ class _Known:
         return self._signs[term, links]
 
     def _bounds(self, term: Term, links: int) -> Iterator[Signs]:
+        if not term.variables:
+            yield interval_signs(Enclosure({}, 64, self.scope.algebra.budget)(term))
         yield from_parts(term, lambda part: self.signs(part, links))
         match term.op, term.args:
             case "add", (Term(op="div", args=(top, bottom)), rest):
-                cleared = self.signs(top + rest * bottom, links - 1)
-                yield times(cleared, self.signs(bottom, links) - NULL)
-        scale, shape, offset = self.scope.algebra.affine(term)
+                yield times(
+                    self.signs(top + rest * bottom, links), self.signs(bottom, links) - NULL
+                )
         for fact in self.scope.facts.values():
             rising = times(NEGATIVE, fact.signs) if "<" in fact.op else fact.signs
             falling = times(NEGATIVE, rising)
             for side, other, excess in ((fact[0], fact[2], rising), (fact[2], fact[0], falling)):
-                own = self.scope.algebra.affine(side)
-                self.scope.algebra.budget.spend(1)
-                if own.shape == shape and own.scale:
-                    ratio = scale / own.scale
-                    rest = number(ratio) * other + number(offset - ratio * own.offset)
-                    yield plus(times(sign_of(ratio), excess), self.signs(rest, links - 1))
+                if side.variables and (moved := self._moved(term, side, other, excess, links - 1)):
+                    yield plus(moved[1], self.signs(moved[0], links - 1))
+
+    def _moved(
+        self, term: Term, side: Term, other: Term, excess: Signs, links: int
+    ) -> tuple[Term, Signs] | None:
+        """The term with one `side` replaced by `other`, and the signs of what it loses by that."""
+        self.scope.algebra.budget.spend(1)
+        if term == side:
+            return other, excess
+        reach = {"add": len(term.args), "neg": 1, "mul": 2, "div": 1, "pow": 1}.get(term.op, 0)
+        for place, part in enumerate(term.args[:reach]):
+            if side.variables <= part.variables and (
+                found := self._moved(part, side, other, excess, links)
+            ):
+                new, loss = found
+                if term.op == "pow":
+                    bases = self.signs(part, links) | self.signs(new, links)
+                    if not bases <= NONNEGATIVE or (fixed_exponent(term.args[1]) or 0) <= 0:
+                        return None
+                elif term.op != "add":
+                    factor = (
+                        NEGATIVE if term.op == "neg" else self.signs(term.args[1 - place], links)
+                    )
+                    loss = times(loss, factor)
+                moved = Term(term.op, (*term.args[:place], new, *term.args[place + 1 :]))
+                return None if loss == ANY else (moved, loss)
+        return None

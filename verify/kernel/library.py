@@ -34,6 +34,8 @@ _FACTS = {
     "exp-strict-order": ("exp(x) < exp(y)", "x < y"),
     "power-zero": ("x^n = 1", "n = 0"),
     "power-step": ("x^(n + 1) = x*x^n", "n >= 0"),
+    "power-even": ("x^(2*n) = (-x)^(2*n)", "x < 0"),
+    "power-odd": ("x^(2*n + 1) = -(-x)^(2*n + 1)", "x < 0"),
     "power-definition": ("x^y = exp(y*log(x))", "x > 0"),
     "root-power": ("(x^(1/n))^n = x", "x >= 0", "n > 0"),
     "root-unique": ("x^(j/n) = y", "x >= 0", "y >= 0", "n > 0", "y^n = x^j"),

@@ -15,7 +15,32 @@ FUNCTIONS = {
 }
 _FENCES = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _BETWEEN_DIGITS = re.compile("[0-9],[0-9]")
-_COMMA = "unexpected comma; a decimal takes a point (0.5), and 1000 no comma"
+_COMMA = (
+    "unexpected comma; a decimal takes a point (0.5), and 1000 no comma; 0 < x, y is two relations"
+)
+# What to write in place of a sign that the grammar lacks.
+_HINTS = {
+    "!": "there is no factorial; write the product, or name it and assume its bounds",
+    **dict.fromkeys("'′’", "a name cannot have a prime; write x_prime"),
+    **dict.fromkeys("[]{}", "only round brackets group, and an index is part of a name: x_t1"),
+    **dict.fromkeys("±∓", "make one claim for each sign"),
+    **dict.fromkeys("≈∼~≲≳≪≫∝", "only exact relations are decided; write the constant"),
+    **dict.fromkeys("⋆★†", "a name cannot have a mark; write x_star"),
+    **dict.fromkeys("\u0302\u0303\u0304\u0305", "a name cannot have an accent; write x_hat"),
+    **dict.fromkeys("∈∊", "write a range as 0 <= x <= 1, and list integers as such"),
+    **dict.fromkeys("&∧;", "give each relation by itself"),
+    **dict.fromkeys("\\$", "this is not LaTeX; write \\frac{a}{b} as a/b, and \\delta as delta"),
+    "%": "write 5% as 0.05, and a remainder as a - b*floor(a/b)",
+    "∞": "leave out a bound of infinity",
+    "‖": "there are no vectors; name the norm, and assume that it is >= 0",
+}
+_CALL_HINTS = {
+    "log": "for base b, write log(x)/log(b)",
+    **dict.fromkeys(["log10", "log_10"], "write log(x)/log(10)"),
+    **dict.fromkeys(["log_2", "lg"], "write log2(x), or log(x)/log(b) for base b"),
+    **dict.fromkeys(["pow", "power", "cbrt", "root"], "write x^y, or x^(1/3)"),
+    **dict.fromkeys(["factorial", "binom", "comb"], _HINTS["!"]),
+}
 
 # The arity of each model symbol. None reads an author's text, which has no sums and no `!=`.
 Symbols = Mapping[str, int] | None
@@ -101,7 +126,17 @@ class _Parser:
         elif found.text == ",":
             raise self.error(_COMMA)
         else:
-            raise self.error(f"expected {_spoken(text)}, found {_spoken(found.text)}")
+            raise self.unexpected(_spoken(text))
+
+    def unexpected(self, wanted: str) -> Malformed:
+        found, before = self.next.text, self.text[: self.next.column - 1].rstrip()
+        hint = _HINTS.get(found)
+        if not hint and found in ("<", ">", "=", "<=", ">=") and before.endswith(("<", ">", "=")):
+            hint = "the relations are =, <=, <, >= and >"
+        elif not hint and (before.endswith(("*", "∗")) or (found == "*" and before.endswith("^"))):
+            hint = "if the star is part of a name, write x_star"
+        cause = f"expected {wanted}, found {_spoken(found)}"
+        return self.error(f"{cause}; {hint}" if hint else cause)
 
     def sum(self) -> Term:
         parts = [-self.product() if self.accept("-") else self.product()]
@@ -137,7 +172,7 @@ class _Parser:
         if self.next.kind == "name":
             return self.named(self.take())
         if self.next.text != "(" and self.next.text not in _FENCES:
-            raise self.error(f"expected a number, a name or '(', found {_spoken(self.next.text)}")
+            raise self.unexpected("a number, a name or '('")
         closing, function = _FENCES.get(self.take().text, (")", ""))
         inner = self.sum()
         self.expect(closing)
@@ -157,7 +192,10 @@ class _Parser:
         arity = FUNCTIONS.get(name, (self.symbols or {}).get(name))
         if arity is None:
             known = ", ".join(FUNCTIONS)
-            raise self.error(f"{name} is not a function ({known}); a product needs *", token)
+            hint = _CALL_HINTS.get(name, "a product needs *")
+            if name.lower() in FUNCTIONS:
+                hint = f"write {name.lower()}"
+            raise self.error(f"{name} is not a function ({known}); {hint}", token)
         args = [] if self.next.text == ")" else [self.sum()]
         commas = []
         while self.next.text == ",":
@@ -171,7 +209,10 @@ class _Parser:
                 raise self.error(_COMMA, token)
             return reduce(lambda left, right: call(name, left, right), args)
         if len(args) != arity:
-            raise self.error(f"{token.text} takes {arity} argument(s), not {len(args)}", token)
+            hint = f"; {_CALL_HINTS[name]}" if name in _CALL_HINTS else ""
+            raise self.error(
+                f"{token.text} takes {arity} argument(s), not {len(args)}{hint}", token
+            )
         return call(name, *args)
 
     def binder(self, op: str) -> Term:

@@ -20,6 +20,7 @@ from .records import (
     Line,
     Product,
     Range,
+    Root,
     Step,
 )
 from .terms import Relation, Term
@@ -47,12 +48,14 @@ def read_certificate(text: str) -> Certificate:
         raise Malformed(f"not a certificate: its format is not {FORMAT!r}")
     if not 1 <= (version := typed(data.get("version"), int, "version")) <= VERSION:
         raise Malformed(f"this checker reads versions 1 to {VERSION}, not {version}")
-    record(data, "the certificate", ["format", "version", "claim", "example", "steps"])
+    data.setdefault("roots", [])
+    record(data, "the certificate", ["format", "version", "claim", "example", "roots", "steps"])
     goal = build_goal(data["claim"])
     reader = _Reader(SYMBOLS if data["claim"]["kind"] == "theorem" else {})
     example = reader.assignment(data["example"], "example")
+    roots = tuple(map(reader.root, typed(data["roots"], list, "roots")))
     steps = tuple(map(reader.step, typed(data["steps"], list, "steps")))
-    return Certificate(data["claim"], goal, example, steps, version)
+    return Certificate(data["claim"], goal, example, steps, version, roots)
 
 
 def _decode(text: str) -> object:
@@ -81,6 +84,13 @@ class _Reader:
     def __init__(self, symbols: dict[str, int]) -> None:
         self.symbols = symbols
         self.labels: set[str] = set()
+
+    def root(self, value: object) -> Root:
+        data = record(value, "a root", Root._fields)
+        low, high = self.term(data["low"], "low"), self.term(data["high"], "high")
+        return Root(
+            typed(data["name"], str, "name"), low, high, typed(data["solves"], int, "solves")
+        )
 
     def step(self, value: object) -> Step:
         label = _label(value, "a step")

@@ -108,12 +108,22 @@ class Step(NamedTuple):
     proof: Block
 
 
+class Root(NamedTuple):
+    """A variable of a point that has no closed form: it solves an equation, between two numbers."""
+
+    name: str
+    low: Term
+    high: Term
+    solves: int  # the position of the equation among the hypotheses, from 1
+
+
 class Certificate(NamedTuple):
     claim: Mapping[str, object]
     goal: Statement  # built by the kernel from `claim`
     example: Mapping[str, Term]
     steps: tuple[Step, ...]
     version: int
+    roots: tuple[Root, ...]  # the variables that `example` leaves out
 
 
 def blocks(rule: Rule) -> dict[str, Block]:

@@ -1,8 +1,9 @@
 """Prove or refute a step from your own paper."""
 
-from ..claims.certificates import check_stored, proved
+from ..claims.certificates import check_stored, proved, with_hypotheses
 from ..claims.claim import TIMEOUT, Claim
 from ..claims.keys import Key, at, text, texts
+from ..claims.misreadings import doubtful_name, refuse_merged_names, refuse_unclear_signs
 from ..errors import Drift, InputError
 from ..kernel.goal import build_goal
 from ..kernel.hypotheses import plainly_gives
@@ -14,6 +15,7 @@ from ..result import Result
 def _relations(value: object) -> list[str]:
     for relation in (written := texts(value)):
         parse_chain(relation)
+        refuse_unclear_signs(relation)
     return written
 
 
@@ -41,10 +43,15 @@ KEYS = (
 )
 
 
+def _texts(claim: Claim) -> list[str]:
+    return [claim.keys["claim"], *claim.keys["assume"]]
+
+
 def _asked(claim: Claim) -> dict[str, object]:
     """The claim as a certificate records it, but for a value that is still to be found."""
     if claim.keys["maximize"] and claim.keys["minimize"]:
         raise InputError("give maximize or minimize, not both")
+    refuse_merged_names(_texts(claim))
     names = ("claim", "assume", "integers", "maximize", "minimize")
     return {"kind": "inequality"} | {k: claim.keys[k] for k in names if claim.keys[k] is not None}
 
@@ -58,7 +65,18 @@ def _goal_of(asked: dict[str, object]) -> tuple[list[str], Statement]:
 def solve(claim: Claim) -> Result:
     from ..claims.inequalities import decide_inequality
 
-    return decide_inequality(claim.name, _asked(claim), float(claim.keys["timeout"]))
+    asked = _asked(claim)
+    direction, goal = _goal_of(asked)
+    if direction:
+        goal = goal._replace(hypotheses=goal.hypotheses[:-1])
+    doubt = doubtful_name(_texts(claim), goal, [claim.keys[key] for key in direction])
+    # A proof for every value of a name covers the value that was meant; no other answer does.
+    if doubt and direction:
+        raise InputError(doubt)
+    result = decide_inequality(claim.name, asked, float(claim.keys["timeout"]))
+    if doubt and not result:
+        raise InputError(doubt)
+    return result or with_hypotheses(result, goal)
 
 
 def restore(claim: Claim, stored: str) -> Result:

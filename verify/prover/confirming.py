@@ -8,7 +8,7 @@ from ..kernel.algebra import Algebra
 from ..kernel.checker import Checker
 from ..kernel.errors import KernelError
 from ..kernel.points import Point, Violation, confirm_counterexample, confirm_example
-from ..kernel.records import Step
+from ..kernel.records import Root, Step
 from ..kernel.scope import Scope
 from ..kernel.terms import Relation, Statement
 from .plain import evaluator, is_exact, sign
@@ -21,11 +21,13 @@ _TIE_EFFORT = 300
 class Example(NamedTuple):
     point: Point
     ties: list[Step]  # steps without variables that the kernel needs in order to confirm the point
+    roots: tuple[Root, ...] = ()  # the variables that `point` leaves out
 
 
 class Counterexample(NamedTuple):
     point: Point
     violation: Violation
+    roots: tuple[Root, ...] = ()
 
 
 def length(point: Point) -> int:

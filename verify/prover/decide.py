@@ -62,7 +62,8 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
             if found := hunter.by_descent(turn) if turn else hunter.at_special_points():
                 return found
     left = [claim for claim in statement.claims if claim not in proofs] or statement.claims
-    cause = f" (a proof was begun, but stopped at: {stuck})" if stuck else ""
+    is_readable = isinstance(stuck, Stuck) and stuck.goal.variables <= statement.variables
+    cause = f" (a proof was begun, but stopped at: {stuck})" if is_readable else ""
     return Open("; ".join(map(str, left)) + cause, left[0])
 
 

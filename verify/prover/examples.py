@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from ..kernel.errors import KernelError
 from ..kernel.terms import Statement, number
-from .confirming import Example, as_example
+from .confirming import Counterexample, Example, as_example
 from .contradictions import Contradiction, contradiction
 from .plain import Tests
+from .root_points import at_roots
 from .simple_points import SimplePoints
 from .steps import Draft
 from .witnesses import Hunter
@@ -17,15 +18,16 @@ _MAX_DEPTH = 14
 _MANY = 5
 
 
-def find_example(statement: Statement, clock: Clock) -> Example | Contradiction | None:
+def find_example(
+    statement: Statement, clock: Clock
+) -> Example | Counterexample | Contradiction | None:
     with suppress(OutOfTime):
         if found := _with_most_equal(statement, clock):
             return found
         hunter = Hunter(statement, Draft(False, clock).context(statement))
         for seed in range(_MAX_DEPTH):
-            if outcome := hunter.example(seed) or contradiction(
-                statement, hunter.hypotheses, seed, clock
-            ):
+            seen = hunter.example(seed) or (None if seed else at_roots(statement, clock))
+            if outcome := seen or contradiction(statement, hunter.hypotheses, seed, clock):
                 return outcome
     return None
 

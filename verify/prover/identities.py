@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from flint import fmpz
 
-from ..kernel.domains import fixed_exponent, is_integer
-from ..kernel.terms import ONE, ZERO, Relation, Term, call, number
+from ..kernel.algebra import largest_expanded
+from ..kernel.domains import fixed_exponent, is_integer, whole_exponent
+from ..kernel.terms import ONE, ZERO, Relation, Term, bit_size, call, number
 from .context import Context, direction
 from .known import Evident, Known, positive, restated, using
 from .numeric import Samples
@@ -31,7 +32,8 @@ from .polynomials import (
 from .tactics.intervals import evaluated
 
 MAX_ROOT_DEGREE = 12  # beyond it, a power goes through exp and log
-_MAX_WHOLE_POWER = 60
+_MAX_WHOLE_POWER = largest_expanded() + 1
+_LONGEST_NUMBER_BITS = 2_000
 
 
 class Split(NamedTuple):
@@ -124,17 +126,40 @@ def _rounded(context: Context, atom: Term) -> Outcome:
 def _power(context: Context, atom: Term, base: Term, exponent: Term) -> Outcome:
     # A root of a number such as exp(log(7)/1.9) would hide its exponent.
     fixed = None if is_call(base, "exp") and not base.variables else fixed_exponent(exponent)
+    whole = whole_exponent(atom)
+    if whole and (written := _written_out(context, atom, whole)):
+        return [written]
     if is_zero(base) and (sign := context.show(positive(exponent, True), 1)):
         return [Known(Relation(atom, "=", ZERO), Evident(), context, (sign,))]
     if fixed is not None and fixed.denominator <= MAX_ROOT_DEGREE and abs(fixed) < _MAX_WHOLE_POWER:
         return _root(context, atom, base, fixed)
     if context.show(positive(base, True), 1):
         return [using(context, "power-definition", {"x": base, "y": exponent})]
+    if whole and not context.show(positive(base, False), 1):
+        return _of_negative_base(context, atom, whole)
     if not is_zero(base):
         return Split(Relation(base, "=", ZERO)) if context.show(positive(base, False), 1) else None
     if is_zero(exponent) and is_integer(exponent, context.scope.integers):
         return [using(context, "power-zero", {"x": base, "n": exponent})]
     return None if is_zero(exponent) else Split(Relation(exponent, "=", ZERO))
+
+
+def _of_negative_base(context: Context, atom: Term, exponent: int) -> Outcome:
+    """A large integer power is an atom, and only a positive base has a logarithm."""
+    base, (half, odd) = atom.args[0], divmod(exponent, 2)
+    if not context.show(negative := Relation(base, "<", ZERO), 1):
+        return Split(negative)
+    mirrored = negated(base) ** atom.args[1]
+    name, value = ("power-odd", -mirrored) if odd else ("power-even", mirrored)
+    return [equation(context, name, atom, value, x=base, n=number(half))]
+
+
+def _written_out(context: Context, atom: Term, exponent: int) -> Known | None:
+    """A large power of a number, such as 2^256, as that number if it is short enough."""
+    base = constant(atom.args[0])
+    if not base or (bit_size(base) - 1) * abs(exponent) > _LONGEST_NUMBER_BITS:
+        return None
+    return evaluated(context, Relation(atom, "=", number(base**exponent)), {})
 
 
 def prime_powers(value: Fraction) -> list[tuple[Term, int]]:

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from ..kernel.algebra import bit_size
-from ..kernel.domains import fixed_exponent, whole_exponent
+from ..kernel.algebra import bit_size, expanded_exponent, largest_expanded
+from ..kernel.domains import fixed_exponent
 from ..kernel.errors import Rejected, TooLarge
 from ..kernel.terms import BINDERS, ONE, ZERO, Term, number
 from .workspace import keep_time
@@ -43,7 +43,7 @@ class Factored(NamedTuple):
 
 def is_atom(term: Term) -> bool:
     if term.op == "pow":
-        return whole_exponent(term) is None
+        return expanded_exponent(term) is None
     return term.op in ("variable", "call", *BINDERS)
 
 
@@ -83,7 +83,7 @@ def quotient(term: Term) -> Quotient:
         if part.op == "number":
             return one * fmpq(*Fraction(part.name).as_integer_ratio()), one
         if part.op == "pow":
-            power = whole_exponent(part) or 0
+            power = expanded_exponent(part) or 0
             top, bottom = (_raised(side, abs(power)) for side in convert(part.args[0]))
             return _reduced(top, bottom) if power >= 0 else _reduced(bottom, top)
         (top, bottom), *rest = map(convert, part.args)
@@ -148,6 +148,8 @@ def literal(value: Fraction) -> Term:
 
 
 def power_of(base: Term, power: int) -> Term:
+    if power > (largest := largest_expanded()):  # written as one power, it would be an atom
+        return base ** number(largest) * power_of(base, power - largest)
     return base if power == 1 else base ** number(power)
 
 
@@ -177,7 +179,7 @@ def one_fraction(term: Term) -> Term:
                 (part.args[1], power if part.op == "mul" else -power),
                 (part.args[0], power),
             ]
-        elif part.op == "pow" and (inner := whole_exponent(part)):
+        elif part.op == "pow" and (inner := expanded_exponent(part)):
             pending.append((part.args[0], power * inner))
         elif part.op == "neg":
             scale, pending = scale * Fraction(-1) ** power, [*pending, (part.args[0], power)]

@@ -20,6 +20,7 @@ from ..kernel.scope import Scope
 from ..kernel.signs import NEGATIVE, NONNEGATIVE, POSITIVE
 from ..kernel.terms import ZERO, Relation, Term, call, variable
 from ..values import short_number
+from .crossings import crossings
 from .numeric import NAN, Ball, Samples, fraction, simplest_between
 from .polynomials import constant, factored, is_call, product
 from .solving import isolate, peel, remainder, roots
@@ -55,6 +56,7 @@ class Region:
         self.order: list[str] = []
         self.limits: dict[str, list[Limit]] = {}
         self.solutions: dict[str, tuple[Term, ...]] = {}
+        self.unsolved: dict[str, Relation] = {}  # equations that are solved only numerically
         pending, left = list(map(self._pinched, hypotheses)), sorted(names)
         if seed:
             self.random.shuffle(left)
@@ -90,10 +92,11 @@ class Region:
 
     def _solved(self, name: str, own: list[Relation]) -> tuple[Relation, tuple[Term, ...]] | None:
         """The equation with the fewest roots, and those."""
-        options = []
+        options, origin = [], Samples(1, {})
         for equation in (each for each in own if each.op == "="):
             with suppress(KernelError):
-                if found := roots(equation.gap, name):
+                written = roots(equation.gap, name)
+                if found := tuple(x for x in written if x.variables or origin.define(x)):
                     options.append((equation, found))
         return min(options, key=lambda option: len(option[1]), default=None)
 
@@ -114,6 +117,10 @@ class Region:
                         kept = [each for each in pending if each != other]
                         return self._eliminate(name, [*kept, Relation(gap, "=", ZERO)])
             return rest
+        if (
+            equations := [each for each in own if each.op == "="]
+        ) and name not in self.scope.integers:
+            self.unsolved[name] = equations[0]
         self.limits[name] = [limit for each in own for limit in self._limits(each, name)]
         lows, highs = (
             [each for each in self.limits[name] if self.scope.signs(each.direction) == side]
@@ -196,11 +203,22 @@ class Region:
                 column = [options[_pick(t, len(options))][row] for row, t in enumerate(coordinates)]
                 if name in self.scope.integers:
                     column = [x if x.contains_integer() else NAN for x in column]
+            elif name in self.unsolved:
+                column = self._crossing(name, samples, coordinates)
             else:
                 ends = self._ends(name, samples)
                 column = [self._value(name, t, *ends[row]) for row, t in enumerate(coordinates)]
             samples.columns[name] = column
         return samples
+
+    def _crossing(self, name: str, samples: Samples, coordinates: list[float]) -> list[Ball]:
+        gap, column, found = self.unsolved[name].gap, [], None
+        for row, t in enumerate(coordinates):
+            if found is None or len(gap.variables) > 1:
+                others = {each: samples.columns[each][row] for each in gap.variables - {name}}
+                found = crossings(gap, name, others)
+            column.append(found[_pick(t, len(found))] if found else NAN)
+        return column
 
     def sample(self, count: int) -> tuple[list[Coordinates], Samples]:
         """About `count` points that meet the hypotheses; fewer if they are hard to hit."""

@@ -49,12 +49,15 @@ class SimplePoints:
     def __init__(self, statement: Statement, clock: Clock) -> None:
         self.statement, self.clock = statement, clock
         self.effort = 0  # how many more values may be tried
-        self.order = _order(statement)
+        self.order = self._arranged(_order(statement))
         self.due: list[list[Relation]] = [[] for _ in range(len(self.order) + 1)]
         places = {name: place for place, name in enumerate(self.order)}
         for each in statement.hypotheses:
             self.due[max(map(places.__getitem__, each.variables), default=-1)].append(each)
         self.tests, self.claims = list(map(Tests, self.due)), Tests(statement.claims)
+
+    def _arranged(self, order: list[str]) -> list[str]:
+        return order
 
     def points(self, offered: Mapping[str, Sequence[Choice]] = {}) -> Iterator[Found]:
         """Those that seem to meet the hypotheses, while the effort lasts.

@@ -7,16 +7,23 @@ from itertools import chain, count
 from ..kernel.checker import lines_of
 from ..kernel.model import RIGID
 from ..kernel.reader import DEFAULTS
-from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Step
+from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Root, Step
 from ..kernel.terms import Relation, Term, variable
 from .workspace import FRESH_PREFIX
 
 
 def certificate_text(
-    claim: Mapping[str, object], example: Mapping[str, Term], steps: Sequence[Step]
+    claim: Mapping[str, object],
+    example: Mapping[str, Term],
+    steps: Sequence[Step],
+    roots: Sequence[Root] = (),
 ) -> str:
     point = {name: str(example[name]) for name in sorted(example)}
     head = {"format": FORMAT, "version": VERSION, "claim": claim, "example": point}
+    if roots:
+        head["roots"] = [
+            root._asdict() | {"low": str(root.low), "high": str(root.high)} for root in roots
+        ]
     fields = "".join(f" {_json(key)}: {_json(value)},\n" for key, value in head.items())
     body = ",\n".join(_StepWriter(step).text() for step in steps)
     return f'{{\n{fields} "steps": [\n{body}\n ]\n}}\n'

@@ -7,6 +7,7 @@ from itertools import groupby
 from ..errors import InputError
 from ..kernel.algebra import Algebra
 from ..kernel.checker import Checked, lines_of
+from ..kernel.hypotheses import WHY_ADDED, added_conditions
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
 from ..kernel.model import RIGID, SYMBOLS
 from ..kernel.records import Step, Use
@@ -104,7 +105,7 @@ class _Outline:
         self.of_model = checked.certificate.claim["kind"] == "theorem"
         self.steps = _chosen(checked.certificate.steps, style.step)
         self.goal = self.steps[-1]
-        self.algebra = Algebra(Budget(MAX_CERTIFICATE_CHARACTERS))
+        self.algebra = Algebra(Budget(MAX_CERTIFICATE_CHARACTERS), checked.certificate.version)
         used = {(use.name, use.part) for step in self.steps for use in _uses(step)}
         self.facts = {
             (name, part): statement
@@ -168,6 +169,9 @@ class _Outline:
         if hypotheses:
             spans += ["if " if spans else "If ", *listed(hypotheses), ", then "]
         spans += [*([] if spans else ["We have "]), *self.conclusions[step.label].stated(), "."]
+        if is_goal and not self.of_model and (added := added_conditions(statement)):
+            either = [listed([[Math(each)] for each in options], " or ") for options in added]
+            spans += [f" We assume too, {WHY_ADDED}, that ", *listed(either, ", and ", ", "), "."]
         remark = sentence(REMARKS.get(step.label, "") if self.of_model else "")
         if all(term.variables <= statement.variables for term in _terms(remark)):
             spans += remark
@@ -277,6 +281,11 @@ class _Outline:
         point: list[Spans] = [
             [math(variable(name), "=", value)] for name, value in certificate.example.items()
         ]
+        for name, low, high, solves in certificate.roots:
+            solved = Math(certificate.goal.hypotheses[solves - 1])
+            point.append(
+                ["a solution ", math(low, "<=", variable(name), "<=", high), " of ", solved]
+            )
         theorem = Ref(Tag("step", self.goal.label))
         return [" The hypotheses of ", theorem, " hold at ", *listed(point), "."] if point else []
 

@@ -178,13 +178,17 @@ def contrapose(context: Context, goal: Relation) -> Iterator[Reduction]:
     if context.supposing or not any(roots(goal.gap, name) for name in variables_of(goal.gap)):
         return
     for known in context.hypotheses:
-        if known.relation.op in ("=", "!=") or known.relation.variables.isdisjoint(goal.variables):
+        if known.relation.op == "!=" or known.relation.variables.isdisjoint(goal.variables):
             continue
         if any(solved(context, known, variable(name)) is None for name in variables_of(known.gap)):
-            yield from _refuting(context, goal, known)
+            for side in (ONE, -ONE) if known.relation.op == "=" else (ONE,):
+                yield from _refuting(context, goal, known, side)
 
 
-def _refuting(context: Context, goal: Relation, hypothesis: Known) -> Iterator[Reduction]:
+def _refuting(
+    context: Context, goal: Relation, hypothesis: Known, side: Term
+) -> Iterator[Reduction]:
+    """An equation is refuted from either side."""
     holds, fails = branches(context, goal).values()
     rest = [known for known in fails.hypotheses if known is not hypothesis]
     supposing = fails.changed(rest, parent=None, supposing=True)
@@ -192,7 +196,8 @@ def _refuting(context: Context, goal: Relation, hypothesis: Known) -> Iterator[R
         return
 
     def build(proofs: list[Known]) -> Known:
-        absurd = summed(fails, FALSE, [part(ONE, hypothesis), part(ONE, *proofs)])
+        absurd = summed(fails, FALSE, [part(side, hypothesis), part(ONE, *proofs)])
         return by_cases(context, goal, goal, [holds.hypotheses[-1], absurd])
 
-    yield Reduction([(supposing, positive(-hypothesis.gap, not hypothesis.strict))], build)
+    excess = -hypothesis.gap if side == ONE else hypothesis.gap
+    yield Reduction([(supposing, positive(excess, not hypothesis.strict))], build)

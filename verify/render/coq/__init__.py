@@ -12,7 +12,7 @@ from .theorem import example, theorem
 
 PRELUDE_PARTS = (
     *["meaning", "numbers", "terms", "algebra", "signs", "scope", "calculus"],
-    *["elementary", "enclosure", "rules", "checker", "library", "bridge"],
+    *["elementary", "enclosure", "rules", "checker", "points", "library", "bridge"],
 )
 _HEADER = """\
 (* Made by jao-verify. Check it with coqc; it needs only the standard library.

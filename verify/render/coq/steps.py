@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...kernel.algebra import largest_expanded
 from ...kernel.book import open_book, step_entry
 from ...kernel.checker import lines_of
 from ...kernel.domains import needs
@@ -57,6 +58,7 @@ class Steps:
         self.certificate = certificate
         self.book = open_book(certificate.claim["kind"] == "theorem")
         self.names = Names(RIGID & certificate.goal.integers)
+        self.largest = largest_expanded(certificate.version)
         self.steps: dict[str, Step] = {}
         self.rests_on: dict[str, set[Fact]] = {}  # the definitions and cited facts under a step
         self._facts: dict[Fact, str] = {}
@@ -93,7 +95,8 @@ class Steps:
             f"Definition {name} := {statement_data(statement, data)}.\n"
             f"Definition {coq_name('lines', label)} := {lines}.\n"
             f"Lemma {coq_name('step', label)} : {premises}proves {name}.\n"
-            f"Proof.\n  intros; apply (by_certificate {book} _ {coq_name('lines', label)});\n"
+            f"Proof.\n  intros; apply (by_certificate {self.largest} {book}"
+            f" _ {coq_name('lines', label)});\n"
             f"    [each_listed | no_fault].{reasons}\nQed."
         )
 

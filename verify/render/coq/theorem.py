@@ -6,7 +6,7 @@ from itertools import groupby
 
 from ...kernel.domains import conditions
 from ...kernel.model import INTEGER_SYMBOLS, RIGID, SYMBOLS
-from ...kernel.terms import BINDERS, ZERO, Relation, Statement, Term
+from ...kernel.terms import BINDERS, Relation, Statement, Term
 from .steps import Fact, Steps, coq_name, in_term_scope, statement_data
 from .syntax import Data, Reals, identifier, listed
 
@@ -149,17 +149,25 @@ def example(steps: Steps) -> str:
         and not steps.book[label].about_model
     ]
     names = sorted(goal.variables)
-    values = {name: steps.certificate.example.get(name, ZERO) for name in names}
-    point = listed(f"({steps.names.variable(name)}, {data(values[name])})" for name in names)
+    values = steps.certificate.example
+    point = listed(
+        f"({steps.names.variable(name)}, {data(values[name])})" for name in names if name in values
+    )
+    roots = []
+    for name, low, high, solves in steps.certificate.roots:
+        for left, _, right in goal.substitute(values).hypotheses[solves - 1 : solves]:
+            roots.append(data.applied(f"Root {steps.names.number(name)}", [low, high, left, right]))
     definitions = in_term_scope(
         "Point",
         f"Definition premises_alone := {statement_data(goal, data)}.",
+        f"Definition example_roots : list root := {listed(roots)}.",
         f"Definition example_point : list (term * term) := {point}.",
     )
     claim = "\n  /\\ ".join(" /\\ ".join(row) for row in _premises(goal)) or "True"
     lines = [
-        f"destruct (@by_example no_model {listed(coq_name('statement', c) for c in constants)}",
-        "  example_point premises_alone) as [e Meets]; [each_listed | no_fault |].",
+        f"destruct (@by_example no_model {steps.largest}",
+        f"  {listed(coq_name('statement', each) for each in constants)}",
+        "  example_roots example_point premises_alone) as [e Meets]; [each_listed | no_fault |].",
         *[f"{{ apply {coq_name('step', label)}. }}" for label in constants],
         *[f"exists (e {steps.names.number(name)}%nat)." for name in names],
         "spell_out; settle.",

@@ -106,8 +106,15 @@ Definition form_pow f := pow_pos form_mul f.
 Definition as_constant f :=
   match f with Form [] [] => Some 0%Q | Form [([], c)] [] => Some c | _ => None end.
 
-(* The atoms met so far, with the forms of their arguments. The first of its kind stands for all. *)
-Definition atoms := list (term * form * form).
+(* The atoms met so far, with the forms of their arguments. The first of its kind stands for all.
+   A power whose exponent is past [largest] is an atom too. *)
+Record atoms := Atoms { largest : Z; seen : list (term * form * form) }.
+
+Definition expanded known exponent :=
+  try_ z <- fixed_integer exponent;; if (Z.abs z <=? largest known)%Z then Some z else None.
+
+Lemma expanded_fixed known t z : expanded known t = Some z -> fixed_integer t = Some z.
+Proof. unfold expanded; intro; now branches. Qed.
 
 Definition head t :=
   match t with
@@ -120,7 +127,8 @@ Definition head t :=
 Definition known_atom (known : atoms) t f g :=
   let own := head t in
   find (fun '(s, f', g') =>
-    if alike (head s) own then if form_same f f' then form_same g g' else false else false) known.
+    if alike (head s) own then if form_same f f' then form_same g g' else false else false)
+    (seen known).
 
 Definition atom_among known t f g :=
   match known_atom known t f g with Some (s, _, _) => atom s | None => atom t end.
@@ -139,7 +147,7 @@ Fixpoint normal (known : atoms) (flip : bool) t : form :=
   | Bin Mul a b => form_mul (normal known flip a) (normal known flip b)
   | Bin Div a b => finish (form_mul (direct a) (normal known true b))
   | Bin op a b =>
-      match match op with Pow => fixed_integer b | _ => None end with
+      match match op with Pow => expanded known b | _ => None end with
       | Some Z0 => finish (constant 1)
       | Some (Zpos n) => form_pow (normal known flip a) n
       | Some (Zneg n) => finish (form_pow (normal known true a) n)
@@ -150,18 +158,18 @@ Fixpoint normal (known : atoms) (flip : bool) t : form :=
 Definition argument1 t := match t with Un _ a | Bin _ a _ | Big _ _ a _ => a | _ => zero end.
 Definition argument2 t := match t with Bin _ _ b => b | _ => zero end.
 
-Definition is_atom t :=
+Definition is_atom known t :=
   match t with
   | Un Neg _ | Bin (Add | Run | Mul | Div) _ _ => false
-  | Bin Pow _ b => if fixed_integer b then false else true
+  | Bin Pow _ b => if expanded known b then false else true
   | _ => true
   end.
 
 Definition note t known : atoms :=
-  if is_atom t then
+  if is_atom known t then
     let f := normal known false (argument1 t) in
     let g := normal known false (argument2 t) in
-    if known_atom known t f g then known else known ++ [(t, f, g)]
+    if known_atom known t f g then known else Atoms (largest known) (seen known ++ [(t, f, g)])
   else known.
 
 Fixpoint learn t known : atoms :=
@@ -372,8 +380,8 @@ Proof.
     inversion P as [|? ? ? ? ? ? U W]; try inversion U; try inversion W; subst; to_real; lra.
 Qed.
 
-Definition atoms_ok : atoms -> Prop := Forall (fun '(t, f, g) =>
-  form_is f (value e (argument1 t)) /\ form_is g (value e (argument2 t))).
+Definition atoms_ok known := Forall (fun '(t, f, g) =>
+  form_is f (value e (argument1 t)) /\ form_is g (value e (argument2 t))) (seen known).
 
 Lemma same_head s t : head s = head t -> value e (argument1 s) = value e (argument1 t) ->
   value e (argument2 s) = value e (argument2 t) -> value e s = value e t.
@@ -412,7 +420,7 @@ Proof.
     + now apply B, form_add_ok.
     + simpl; rewrite Rinv_mult; split; [|intros []%Rmult_neq_0_reg]; auto using form_mul_ok.
     + apply B, form_mul_ok; auto.
-    + destruct fixed_integer as [z|] eqn:E; [|now apply B, atom_among_ok].
+    + destruct expanded as [z|] eqn:E; [apply expanded_fixed in E | now apply B, atom_among_ok].
       cbn [value apply2 domain2] in *; rewrite (fixed_integer_ok e _ _ E), power_IZR in *.
       destruct z; cbn [powerRZ]; rewrite <- ?pow_inv.
       * apply B; rewrite <- Q2R_Z; apply constant_ok.

@@ -44,24 +44,9 @@ Fixpoint fault (proved : book) sc (tasks : list task) (p : proof) : option strin
   end.
 
 (* The fact with the empty label is 0 = 0. *)
-Definition opening := assume "" (Rel zero Equal zero) (Scope [] [] []).
-Definition step_fault proved s :=
-  fault proved opening (map Suppose (premises s) ++ map Prove (claims s)).
-
-(* At a point, interval arithmetic helps the sign tables. *)
-Definition evaluated sc r :=
-  let at_ bits := subset (meet (enclosed_signs bits [] (gap r)) (signs_in sc (gap r)))
-    (allowed (order_of r)) in
-  evident sc r or_else (if find at_ [64; 512; 4096]%Z then true else false).
-
-Definition example_fault (constants : list statement) (point : list (term * term)) s :=
-  let sc := assume_all opening (flat_map claims constants) in
-  let is_defined t := defined_within evaluated (height t) sc t in
-  if forallb (fun c => match premises c with [] => true | _ => false end) constants
-     && forallb (fun entry => is_defined (snd entry)) point
-     && forallb (fun h => let r := both (substitute (given point)) h in
-          is_defined (lhs r) && is_defined (rhs r) && evaluated sc r) (premises s)
-  then None else Some "(the example)"%string.
+Definition opening largest := assume "" (Rel zero Equal zero) (Scope [] (Atoms largest []) []).
+Definition step_fault largest proved s :=
+  fault proved (opening largest) (map Suppose (premises s) ++ map Prove (claims s)).
 
 Section Checker.
 Context {M : model}.
@@ -104,46 +89,19 @@ Proof.
     eapply IHr, assume_ok; eauto; split; eauto using apply_rule_ok.
 Qed.
 
-Lemma opening_ok e : valid e opening.
+Lemma opening_ok largest e : valid e (opening largest).
 Proof. apply assume_ok; repeat constructor. Qed.
 
-Theorem by_certificate proved s p : book_ok proved -> step_fault proved s p = None -> proves s.
+Theorem by_certificate largest proved s p :
+  book_ok proved -> step_fault largest proved s p = None -> proves s.
 Proof.
   intros B F e Meets%all_Forall.
-  pose proof (achieved_supposing _ _ _ (fault_ok _ _ B _ _ F e (opening_ok e)) Meets) as A.
+  pose proof (achieved_supposing _ _ _ (fault_ok _ _ B _ _ F e (opening_ok largest e)) Meets) as A.
   clear F; induction (claims s); simpl in *; tauto.
 Qed.
 
 Lemma proves_usable s : proves s -> usable s.
 Proof.
   intros P e H%P; rewrite all_Forall in *; eapply Forall_impl; [|exact H]; now intros ? [].
-Qed.
-
-Lemma evaluated_ok : sound evaluated.
-Proof.
-  intros e sc r V H D; unfold evaluated in H; destruct evident eqn:E;
-    [now apply (evident_ok e sc)|].
-  destruct find eqn:F; [|easy]; apply find_some in F as [_ F].
-  apply has_gap, (has_subset _ _ _ F), has_meet.
-  - apply enclosed_signs_ok; constructor.
-  - auto using signs_ok, gap_defined.
-Qed.
-
-Theorem by_example constants point s :
-  Forall proves constants -> example_fault constants point s = None -> exists e, meets e s.
-Proof.
-  unfold example_fault; set (sc := assume_all _ _); intros C H; set (e (_ : nat) := 0).
-  destruct (_ && _) eqn:E in H; [|easy]; rewrite !andb_true_iff in E;
-    destruct E as [[Closed Point] Meets].
-  assert (V : valid e sc).
-  { apply assume_all_ok, Forall_flat_map; auto using opening_ok.
-    rewrite Forall_forall in C |- *; rewrite forallb_forall in Closed; intros c In.
-    apply all_Forall, (C c In e); apply Closed in In; unfold meets; now destruct (premises c). }
-  pose proof (fun t => defined_within_ok _ (height t) evaluated_ok e sc V t) as D.
-  exists (fun x => value e (given point x)); eapply all_Forall, forallb_Forall; [exact Meets|].
-  cbv beta zeta; intros r [[L%D R%D]%andb_prop T]%andb_prop;
-    apply (holds_both (substitute (given point)) e).
-  - intro; eapply given_agrees, forallb_Forall; [exact Point | intro; apply D].
-  - split; [|eapply evaluated_ok]; eauto; now split.
 Qed.
 End Checker.

@@ -10,9 +10,12 @@ Definition round_down bits q :=
   if (Z.log2 (Z.max (Z.abs (Qnum q)) (Zpos (Qden q))) <=? 2 * bits)%Z then q else
   let unit := (2 ^ (length_gap q - bits))%Q in ((Qfloor (q / unit) # 1) * unit)%Q.
 
-(* A single number stays exact. *)
+(* A single number stays exact for far longer. *)
 Definition shorten bits (i : interval) : interval :=
-  if Qeq_bool (fst i) (snd i) then let q := Qred (fst i) in (q, q)
+  if Qeq_bool (fst i) (snd i) then
+    let q := Qred (fst i) in
+    if (Z.log2 (Z.max (Z.abs (Qnum q)) (Zpos (Qden q))) <=? 32 * bits)%Z then (q, q)
+    else (round_down bits (fst i), - round_down bits (- snd i))%Q
   else (round_down bits (fst i), - round_down bits (- snd i))%Q.
 
 Definition reciprocal (i : interval) : option interval :=
@@ -31,7 +34,7 @@ Lemma shorten_ok bits i v : within i v -> within (shorten bits i) v.
 Proof.
   unfold within, shorten; pose proof (round_down_ok bits (fst i)).
   pose proof (round_down_ok bits (- snd i)).
-  destruct (Qeq_real (fst i) (snd i)); cbn [fst snd]; to_real; lra.
+  destruct (Qeq_real (fst i) (snd i)); [destruct Z.leb|]; cbn [fst snd]; to_real; lra.
 Qed.
 
 Lemma reciprocal_ok i j v : within i v -> reciprocal i = Some j -> within j (/ v).

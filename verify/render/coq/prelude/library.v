@@ -65,6 +65,17 @@ Lemma fact_power_zero n x : n = 0 -> x ^ n = 1.
 Proof. intros ->; apply power_IZR. Qed.
 Lemma fact_power_step n x : integer n -> n >= 0 -> x ^ (n + 1) = x * x ^ n.
 Proof. intros I P; destruct (natural_is n I P) as [k ->]; now rewrite <- S_INR, !power_INR. Qed.
+Lemma fact_power_even n x : integer n -> x ^ (2 * n) = (- x) ^ (2 * n).
+Proof.
+  intros [z ->]%integer_is; rewrite <- mult_IZR, !power_IZR; destruct z; auto; cbn [Z.mul Pos.mul];
+    cbn [powerRZ]; now rewrite Pos2Nat.inj_xO, !pow_Rsqr, <- Rsqr_neg.
+Qed.
+Lemma fact_power_odd n x : integer n -> x < 0 -> x ^ (2 * n + 1) = - (- x) ^ (2 * n + 1).
+Proof.
+  intros I ?; pose proof (fact_power_even n x I) as E; apply integer_is in I as [z ->].
+  rewrite <- mult_IZR, !power_IZR in E.
+  rewrite <- mult_IZR, <- plus_IZR, !power_IZR, !powerRZ_add, E by lra; simpl; ring.
+Qed.
 Definition fact_power_definition := power_positive.
 Lemma fact_power_sum a b x : x > 0 -> x ^ (a + b) = x ^ a * x ^ b.
 Proof. intro; now rewrite !power_positive, Rmult_plus_distr_r, exp_plus. Qed.
