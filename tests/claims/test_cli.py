@@ -110,7 +110,7 @@ def test_one_bad_claim_hides_no_other(cli, tmp_path, jobs):
     assert stems == {"true", "jao-macros", "jao-verify"}
     suite = ElementTree.parse(tmp_path / "report.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("4", "2", "1")
-    assert "an operator is missing" in suite[0][0].text
+    assert "inequality 'bad <&>'" in suite[0][0].text
     assert [case.get("name") for case in suite] == ["bad <&>", "false", "open", "true"]
     assert [[child.tag for child in case] for case in suite] == [
         ["error"],
@@ -139,7 +139,7 @@ def test_check_prints_the_statement_and_what_is_cited(cli):
     run = cli("check", ROOT / "proofs/direct.json")
     assert run.code == 0
     assert "if    delta*T >= 16*m" in run.out
-    assert "then  max(i < m, regret(i)) >= 0.033*sqrt(m*T/delta)" in run.out
+    assert "then  max(i = 0..m - 1, regret(i)) >= 0.033*sqrt(m*T/delta)" in run.out
     assert "cited: one-step, disjoint-arms" in run.out
 
 

@@ -1,14 +1,15 @@
 """Small certificates, written by hand."""
 
 import json
+import re
 from functools import cache
 
 import verify
 from verify.kernel.checker import Checker
 from verify.kernel.errors import KernelError
 from verify.kernel.limits import Budget
-from verify.kernel.model import SYMBOLS
-from verify.kernel.parser import parse_statement, parse_term
+from verify.kernel.model import JAO, SYMBOLS
+from verify.kernel.parser import parse_chain, parse_statement, parse_term
 from verify.kernel.reader import read_certificate
 from verify.kernel.records import VERSION
 
@@ -61,28 +62,48 @@ def enclose(claim, *box, bits=64):
     return line(claim, "enclose", bits=bits, box=[list(each) for each in box])
 
 
+def _left_side(equation):
+    return str(parse_chain(equation, SYMBOLS, "a")[0].left)
+
+
 def unfold(claim, term=None):
-    return line(claim, "unfold", term=term or claim.split(" = ")[0])
+    return line(claim, "unfold", term=term or _left_side(claim))
 
 
 def swap(claim, term=None):
-    return line(claim, "swap", term=term or claim.split(" = ")[0])
+    return line(claim, "swap", term=term or _left_side(claim))
 
 
 def member(claim, position):
-    return line(claim, "member", term=claim.split(" <= ")[1], position=position)
+    return line(claim, "member", term=re.split(" [<>]= ", claim)[1], position=position)
 
 
 def cases(claim, split, holds, fails):
     return line(claim, "cases", split=split, holds=holds, fails=fails)
 
 
-def induction(claim, base, then, on="n", fresh="t"):
-    return line(claim, "induction", on=on, fresh=fresh, base=base, step=then)
+def induction(claim, base, then, on="n", fresh="t", **start):
+    return line(claim, "induction", on=on, fresh=fresh, base=base, step=then, **start)
 
 
-def summation(claim, *each, limit="n", fresh="t"):
-    return line(claim, "summation", fresh=fresh, limit=limit, each=list(each))
+def summation(claim, *lines, limit="n", fresh="t"):
+    return over(claim, *lines, start="0", end=f"{limit} - 1", fresh=fresh)
+
+
+def over(claim, *lines, start="1", end="n", fresh="t"):
+    return line(claim, "summation", fresh=fresh, start=start, end=end, each=list(lines))
+
+
+def each(claim, *lines, fresh="t"):
+    return line(claim, "each", fresh=fresh, each=list(lines))
+
+
+def instance(claim, of, *indices):
+    return line(claim, "instance", of=of, indices=list(indices))
+
+
+def use_at(claim, name, sequences, **at):
+    return line(claim, "use", name=name, at=at | sequences)
 
 
 def monotone(claim, function, start, end, slope, *inside, closed=(), fresh="t"):
@@ -90,7 +111,7 @@ def monotone(claim, function, start, end, slope, *inside, closed=(), fresh="t"):
     return line(claim, "monotone", **keys, closed=list(closed), inside=list(inside))
 
 
-def step(*lines, assume=(), integers="", label="claim", claims=None):
+def step(*lines, assume=(), integers="", label="claim", claims=None, sequences=""):
     """Claims what its last line says. Lines are numbered 1, 2, ... in the order of the text."""
     numbers = iter(range(1, 10**6))
 
@@ -104,6 +125,7 @@ def step(*lines, assume=(), integers="", label="claim", claims=None):
     return {
         "label": label,
         "integers": integers.split(),
+        **({"sequences": sequences.split()} if sequences else {}),
         "assume": list(assume),
         "claims": [lines[-1]["claim"]] if claims is None else claims,
         "proof": numbered(list(lines)),
@@ -116,6 +138,7 @@ def document(*steps, claim=None, example=None, version=VERSION, **more):
         last = steps[-1]
         claim = {"kind": "inequality", "claim": last["claims"][0]}
         claim |= {"assume": last["assume"], "integers": last["integers"]}
+        claim |= {key: last[key] for key in ["sequences"] if key in last}
     if example is None:
         try:
             names = parse_statement([], claim["assume"], [claim["claim"]]).variables
@@ -132,7 +155,7 @@ def certificate(*steps, **keys):
 
 def check_steps(*steps):
     """Checks steps that may speak of the model, without asking for a goal."""
-    checker = Checker(True, Budget())
+    checker = Checker(JAO, Budget())
     for each in read_certificate(certificate(*steps, claim=THEOREM)).steps:
         checker.add(each)
     return checker

@@ -137,6 +137,24 @@ OVERSIZED = {
         WORK,
     ),
     "many sums": (lambda: _term(_join("+", "sum(j<{},j)", 3_500)), WORK),
+    "enclosure of a long sum": (lambda: _enclose("sum(k = 1..10^9, k)"), "10,000 indices"),
+    "enclosure of nested sums": (lambda: _enclose("sum(i = 1..999, sum(k = 1..999, i*k))"), WORK),
+    "enclosure of a long recurrence": (
+        lambda: _enclose("iterate(x = 1, 9999, iterate(y = x, 9999, y))"),
+        WORK,
+    ),
+    "a sequence of five arguments": (
+        lambda: _term("a(1, 1, 1, 1, 1)", sequences="a"),
+        "limit of 4 arguments",
+    ),
+    "many general facts under many sums": (
+        lambda: _term(
+            _join("+", "sum(j = 1..n, j/{})", 300),
+            assume=[f"for k >= 1: k > -{bound}" for bound in range(300)],
+            integers="n",
+        ),
+        WORK,
+    ),
     "enclosure of a large exp": (lambda: _enclose("exp(exp(exp(9)))"), BITS),
     "enclosure of a large power": (lambda: _enclose("2^floor(1e3000*pi)"), "limit"),
     "many logarithms": (lambda: _enclose(_join("+", "log(pi + {})", 200)), WORK),

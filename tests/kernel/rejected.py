@@ -77,7 +77,7 @@ REJECTED = {
     "an empty maximum": (step(combine("0*max(j < n, j) = 0"), **NATURAL), "n > 0 is not"),
     "a real limit": (
         step(combine("0*sum(j < x, j) = 0"), assume=["x > 0"]),
-        "x is not known to be an",
+        "x - 1 is not known to be an",
     ),
     "a pole in a sum": (step(combine("0*sum(j < 3, 1/j) = 0")), UNDEFINED),
     "a rigid index": (step(combine("0*sum(T < 3, R0()) = 0")), "T is rigid, so it cannot be"),
@@ -199,7 +199,7 @@ REJECTED = {
     ),
     "use: a variable captured under a sum": (
         step(use("R(n) = sum(n < T, W(n, n))", "reward", i="n"), assume=["T >= 0"], integers="n T"),
-        "the variable n would be captured",
+        "what follows is R(n) = sum(n1 = 0..T - 1, W(n, n1))",
     ),
     "use: another conclusion": (
         step(use("log(1) = 1", "log-one")),
@@ -260,7 +260,7 @@ REJECTED = {
         "the bounds do not show that 1/x is defined",
     ),
     "unfold: a maximum": (step(unfold("max(j < 1, j) = 0")), "is not a sum"),
-    "unfold: an undefined sum": (step(unfold("0 = 0", "sum(j < -1, j)")), UNDEFINED),
+    "unfold: an undefined sum": (step(unfold("0 = 0", "sum(j < 1, 1/j)")), UNDEFINED),
     "unfold: a sum that may be empty": (
         step(unfold("0 = 0", "sum(j < n, 1)"), **NATURAL),
         "the sum may be empty",
@@ -268,7 +268,7 @@ REJECTED = {
     "unfold: one term too far": (step(unfold("sum(j < 3, j) = sum(j < 2, j) + 3")), "is needed"),
     "unfold: a captured limit": (
         step(unfold("0 = 0", "sum(j < n + 1, sum(n < 2, j))"), **NATURAL),
-        "n would be captured",
+        "+ sum(n1 = 0..2 - 1, (n + 1) - 1)",
     ),
     "swap: one sum": (step(swap("sum(i < 2, i) = 0")), "is not a sum of sums"),
     "swap: a sum of maxima": (step(swap("sum(i < 2, max(j < 2, i)) = 0")), "is not a sum of sums"),
@@ -279,7 +279,7 @@ REJECTED = {
         "captured or set free",
     ),
     "member: of a sum": (step(member("-1 <= sum(j < 3, -1)", "0")), "is not a maximum"),
-    "member: at the limit": (step(member("3 <= max(j < 3, j)", "3")), "out of range: 3 < 3"),
+    "member: at the limit": (step(member("3 <= max(j < 3, j)", "3")), "out of range: 3 < 3 or"),
     "member: below 0": (step(member("1 <= max(j < 3, -j)", "-1")), "out of range: 0 <= -1"),
     "member: between two indices": (
         step(member("2.5 <= max(j < 3, j)", "2.5")),
@@ -358,7 +358,7 @@ REJECTED = {
     ),
     "summation: a captured index": (
         step(summation("sum(j < n, sum(t < 2, j)) = 0", TRUE), **NATURAL),
-        "t would be captured",
+        "sum(t1 = 0..2 - 1, t) = 0 is needed",
     ),
     "monotone: across a jump": (
         step(monotone("floor(2) = floor(0)", "floor(t)", "0", "2", "=", TRUE)),

@@ -18,6 +18,7 @@ from verify.kernel.elementary import exp_bounds, log_bounds, outward, pi_bounds,
 from verify.kernel.enclosure import Enclosure, Undefined, Unresolved
 from verify.kernel.errors import Rejected, TooLarge
 from verify.kernel.library import LIBRARY
+from verify.kernel.library_sums import SUM_FACTS
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_term
 from verify.kernel.scope import Scope
@@ -180,7 +181,7 @@ def statuses(statement):
     )
 
 
-@pytest.mark.parametrize("name", LIBRARY)
+@pytest.mark.parametrize("name", [name for name in LIBRARY if name not in SUM_FACTS])
 def test_a_standard_fact_is_defined_and_true_on_a_grid_within_its_guards(name):
     for statement in LIBRARY[name]:
         seen = statuses(statement)

@@ -77,7 +77,14 @@ def test_a_printed_term_reads_back_as_itself():
     rng = Random(6)
     for _ in range(1500):
         tree = random_term(rng, 4)
-        tree = Term(rng.choice(["sum", "maximum"]), (random_term(rng, 1), tree), "x") + tree
+        tree = (
+            Term(
+                rng.choice(["sum", "maximum"]),
+                (random_term(rng, 1), random_term(rng, 1), tree),
+                "x",
+            )
+            + tree
+        )
         assert term(str(tree)) == tree
 
 

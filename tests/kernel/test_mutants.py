@@ -15,6 +15,7 @@ from tests.kernel.build import real_certificate
 from verify.kernel.checker import Checker, check, lines_of
 from verify.kernel.errors import KernelError
 from verify.kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
+from verify.kernel.model import JAO
 from verify.kernel.reader import read_certificate
 from verify.kernel.records import BLOCK_FIELDS, Use
 
@@ -94,7 +95,7 @@ def quick_error(position, mutant, algebra):
     """Checks only the changed step and the steps that use it; the others are as they were."""
     data, checked = original()
     steps = checked.certificate.steps
-    checker = Checker(True, algebra.budget)
+    checker = Checker(JAO, algebra.budget)
     checker.algebra, algebra.budget = algebra, Budget(MAX_CERTIFICATE_CHARACTERS)
     checker.book |= {step.label: checked.book[step.label] for step in steps[:position]}
     try:
@@ -114,7 +115,7 @@ def quick_error(position, mutant, algebra):
 
 def test_each_change_inside_a_step():
     data, _ = original()
-    algebra = Checker(True, Budget()).algebra
+    algebra = Checker(JAO, Budget()).algebra
     rng, tried, rejected = Random(12), Counter(), Counter()
     for position, step in enumerate(data["steps"]):
         is_last = position == len(data["steps"]) - 1

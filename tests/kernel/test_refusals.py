@@ -8,6 +8,7 @@ from unittest.mock import patch
 
 import pytest
 
+from tests.kernel import sums_refused
 from tests.kernel.build import certificate, check_steps, combine, line, step
 from tests.kernel.oversized import OVERSIZED, WORK
 from tests.kernel.rejected import REJECTED
@@ -38,10 +39,15 @@ def check_built(build, reason):
 
 # name: (what to run, the error, part of its message)
 REFUSALS = {
-    **{text: (partial(parse_chain, text), Malformed, why) for text, why in EXPRESSIONS.items()},
+    **{
+        text: (partial(parse_chain, text), Malformed, why)
+        for text, why in (EXPRESSIONS | sums_refused.EXPRESSIONS).items()
+    },
     **{
         name: (partial(check, text), (Malformed, Rejected), why)
-        for name, (text, why) in CERTIFICATES.items()
+        for name, (text, why) in (
+            CERTIFICATES | sums_refused.FALSE | sums_refused.MALFORMED
+        ).items()
     },
     **{
         name: (partial(check_built, build, why), TooLarge, why)
@@ -97,6 +103,13 @@ def can_refuse(node):
     return isinstance(node, ast.Raise) and node.exc is not None
 
 
+def unsuppressed(node):
+    if not (isinstance(node, ast.With) and "suppress(Rejected)" in ast.unparse(node.items[0])):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from unsuppressed(child)
+
+
 def test_every_raise_and_every_require_has_a_case():
     reached = set().union(*[outcome_of(name)[2] for name in REFUSALS])
     for case, _ in REJECTED.values():
@@ -104,11 +117,11 @@ def test_every_raise_and_every_require_has_a_case():
     places = {
         (path, node.lineno)
         for path in Path(kernel.__file__).parent.glob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        for node in unsuppressed(ast.parse(path.read_text(encoding="utf-8")))
         if can_refuse(node)
     }
     assert places
-    assert sorted(places - reached) == []
+    assert [f"{path.name}:{line}" for path, line in sorted(places - reached)] == []
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,12 @@
+import re
+
 import pytest
 
 from tests.kernel.accepted import ABOUT_MODEL, ACCEPTED, TRUE
 from tests.kernel.build import MODEL, cases, check_steps, combine, step, use
 from tests.kernel.rejected import REJECTED
+from tests.kernel.sums_proved import PROVED
+from tests.kernel.sums_refused import FALSE
 from verify.kernel.errors import Rejected
 from verify.kernel.records import RULES
 
@@ -27,7 +31,9 @@ def test_rejected(name):
 
 @pytest.mark.parametrize("table", [ACCEPTED, REJECTED], ids=["accepted", "rejected"])
 def test_each_rule_has_cases(table):
-    assert {name.split(":")[0] for name in table} >= set(RULES)
+    texts = PROVED.values() if table is ACCEPTED else [text for text, _ in FALSE.values()]
+    in_sums = re.findall(r'"rule": "(each|instance|needed)"', "".join(texts))
+    assert {*[name.split(":")[0] for name in table], *in_sums} >= set(RULES)
 
 
 def test_an_error_names_the_innermost_line():

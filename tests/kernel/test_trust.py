@@ -11,8 +11,9 @@ import pytest
 from tests.kernel.build import THEOREM, certificate, combine, real_certificate, step
 from verify import kernel
 from verify.kernel import checker
-from verify.kernel.goal import ROUTES, build_goal
+from verify.kernel.goal import build_goal
 from verify.kernel.limits import WORK_PER_CHARACTER, Budget
+from verify.kernel.model import JAO
 
 FOLDER = Path(kernel.__file__).parent
 FORBIDDEN = {"float", "complex", "eval", "exec", "compile", "__import__", "pickle", "importlib"}
@@ -35,7 +36,7 @@ def test_the_folder_alone_checks_the_real_certificate(run_alone):
     done = run_alone(real_certificate().replace("\n", "\r\n").encode("utf-8-sig"))
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.startswith("proof.json: proved\n")
-    assert "then  max(i < m, regret(i)) >= 0.033132*sqrt(m*T/delta)" in done.stdout
+    assert "then  max(i = 0..m - 1, regret(i)) >= 0.033132*sqrt(m*T/delta)" in done.stdout
     cited = "one-step, disjoint-arms, divergence-decomposition, pinsker, stationary-gain"
     assert f"cited: {cited}\n" in done.stdout
 
@@ -102,7 +103,7 @@ def test_the_goal_of_form_arms():
         "m >= 20, 0 < delta, delta <= 1/3, delta*T >= 16*m, eps = 1/5*sqrt(delta*m/T), "
         "0 <= rho, rho <= 1"
     )
-    assert list(map(str, goal.claims)) == ["max(i < m, regret(i)) >= 0.033*sqrt(m*T/delta)"]
+    assert list(map(str, goal.claims)) == ["max(i = 0..m - 1, regret(i)) >= 0.033*sqrt(m*T/delta)"]
 
 
 def test_a_claim_s_number_cannot_escape_its_brackets():
@@ -110,7 +111,7 @@ def test_a_claim_s_number_cannot_escape_its_brackets():
     assert str(goal.claims[0].right) == "(1 - 1)*sqrt(m*T/delta)"
 
 
-@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("route", JAO.routes)
 def test_real_certificates_use_under_half_of_what_their_length_earns(route):
     text = real_certificate(route, "dsat")
     budget = Budget(len(text))

@@ -31,8 +31,10 @@ def ground(term, point, symbols):
     if term.op == "variable":
         return number(point[term.name])
     if term.op == "sum":
-        count = whole(ground(term.args[0], point, symbols))
-        parts = [ground(term.args[1], {**point, term.name: n}, symbols) for n in range(count)]
+        start, end = (whole(ground(limit, point, symbols)) for limit in term.outer)
+        parts = [
+            ground(term.args[2], {**point, term.name: n}, symbols) for n in range(start, end + 1)
+        ]
         return Term("add", (ZERO, ZERO, *parts))
     args = tuple(ground(arg, point, symbols) for arg in term.args)
     if term.op == "call" and term.name in SYMBOLS:

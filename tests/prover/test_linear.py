@@ -8,6 +8,7 @@ from flint import fmpq
 from verify.kernel.checker import Checker
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement
+from verify.kernel.theory import NO_THEORY
 from verify.prover.linear import combination
 from verify.prover.simplex import nonnegative_weights
 from verify.prover.steps import Draft, searching
@@ -22,7 +23,7 @@ def combines(assume, claim, degree):
         known = combination(context, statement.claims[0], context.hypotheses, degree)
         if known:
             draft.add("step", statement, context, [known])
-            Checker(False, Budget()).add(draft.steps[0])
+            Checker(NO_THEORY, Budget()).add(draft.steps[0])
     return known is not None
 
 

@@ -11,6 +11,7 @@ from verify.kernel.checker import Checker
 from verify.kernel.errors import KernelError
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement, parse_term
+from verify.kernel.theory import NO_THEORY
 from verify.prover.numeric import simplest_between
 from verify.prover.polynomials import expanded, neatened, one_fraction, tidy
 from verify.prover.solving import roots
@@ -94,7 +95,7 @@ def test_a_subdivision_into_boxes_checks():
     context = draft.context(statement)
     [reduction] = branch_and_bound(context, statement.claims[0])
     draft.add("boxes", statement, context, [reduction.build([])])
-    assert len(Checker(False, Budget()).add(draft.steps[0])) > 10
+    assert len(Checker(NO_THEORY, Budget()).add(draft.steps[0])) > 10
 
 
 def test_a_search_stops_when_its_time_is_up():

@@ -7,7 +7,7 @@ import re
 from fractions import Fraction
 from hashlib import sha256
 
-from verify.kernel.terms import ONE, Term, call, variable
+from verify.kernel.terms import ONE, ZERO, Term, call, variable
 
 RELATIONS = {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", "<": "<", ">": ">", "=": "=", ":=": ":="}
 FENCES = {
@@ -160,7 +160,7 @@ class Reader:
             self.expect("<")
             limit = self.until("}")
         op = "sum" if token == r"\sum" else "maximum"
-        term, self.open = Term(op, (limit, self.product()), index.name), True
+        term, self.open = Term(op, (ZERO, limit - ONE, self.product()), index.name), True
         return term
 
     def model_symbol(self):

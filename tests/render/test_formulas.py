@@ -8,7 +8,7 @@ from verify import Style
 from verify.kernel.limits import MAX_TERM_DEPTH
 from verify.kernel.model import SYMBOLS
 from verify.kernel.parser import parse_term
-from verify.kernel.terms import Term, call, variable
+from verify.kernel.terms import ONE, ZERO, Term, call, variable
 from verify.render.document import Math
 from verify.render.formula import DISPLAY, INLINE, SCRIPT, Typesetter
 from verify.render.notation import assign_symbols
@@ -104,7 +104,7 @@ def random_term(rng, depth):
         return call(name, *[part() for _ in range(2 if name in ("kl", "max") else 1)])
     if op == "sum":
         limit = parse_term(rng.choice(["n", "n + 1", "n - 2", "0", "3", "a*b"]))
-        return Term(rng.choice(["sum", "maximum"]), (limit, part()), "j")
+        return Term(rng.choice(["sum", "maximum"]), (ZERO, Term("add", (limit, -ONE)), part()), "j")
     if op == "pow":
         return part() ** random_term(rng, min(depth - 1, 2))
     count = {"neg": 1, "add": rng.choice([2, 3])}.get(op, 2)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..kernel.book import mentions_model
 from ..kernel.frames import frames
-from ..kernel.model import SYMBOLS
+from ..kernel.model import JAO, SYMBOLS
 from ..kernel.parser import parse_chain, parse_statement, parse_term
 from ..kernel.records import (
     BlockRule,
@@ -20,7 +20,7 @@ from ..kernel.records import (
     Swap,
     Unfold,
 )
-from ..kernel.terms import ONE, Relation, Statement, Term
+from ..kernel.terms import ONE, ZERO, Relation, Statement, Term
 from ..prover.context import Context
 from ..prover.known import Known, Nested, part, positive, restated, rewriting, summed, using
 from ..prover.orders import from_squares, root_remainder
@@ -79,7 +79,7 @@ class Proof:
 
     def __init__(self, context: Context, claims: Sequence[Relation]) -> None:
         # The prover samples its hypotheses, which it cannot do for the model's symbols.
-        plain = [known for known in context.hypotheses if not mentions_model(known.gap)]
+        plain = [known for known in context.hypotheses if not mentions_model(known.gap, JAO)]
         self.context, self.claims = context.changed(plain, parent=None), claims
 
     @property
@@ -169,7 +169,8 @@ class Proof:
     def over(self, index: str, claim: str | Relation, each: Callable[[Proof], Known]) -> Known:
         """Sums a fact over `index`, which reads like `i < m`."""
         fresh, _, limit = relation(index)
-        return self._nested(relation(claim), Summation(fresh.name, limit, ()), each=each)
+        rule = Summation(fresh.name, ZERO, Term("add", (limit, -ONE)), ())
+        return self._nested(relation(claim), rule, each=each)
 
     def increasing(
         self, function: Term, name: str, start: str, end: str, slope: Callable[[Proof], Known]

@@ -9,6 +9,7 @@ from ..kernel.errors import KernelError
 from ..kernel.goal import build_goal
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS
 from ..kernel.terms import Statement, Term
+from ..kernel.theory import NO_THEORY
 from ..optimality import Aim
 from ..prover.best import HUGE, BestValue
 from ..prover.confirming import Counterexample
@@ -82,7 +83,7 @@ def _refuse_if_unbounded(search: BestValue, clock: Clock) -> None:
     beyond = aim.better_than(search.term(search.last_run()))
     goal = aim.statement._replace(hypotheses=(*aim.statement.hypotheses, beyond))
     if isinstance(proof := _attempt(goal, clock.share(1 / 2)), Proof):
-        checker = Checker(False, TimedBudget(MAX_CERTIFICATE_CHARACTERS))
+        checker = Checker(NO_THEORY, TimedBudget(MAX_CERTIFICATE_CHARACTERS))
         with suppress(KernelError):
             for step in proof.steps:
                 checker.add(step)

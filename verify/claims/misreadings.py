@@ -62,7 +62,7 @@ def _unclear(text: str, before: Token, mark: Token, sign: Token, after: Token) -
     return None
 
 
-def refuse_merged_names(texts: Sequence[str]) -> None:
+def refuse_merged_names(texts: Sequence[str], sequences: Sequence[str]) -> None:
     """Two things that the grammar would take for one."""
     spellings: dict[str, dict[bool, str]] = {}
     for word in (word for text in texts for word in _WORD.findall(text) if not word.isascii()):
@@ -73,7 +73,7 @@ def refuse_merged_names(texts: Sequence[str]) -> None:
             if len(shapes) > 1:
                 both = " and ".join(shapes.values())
                 raise InputError(f"{both} are both read as {name}; use one, or rename the other")
-    for relation in (link for text in texts[1:] for link in parse_chain(text)):
+    for relation in (link for text in texts[1:] for link in parse_chain(text, None, sequences)):
         if {relation.left, relation.right} in ({call("pi"), ZERO}, {call("pi"), ONE}):
             raise InputError(f"in {relation}, pi is the number 3.14...; call a variable pi_ or p")
 

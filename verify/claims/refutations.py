@@ -80,7 +80,7 @@ def _short_text(value: Value) -> str:
 
 def failure(found: Counterexample) -> tuple[dict[str, Value], str]:
     """The two sides at the point, where they have values, and what is wrong in words."""
-    claim, undefined = found.violation
+    claim, undefined, _ = found.violation
     if undefined:
         parts = (
             part for part in claim.gap.subterms() if part.substitute(found.point) == undefined.term

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel.goal import ROUTES
+from ..kernel.model import JAO
 from ..kernel.terms import Term
 from ..kinds import theorem
 from ..result import Result, failed
@@ -65,7 +65,7 @@ def _expanded(part: object) -> Iterator[Term]:
 
 def _routes(written: object) -> tuple[str, ...]:
     names = [name for each in texts(written) for name in each.split(",")]
-    return tuple(dict.fromkeys(map(choice(*ROUTES), names)))
+    return tuple(dict.fromkeys(map(choice(*JAO.routes), names)))
 
 
 KEYS = (
@@ -98,7 +98,7 @@ def _failed(keys: Mapping[str, object], cause: str) -> Result:
 def run_sweep(written: Mapping[str, object], jobs: object = 1) -> Sweep:
     workers = read_jobs(jobs)
     own = read_keys(KEYS, written)
-    key, routes = own["vary"], own["route"] or ROUTES
+    key, routes = own["vary"], own["route"] or JAO.routes
     fixed = {key_spelling(name): value for name, value in written.items() if value is not None}
     fixed = {name: fixed[name] for name in fixed if name not in ("vary", "values", "route")}
     if key in fixed:

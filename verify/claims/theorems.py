@@ -11,7 +11,7 @@ from ..argument.tuning import tuned
 from ..kernel.checker import Checker
 from ..kernel.errors import KernelError
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
-from ..kernel.model import CITED
+from ..kernel.model import CITED, JAO
 from ..kernel.parser import parse_term
 from ..kinds.theorem import DEFAULT_KAPPAS
 from ..prover.steps import Draft, searching
@@ -66,7 +66,7 @@ def _setting(asked: Mapping[str, Any]) -> Setting:
 
 def _so_far(name: str, draft: Draft, values: Mapping[str, Value]) -> Result:
     """The steps before the one that fails, each checked by the kernel."""
-    checker = Checker(True, Budget(MAX_CERTIFICATE_CHARACTERS))
+    checker = Checker(JAO, Budget(MAX_CERTIFICATE_CHARACTERS))
     for step in draft.steps:
         checker.add(step)
     used = {fact for step in draft.steps for fact in checker.book[step.label].cited}

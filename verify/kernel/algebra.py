@@ -1,7 +1,7 @@
 """Normal forms: a term as a rational function of its atoms.
 
-An atom is a variable, a call, a sum, a maximum, or a power whose exponent is not a small fixed
-integer. Forms cancel freely (x/x is 1), so two terms with one form have one value only where both
+An atom is any term but a number, a sum, product or quotient of two terms, and a small fixed integer
+power. Forms cancel freely (x/x is 1), so two terms with one form have one value only where both
 are defined. `Scope` sees to that first.
 """
 
@@ -13,8 +13,9 @@ from .domains import whole_exponent
 from .errors import Rejected, TooLarge
 from .limits import MAX_DEGREE, Budget
 from .records import VERSION
-from .terms import BINDERS, Term
+from .terms import BINDERS, Term, unused_name, variable
 from .terms import bit_size as bit_size
+from .theory import NO_THEORY, Theory
 
 # (atom, twice its exponent), by atom. Exponents may be negative, and Python hashes -1 as -2:
 # without the doubling, a short product could fill a polynomial with keys of one hash.
@@ -53,8 +54,8 @@ def expanded_exponent(power: Term, version: int = VERSION) -> int | None:
 
 
 class Algebra:
-    def __init__(self, budget: Budget, version: int = VERSION) -> None:
-        self.budget, self.version = budget, version
+    def __init__(self, budget: Budget, version: int = VERSION, theory: Theory = NO_THEORY) -> None:
+        self.budget, self.version, self.theory = budget, version, theory
         self._atom_count = 0
         self._known_atoms: dict[Hashable, list[tuple[list[Form], int]]] = {}
         self._factors: list[Polynomial] = []
@@ -102,14 +103,18 @@ class Algebra:
         return Form({((self._atom(term), 2),): _ONE}, {})
 
     def _atom(self, term: Term) -> int:
-        """Atoms agree if their arguments do; bodies must match to the letter, but for the index."""
+        """Atoms agree if their arguments do, and their bodies at one new index."""
+        name, args = term.name, term.args
         if term.op in BINDERS:
-            self.budget.spend(term.size * term.depth)
-            head, args = term.anonymous().args[1], term.args[:1]
-            key: Hashable = (term.op, head)
-        else:
-            key, args = (term.op, term.name), term.args
-        forms = [self.form(arg) for arg in args]
+            self.budget.spend(term.size)
+            name = unused_name("@", term.variables)
+            args = (*term.outer, term.body_at(variable(name)))
+        key: Hashable = (term.op, name, len(args))
+        forms = [self.form(arg) for arg in term.outer]
+        try:
+            forms += [self.form(arg) for arg in args[len(forms) :]]
+        except Rejected:  # a branch that is not taken, or the body of an empty sum, divides by 0
+            key = (key, *[arg.anonymous() for arg in args[len(term.outer) :]])
         candidates = self._known_atoms.setdefault(key, [])
         for known, atom in candidates:
             if all(map(self._same, forms, known)):

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from .errors import Rejected
 from .library import LIBRARY
-from .model import CITED, DEFINITIONS, RIGID, SYMBOLS
 from .records import Use
 from .terms import Statement, Term, variable
+from .theory import Theory
 
 
 class Entry(NamedTuple):
@@ -14,33 +14,38 @@ class Entry(NamedTuple):
     parts: tuple[Statement, ...]  # one claim each
     about_model: bool
     cited: frozenset[str]  # the cited facts that it rests on, however indirectly
+    rigid: frozenset[str] = frozenset()  # the names that may not be given values
 
 
 Book = dict[str, Entry]
 
 
-def open_book(with_model: bool) -> Book:
+def open_book(theory: Theory) -> Book:
     book = {name: Entry("library", parts, False, frozenset()) for name, parts in LIBRARY.items()}
-    if with_model:
-        for name, parts in DEFINITIONS.items():
-            book[name] = Entry("definition", parts, True, frozenset())
-        for name, parts in CITED.items():
-            book[name] = Entry("cited", parts, True, frozenset([name]))
+    for name, parts in theory.definitions.items():
+        book[name] = Entry("definition", parts, True, frozenset(), theory.rigid)
+    for name, parts in theory.cited.items():
+        book[name] = Entry("cited", parts, True, frozenset([name]), theory.rigid)
     return book
 
 
-def step_entry(statement: Statement, used: list[Entry]) -> Entry:
+def step_entry(statement: Statement, used: list[Entry], theory: Theory) -> Entry:
     gaps = [relation.gap for relation in statement.hypotheses + statement.claims]
+    about_model = any(entry.about_model for entry in used) or any(
+        mentions_model(gap, theory) for gap in gaps
+    )
     return Entry(
         "step",
         tuple(statement._replace(claims=(claim,)) for claim in statement.claims),
-        any(entry.about_model for entry in used) or any(map(mentions_model, gaps)),
+        about_model,
         frozenset().union(*[entry.cited for entry in used]),
+        theory.rigid.union(statement.sequences) if about_model else frozenset(),
     )
 
 
-def mentions_model(term: Term) -> bool:
-    return (term.op == "call" and term.name in SYMBOLS) or any(map(mentions_model, term.args))
+def mentions_model(term: Term, theory: Theory) -> bool:
+    is_symbol = term.op == "call" and term.name in theory.symbols
+    return is_symbol or any(mentions_model(arg, theory) for arg in term.args)
 
 
 def instantiate(use: Use, book: Book) -> tuple[Statement, dict[str, Term]]:
@@ -51,13 +56,16 @@ def instantiate(use: Use, book: Book) -> tuple[Statement, dict[str, Term]]:
     if not 1 <= use.part <= len(entry.parts):
         raise Rejected(f"{use.name} has no part {use.part}")
     statement = entry.parts[use.part - 1]
-    if unknown := use.at.keys() - statement.variables:
+    given = {name: value for name, value in use.at.items() if value.op == "function"}
+    if unknown := use.at.keys() - given.keys() - statement.variables:
         raise Rejected(f"{use.name} has no variable {min(unknown)!r}")
-    if entry.about_model and (varied := RIGID.intersection(use.at)):
+    if given and (unknown := given.keys() - statement.sequences.keys()):
+        raise Rejected(f"{use.name} has no sequence {min(unknown)!r}")
+    if varied := entry.rigid.intersection(use.at):
         raise Rejected(
             f"{min(varied)} is rigid: {use.name} is about the model, which depends on it"
         )
     # A rigid name may bear on a part that does not show it, so it must stay an integer there too.
-    names = statement.variables | (RIGID & statement.integers if entry.about_model else set())
+    names = statement.variables | (entry.rigid & statement.integers)
     values = {name: use.at.get(name, variable(name)) for name in sorted(names)}
-    return statement, values
+    return statement, values | given

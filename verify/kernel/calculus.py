@@ -1,8 +1,8 @@
 """The two operations on terms that rules need: the derivative, and the summand of a sum."""
 
-from .domains import fixed_exponent, whole_exponent
+from .domains import fixed_exponent, successor, whole_exponent
 from .errors import Rejected
-from .terms import ONE, TWO, ZERO, Term, number
+from .terms import ONE, TWO, ZERO, Relation, Term, number, variable
 
 
 def derivative(term: Term, name: str) -> Term:
@@ -34,20 +34,38 @@ def derivative(term: Term, name: str) -> Term:
     raise Rejected(f"{term} cannot be differentiated in {name}")
 
 
-def summand(term: Term, index: Term, limit: Term) -> Term | None:
-    """A term whose sum over 0 <= index < limit is `term`, which does not mention the index."""
-    if term == limit:
+def term_count(start: Term, end: Term) -> Term:
+    """The number of indices in start..end, if this is not negative."""
+    return end if start == ONE else successor(end) if start == ZERO else end - start + ONE
+
+
+def summand(term: Term, index: Term, start: Term, end: Term, counting: bool = True) -> Term | None:
+    """A term whose sum over the range is `term`, which does not mention the index."""
+
+    def of(part: Term) -> Term | None:
+        return summand(part, index, start, end, counting)
+
+    if counting and term == term_count(start, end):
         return ONE
     match term.op, term.args:
         case "number", _ if term == ZERO:
             return ZERO
-        case "sum", (own_limit, _) if own_limit == limit:
+        case "sum", _ if term.outer == (start, end):
             return term.body_at(index)
         case "add" | "neg", args:
-            parts = [part for arg in args if (part := summand(arg, index, limit)) is not None]
+            parts = [part for arg in args if (part := of(arg)) is not None]
             return Term(term.op, tuple(parts)) if len(parts) == len(args) else None
-        case "mul", (left, right) if (part := summand(right, index, limit)) is not None:
+        case "mul", (left, right) if (part := of(right)) is not None:
             return left * part
-        case "mul" | "div", (left, right) if (part := summand(left, index, limit)) is not None:
+        case "mul" | "div", (left, right) if (part := of(left)) is not None:
             return Term(term.op, (part, right))
     return None
+
+
+def uses_count(claim: Relation, start: Term, end: Term) -> bool:
+    """Whether a summand of the claim stands for the number of terms."""
+    index = variable("@")
+    return any(
+        summand(side, index, start, end) != summand(side, index, start, end, counting=False)
+        for side in (claim.left, claim.right)
+    )

@@ -9,12 +9,13 @@ from .errors import Rejected, located
 from .frames import frames
 from .library import LIBRARY
 from .limits import Budget
-from .migration import with_positive_bases
+from .migration import with_implied_hypotheses
 from .points import confirm_example
 from .reader import read_certificate
 from .records import VERSION, Block, Certificate, Line, Monotone, Step, Use, blocks
 from .rules import apply_rule, scope_after
 from .scope import Scope
+from .theory import Theory
 
 # For each line of a step, the labels of the facts that it was checked with.
 Support = dict[str, set[str]]
@@ -40,13 +41,16 @@ def check(text: str, budget: type[Budget] = Budget) -> Checked:
     try:
         return _check(certificate, budget(len(text)))
     except Rejected:
-        if certificate.version > 1 or (migrated := with_positive_bases(certificate)) == certificate:
+        if (
+            certificate.version > 1
+            or (migrated := with_implied_hypotheses(certificate)) == certificate
+        ):
             raise
     return _check(migrated, budget(len(text)))
 
 
 def _check(certificate: Certificate, budget: Budget) -> Checked:
-    checker = Checker(certificate.claim["kind"] == "theorem", budget, certificate.version)
+    checker = Checker(certificate.theory, budget, certificate.version)
     # A step may have the name of a standard fact that was added after it was written.
     for label in LIBRARY.keys() & {step.label for step in certificate.steps}:
         del checker.book[label]
@@ -73,17 +77,17 @@ def lines_of(block: Iterable[Line]) -> Iterator[Line]:
             yield from lines_of(inner)
 
 
-def entry_of(step: Step, book: Book) -> Entry:
+def entry_of(step: Step, book: Book, theory: Theory) -> Entry:
     used = [book[line.rule.name] for line in lines_of(step.proof) if isinstance(line.rule, Use)]
-    return step_entry(step.statement, used)
+    return step_entry(step.statement, used, theory)
 
 
 class Checker:
     """Holds the steps that have been proved so far."""
 
-    def __init__(self, with_model: bool, budget: Budget, version: int = VERSION) -> None:
-        self.book = open_book(with_model)
-        self.algebra = Algebra(budget, version)
+    def __init__(self, theory: Theory, budget: Budget, version: int = VERSION) -> None:
+        self.book = open_book(theory)
+        self.algebra = Algebra(budget, version, theory)
         self.constants = Scope(self.algebra)
 
     def add(self, step: Step) -> Support:
@@ -98,9 +102,9 @@ class Checker:
             for claim in statement.claims:
                 if claim not in shown:
                     raise Rejected(f"no line of the proof states the claim {claim}")
-            if not statement.variables and not statement.hypotheses:
+            if not (statement.variables or statement.hypotheses or statement.sequences):
                 self.constants = self.constants.assuming_all(label, list(statement.claims))
-        self.book[label] = entry_of(step, self.book)
+        self.book[label] = entry_of(step, self.book, self.algebra.theory)
         return support
 
     def _block(self, block: Block, scope: Scope, support: Support) -> Scope:

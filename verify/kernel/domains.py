@@ -1,12 +1,11 @@
 """Which terms are integers, and what each operation needs in order to be defined."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
 from .errors import TooLarge
-from .model import INTEGER_SYMBOLS
 from .terms import ONE, ZERO, Relation, Term, bit_size
 
 _EXPONENT_BITS = 512
@@ -59,41 +58,70 @@ def whole_exponent(power: Term) -> int | None:
     return None if value is None or value.denominator != 1 else value.numerator
 
 
-def is_integer(term: Term, integers: frozenset[str]) -> bool:
-    """Whether the term is an integer by its form."""
+def is_integer(term: Term, integers: frozenset[str], wholes: Container[Term | str] = ()) -> bool:
+    """Whether it is one by its form. `wholes` holds other such terms, and symbols that count."""
+    if term in wholes:
+        return True
     match term.op, term.name:
         case "number", _:
             return term.value.denominator == 1
         case "variable", name:
             return name in integers
         case ("add" | "neg" | "mul", _) | ("call", "abs" | "min" | "max"):
-            return all(is_integer(arg, integers) for arg in term.args)
+            return all(is_integer(arg, integers, wholes) for arg in term.args)
         case "pow", _:
-            exponent = whole_exponent(term)
-            return exponent is not None and exponent >= 0 and is_integer(term.args[0], integers)
-    return term.op == "call" and term.name in {"floor", "ceil", *INTEGER_SYMBOLS}
+            power = whole_exponent(term)
+            return power is not None and power >= 0 and is_integer(term.args[0], integers, wholes)
+    return term.op == "call" and (term.name in ("floor", "ceil") or term.name in wholes)
+
+
+def successor(end: Term) -> Term:
+    """end + 1, which for n - 1 is n."""
+    is_predecessor = end.op == "add" and end.args[1:] == (-ONE,)
+    return end.args[0] if is_predecessor else Term("add", (end, ONE))
+
+
+def index_range(index: Term, start: Term, end: Term) -> tuple[Relation, ...]:
+    """For integers the last two say the same, but the sign tables do not know it."""
+    below = Relation(index, "<", successor(end))
+    return Relation(start, "<=", index), below, Relation(index, "<=", end)
+
+
+def nonempty(start: Term, end: Term) -> Relation:
+    if start == ZERO and successor(end).size < end.size:
+        return Relation(successor(end), ">", ZERO)
+    return Relation(start, "<=", end)
 
 
 def conditions(term: Term, integers: frozenset[str]) -> Iterator[Condition]:
-    """What all parts need, inner ones first. The bodies of sums are left to the caller."""
+    """What all parts need, inner ones first. Bodies and branches are left to the caller."""
     for part in term.subterms():
-        if part.op in ("variable", "number", "add", "neg", "mul"):
-            continue
-        match part.name if part.op == "call" else part.op, part.args:
-            case "div", (_, divisor):
-                yield Condition(part, (Relation(divisor, "!=", ZERO),))
-            case ("sqrt", (inner,)) | ("sum", (inner, _)):
-                yield Condition(part, (Relation(inner, ">=", ZERO),))
-            case ("log" | "log2", (inner,)) | ("maximum", (inner, _)):
-                yield Condition(part, (Relation(inner, ">", ZERO),))
-            case "pow", _:
-                yield from _power_conditions(part, integers)
-            case "kl", (p, q):
-                for probability in (p, q):
-                    yield Condition(part, (Relation(probability, ">=", ZERO),))
-                    yield Condition(part, (Relation(probability, "<=", ONE),))
-                yield Condition(part, (Relation(q, ">", ZERO), Relation(p, "=", ZERO)), False)
-                yield Condition(part, (Relation(q, "<", ONE), Relation(p, "=", ONE)), False)
+        if part.op not in ("variable", "number", "add", "neg", "mul"):
+            yield from own_conditions(part, integers)
+
+
+def own_conditions(
+    part: Term, integers: frozenset[str], wholes: Container[Term | str] = ()
+) -> Iterator[Condition]:
+    match part.name if part.op == "call" else part.op, part.args:
+        case "div", (_, divisor):
+            yield Condition(part, (Relation(divisor, "!=", ZERO),))
+        case "sqrt", (inner,):
+            yield Condition(part, (Relation(inner, ">=", ZERO),))
+        case "log" | "log2", (inner,):
+            yield Condition(part, (Relation(inner, ">", ZERO),))
+        case "maximum" | "minimum", (start, end, _):
+            yield Condition(part, (nonempty(start, end),))
+        case "series", args:
+            yield Condition(part, (Relation(Term("converges", args, part.name), ">", ZERO),))
+        case "pow", (_, exponent):
+            yield from _power_conditions(part, is_integer(exponent, integers, wholes))
+        case "kl", (p, q):
+            for probability in (p, q):
+                yield Condition(part, (Relation(probability, ">=", ZERO),))
+                yield Condition(part, (Relation(probability, "<=", ONE),))
+            yield Condition(part, (Relation(q, ">", ZERO), Relation(p, "=", ZERO)), False)
+            yield Condition(part, (Relation(q, "<", ONE), Relation(p, "=", ONE)), False)
 
 
 def needs(relation: Relation, integers: frozenset[str]) -> list[Condition]:
@@ -102,13 +130,13 @@ def needs(relation: Relation, integers: frozenset[str]) -> list[Condition]:
     return [each for side in sides for each in conditions(side, integers) if each.necessary]
 
 
-def _power_conditions(power: Term, integers: frozenset[str]) -> Iterator[Condition]:
+def _power_conditions(power: Term, is_whole: bool) -> Iterator[Condition]:
     base, exponent = power.args
     nonzero = Relation(base, "!=", ZERO)
     if (whole := whole_exponent(power)) is not None:
         if whole < 0:
             yield Condition(power, (nonzero,))
-    elif is_integer(exponent, integers):
+    elif is_whole:
         yield Condition(power, (Relation(exponent, ">=", ZERO), nonzero), False)
     elif (fixed := fixed_exponent(exponent)) is not None:
         yield Condition(power, (Relation(base, ">=" if fixed > 0 else ">", ZERO),))

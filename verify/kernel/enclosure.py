@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import ceil, floor
 
 from .elementary import Interval, exp_bounds, log_bounds, outward, pi_bounds, sqrt_bounds
-from .errors import Rejected
-from .limits import Budget
-from .terms import BINDERS, ONE, TWO, Signs, Term, bit_size, call, number
+from .errors import Rejected, TooLarge
+from .limits import MAX_EVALUATED_RANGE, Budget
+from .terms import ONE, RANGED, TWO, Signs, Term, bit_size, call, condition, number, variable
 
 
 class Undefined(Rejected):
@@ -28,11 +28,20 @@ def interval_signs(interval: Interval) -> Signs:
     return frozenset(sign for sign in possible if possible[sign])
 
 
+def indices(first: int, last: int) -> range:
+    if last - first >= MAX_EVALUATED_RANGE:
+        raise TooLarge(f"a range has more than the limit of {MAX_EVALUATED_RANGE:,} indices")
+    return range(first, last + 1)
+
+
 class Enclosure:
     """Called on a term, shows it defined on the box, and gives an interval with all its values."""
 
     def __init__(self, box: Mapping[Term, Interval], bits: int, budget: Budget) -> None:
         self.known, self.bits, self.budget = dict(box), bits, budget
+        self.box = box
+        # Sums that differ only in their last index share their partial sums.
+        self._partial: dict[tuple[str, str, Term, int], list[Interval]] = {}
 
     def __call__(self, term: Term) -> Interval:
         if term not in self.known:
@@ -45,7 +54,7 @@ class Enclosure:
 
     def _evaluate(self, term: Term) -> Interval:
         head = term.name if term.op == "call" else term.op
-        match head, [] if term.op in BINDERS else [self(arg) for arg in term.args]:
+        match head, [self(arg) for arg in term.outer]:
             case "number", _:
                 return term.value, term.value
             case "add", [total, *rest]:
@@ -88,7 +97,40 @@ class Enclosure:
             case "kl", [_, _]:
                 p, q = term.args
                 return self(self._kl_half(term, p, q) + self._kl_half(term, ONE - p, ONE - q))
+            case "if", _:
+                test = condition(term)
+                signs = interval_signs(self(test.gap))
+                if signs <= test.signs or signs.isdisjoint(test.signs):
+                    return self(term.args[2 if signs <= test.signs else 3])
+            case "iterate", [value, steps]:
+                return self._iterated(term, value, _integer(term, steps))
+            case op, [start, end] if op in RANGED:
+                return self._ranged(term, indices(_integer(term, start), _integer(term, end)))
         raise Unresolved(f"{term} has no known bounds")
+
+    def _ranged(self, term: Term, span: range) -> Interval:
+        if not span:
+            _demand(term, True, term.op in ("maximum", "minimum"), "its range is empty")
+            return (Fraction(term.op == "prod"),) * 2
+        partial = self._partial.setdefault((term.op, term.name, term.args[2], span.start), [])
+        for index in span[len(partial) :]:
+            self.budget.spend(term.args[2].size)
+            value = self(term.body_at(number(index)))
+            partial.append(self._joined(term.op, partial[-1], value) if partial else value)
+        return partial[len(span) - 1]
+
+    def _joined(self, op: str, left: Interval, right: Interval) -> Interval:
+        if op == "prod":
+            return self._product(left, right)
+        join = sum if op == "sum" else max if op == "maximum" else min
+        return self._shorten(*[Fraction(join(ends)) for ends in zip(left, right, strict=True)])
+
+    def _iterated(self, term: Term, value: Interval, steps: int) -> Interval:
+        body = term.body_at(state := variable(f"@{len(self.box)}"))
+        for _ in indices(1, steps):
+            self.budget.spend(body.size + len(self.box))
+            value = Enclosure({**self.box, state: value}, self.bits, self.budget)(body)
+        return value
 
     def _increasing(
         self, bounds: Callable[[Fraction, int], Interval], low: Fraction, high: Fraction
@@ -142,6 +184,12 @@ def _demand(term: Term, everywhere: bool, nowhere: bool, cause: str) -> None:
         raise Undefined(term, cause)
     if not everywhere:
         raise Unresolved(f"the bounds do not show that {term} is defined")
+
+
+def _integer(term: Term, limit: Interval) -> int:
+    low, high = limit
+    _demand(term, low == high, floor(high) < low, "a limit is not an integer")
+    return low.numerator
 
 
 def _reciprocal(term: Term, divisor: Interval) -> Interval:

@@ -25,11 +25,13 @@ def one_of(value: object, choices: Collection[str], what: str) -> str:
     return text
 
 
-def record(value: object, what: str, keys: Collection[str]) -> dict[str, Any]:
+def record(
+    value: object, what: str, keys: Collection[str], optional: Collection[str] = ()
+) -> dict[str, Any]:
     """An object with exactly these keys: a key that is ignored could mislead a reader."""
     found: dict[str, Any] = typed(value, dict, what)
     if missing := [key for key in keys if key not in found]:
         raise Malformed(f"{what} lacks the key {missing[0]!r}")
-    if unknown := [key for key in found if key not in keys]:
+    if unknown := [key for key in found if key not in keys and key not in optional]:
         raise Malformed(f"{what} has the unknown key {unknown[0]!r}")
     return found

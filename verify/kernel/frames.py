@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from .calculus import derivative, summand
+from .domains import index_range
 from .errors import Rejected
-from .records import Cases, Induction, Line, Monotone, Summation
-from .scope import Scope, index_range
-from .terms import ONE, ZERO, Relation, variable
+from .records import Cases, Each, Induction, Line, Monotone, Summation
+from .scope import Scope
+from .terms import ONE, ZERO, Relation, opened, variable
 
 
 class Frame(NamedTuple):
@@ -17,9 +18,9 @@ class Frame(NamedTuple):
     first: int = 1
 
     def enter(self, scope: Scope, label: str) -> Scope:
+        """The rule has shown the assumptions defined, but for the one that induction gives."""
         scope = scope.declaring(self.fresh, self.integer) if self.fresh else scope
         for position, assumption in enumerate(self.assumptions, self.first):
-            scope.require_defined(assumption.left, assumption.right)
             scope = scope.assuming(f"{label}.{position}", assumption)
         return scope
 
@@ -33,20 +34,26 @@ def frames(line: Line) -> dict[str, Frame]:
                 "holds": Frame(None, False, (split,), claim),
                 "fails": Frame(None, False, (split.negated(),), claim, first=2),
             }
-        case Induction(on=on, fresh=fresh):
+        case Each(fresh=fresh):
+            integer, guards, body = opened(claim, variable(fresh))
+            return {"each": Frame(fresh, integer, guards, body)}
+        case Induction(on=on, fresh=fresh, start=start):
             index = variable(fresh)
-            base, now, then = (claim.substitute({on: at}) for at in (ZERO, index, index + ONE))
+            base, now, then = (claim.substitute({on: at}) for at in (start, index, index + ONE))
+            given = (Relation(index, ">=", start), now, Relation(index + ONE, "<=", variable(on)))
             return {
                 "base": Frame(None, False, (), base),
-                "step": Frame(fresh, True, (Relation(index, ">=", ZERO), now), then),
+                "step": Frame(fresh, True, given, then),
             }
-        case Summation(fresh=fresh, limit=limit):
+        case Summation(fresh=fresh, start=start, end=end):
             index = variable(fresh)
-            left, right = (summand(side, index, limit) for side in (claim.left, claim.right))
+            left, right = (summand(side, index, start, end) for side in (claim.left, claim.right))
             if left is None or right is None:
-                raise Rejected(f"a side of {claim} is not a combination of sums up to {limit}")
+                raise Rejected(
+                    f"a side of {claim} is not a combination of sums over {start}..{end}"
+                )
             target = Relation(left, claim.op, right)
-            return {"each": Frame(fresh, True, tuple(index_range(index, limit)), target)}
+            return {"each": Frame(fresh, True, index_range(index, start, end), target)}
         case Monotone(function=function, fresh=fresh, start=start, end=end, slope=slope):
             x = variable(fresh)
             closed = (Relation(start, "<=", x), Relation(x, "<=", end))

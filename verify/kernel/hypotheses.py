@@ -25,7 +25,7 @@ def added_conditions(statement: Statement) -> list[Options]:
             _exact(condition, statement.integers)
             for side in (hypothesis.left, hypothesis.right)
             for condition in conditions(side, statement.integers)
-            if any(option.variables for option in condition.options)
+            if any(option.gap.names for option in condition.options)
         ]
         for hypothesis in statement.hypotheses
     }

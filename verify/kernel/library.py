@@ -1,5 +1,6 @@
 """Standard facts about the functions of the grammar. In them, j and n are integers."""
 
+from .library_sums import SUM_FACTS
 from .parser import parse_statement
 
 _KL_Q = "0 < q < 1"
@@ -79,4 +80,4 @@ _FACTS = {
 LIBRARY = {
     name: (parse_statement(["j", "n"], guards, [claim]),)
     for name, (claim, *guards) in _FACTS.items()
-}
+} | SUM_FACTS

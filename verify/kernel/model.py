@@ -7,6 +7,7 @@ trust beyond this file. A certificate can name what stands here, but cannot supp
 
 from .parser import parse_statement
 from .terms import Statement
+from .theory import Theorem, Theory
 
 # The symbols depend on these names without showing it, so a proof may never vary them.
 RIGID = frozenset(["delta", "eps", "m", "T", "rho"])
@@ -125,3 +126,21 @@ THEOREMS = {
         SYMBOLS,
     ),
 }
+
+JAO = Theory(
+    SYMBOLS,
+    INTEGER_SYMBOLS,
+    RIGID,
+    DEFINITIONS,
+    CITED,
+    {
+        "arms": Theorem(
+            ("min_arms", "max_delta", "min_ratio", "kappa", "constant"), THEOREMS["arms"]
+        ),
+        "dsat": Theorem(("kappa", "constant"), THEOREMS["dsat"]),
+    },
+    ("direct", "sharp", "printed"),
+)
+
+# A claim of kind `theorem` that names no theory means the first.
+THEORIES = {"jao": JAO}

@@ -2,14 +2,14 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from .errors import Malformed, TooLarge, located
 from .fields import one_of, record, strings, typed
-from .goal import build_goal
+from .goal import build_goal, theory_of
 from .limits import MAX_BLOCK_DEPTH, MAX_CERTIFICATE_CHARACTERS, MAX_CERTIFICATE_OPERATORS
-from .model import SYMBOLS
-from .parser import parse_chain, parse_name, parse_statement, parse_term
+from .parser import parse_chain, parse_name, parse_sequence_name, parse_statement, parse_term
 from .records import (
     BLOCK_FIELDS,
     FORMAT,
@@ -22,15 +22,15 @@ from .records import (
     Range,
     Root,
     Step,
+    Summation,
+    defaults,
 )
-from .terms import Relation, Term
+from .terms import ONE, ZERO, Relation, Term, function
 from .tokens import literal
 
 _LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,39}")
 # Each part of a term needs one of these beside it, so their number bounds the cost of parsing.
 _OPERATOR = re.compile(r'[^\w\s.":{}\[\]]', re.ASCII)
-# What a line means by leaving a field out.
-DEFAULTS: dict[str, object] = {"part": 1, "at": {}, "of": None, "box": (), "closed": ()}
 
 
 def read_certificate(text: str) -> Certificate:
@@ -50,12 +50,12 @@ def read_certificate(text: str) -> Certificate:
         raise Malformed(f"this checker reads versions 1 to {VERSION}, not {version}")
     data.setdefault("roots", [])
     record(data, "the certificate", ["format", "version", "claim", "example", "roots", "steps"])
-    goal = build_goal(data["claim"])
-    reader = _Reader(SYMBOLS if data["claim"]["kind"] == "theorem" else {})
+    goal, theory = build_goal(data["claim"]), theory_of(data["claim"])
+    reader = _Reader(theory.symbols, version)
     example = reader.assignment(data["example"], "example")
     roots = tuple(map(reader.root, typed(data["roots"], list, "roots")))
     steps = tuple(map(reader.step, typed(data["steps"], list, "steps")))
-    return Certificate(data["claim"], goal, example, steps, version, roots)
+    return Certificate(data["claim"], goal, example, steps, version, roots, theory)
 
 
 def _decode(text: str) -> object:
@@ -81,8 +81,9 @@ def _label(value: object, what: str) -> str:
 
 
 class _Reader:
-    def __init__(self, symbols: dict[str, int]) -> None:
-        self.symbols = symbols
+    def __init__(self, symbols: Mapping[str, int], version: int) -> None:
+        self.symbols, self.version = symbols, version
+        self.sequences: list[str] = []
         self.labels: set[str] = set()
 
     def root(self, value: object) -> Root:
@@ -95,11 +96,17 @@ class _Reader:
     def step(self, value: object) -> Step:
         label = _label(value, "a step")
         with located(step=label):
-            data = record(value, "the step", ["label", "integers", "assume", "claims", "proof"])
+            data = record(
+                value, "the step", ["label", "integers", "assume", "claims", "proof"], ["sequences"]
+            )
+            names = strings(data.get("sequences", []), "sequences")
+            self.sequences = [parse_sequence_name(name, self.symbols) for name in names]
             texts = [strings(data[key], key) for key in ("integers", "assume", "claims")]
-            statement = parse_statement(texts[0], texts[1], texts[2], self.symbols)
+            statement = parse_statement(texts[0], texts[1], texts[2], self.symbols, self.sequences)
             if not statement.claims or len(statement.integers) != len(texts[0]):
                 raise Malformed("a step needs a claim, and each of its integers must occur in it")
+            if sorted(self.sequences) != sorted(statement.sequences):
+                raise Malformed("each sequence of a step must be listed once, and occur in it")
             self.labels = set()
             return Step(label, statement, self.block(data["proof"], "proof", 0))
 
@@ -115,10 +122,14 @@ class _Reader:
                 raise Malformed("two lines of the step have this label")
             self.labels.add(label)
             rule: Any = RULES[one_of(value.get("rule"), RULES, "rule")]
-            given = [key for key in rule._fields if key in value or key not in DEFAULTS]
+            if rule is Summation and self.version == 1:
+                record(value, "the line", ["label", "claim", "rule", "fresh", "limit", "each"])
+                end = Term("add", (self.term(value.pop("limit"), "limit"), -ONE))
+                value |= {"start": str(ZERO), "end": str(end)}
+            given = [key for key in rule._fields if key in value or key not in defaults(rule)]
             record(value, "the line", ["label", "claim", "rule", *given])
             fields = [
-                self.field(key, value[key], depth) if key in given else DEFAULTS[key]
+                self.field(key, value[key], depth) if key in given else defaults(rule)[key]
                 for key in rule._fields
             ]
             return Line(label, self.relation(value["claim"], "claim"), rule(*fields))
@@ -134,11 +145,15 @@ class _Reader:
             case "by":
                 return tuple(strings(value, key))
             case "on" | "fresh":
-                return parse_name(typed(value, str, key))
+                return self.variable(typed(value, str, key))
             case "slope":
                 return one_of(value, ("<", "<=", "=", ">=", ">"), key)
             case "split":
-                return self.relation(value, key)
+                if (split := self.relation(value, key)).is_general:
+                    raise Malformed("a split cannot start with for")
+                return split
+            case "indices":
+                return tuple([self.term(text, key) for text in strings(value, key)])
             case "at":
                 return self.assignment(value, key)
             case "products":
@@ -154,13 +169,31 @@ class _Reader:
         return self.term(value, key)
 
     def term(self, value: object, what: str) -> Term:
-        return parse_term(typed(value, str, what), self.symbols)
+        return parse_term(typed(value, str, what), self.symbols, self.sequences)
 
     def relation(self, value: object, what: str) -> Relation:
-        first, *rest = parse_chain(typed(value, str, what), self.symbols)
+        first, *rest = parse_chain(typed(value, str, what), self.symbols, self.sequences)
         if rest:
             raise Malformed(f"{what} must be one relation, not a chain")
         return first
 
+    def variable(self, text: str) -> str:
+        if (name := parse_name(text)) in self.sequences:
+            raise Malformed(f"{name} is a sequence, not the name of a variable")
+        return name
+
     def assignment(self, value: object, what: str) -> dict[str, Term]:
-        return {name: self.term(text, what) for name, text in typed(value, dict, what).items()}
+        """The key of a sequence names its arguments too: a(i, t)."""
+        values = {}
+        for key, text in typed(value, dict, what).items():
+            name, bracket, _ = key.partition("(")
+            head = parse_term(key, None, [name]) if bracket else ZERO
+            arguments = [self.variable(str(arg)) for arg in head.args]
+            if (
+                name in values
+                or len(set(arguments)) < len(arguments)
+                or (bracket and head.op != "sequence")
+            ):
+                raise Malformed(f"{key!r} must give a sequence once, with distinct arguments")
+            values[name] = function(arguments, self.term(text, what))
+        return values

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple, get_args
 
-from .terms import Relation, Statement, Term
+from .terms import ZERO, Relation, Statement, Term
+from .theory import Theory
 
 FORMAT, VERSION = "jao-verify certificate", 2
 
@@ -54,6 +55,15 @@ class Enclose(NamedTuple):
     box: tuple[Range, ...]
 
 
+class Instance(NamedTuple):
+    of: str
+    indices: tuple[Term, ...]
+
+
+class Needed(NamedTuple):
+    of: str
+
+
 class Unfold(NamedTuple):
     term: Term
 
@@ -73,16 +83,23 @@ class Cases(NamedTuple):
     fails: Block
 
 
+class Each(NamedTuple):
+    fresh: str
+    each: Block
+
+
 class Induction(NamedTuple):
     on: str
     fresh: str
     base: Block
     step: Block
+    start: Term = ZERO
 
 
 class Summation(NamedTuple):
     fresh: str
-    limit: Term
+    start: Term
+    end: Term
     each: Block
 
 
@@ -96,8 +113,10 @@ class Monotone(NamedTuple):
     inside: Block
 
 
-BlockRule = Cases | Induction | Summation | Monotone
-Rule = Combine | Use | Rewrite | Define | Enclose | Unfold | Swap | Member | BlockRule
+BlockRule = Cases | Each | Induction | Summation | Monotone
+# What such a rule gives, the line may rearrange.
+GivingRule = Use | Instance | Unfold | Swap | Member
+Rule = Combine | Rewrite | Define | Enclose | Needed | GivingRule | BlockRule
 RULES: dict[str, type[Rule]] = {rule.__name__.lower(): rule for rule in get_args(Rule)}
 BLOCK_FIELDS = ("holds", "fails", "base", "step", "each", "closed", "inside")
 
@@ -124,7 +143,22 @@ class Certificate(NamedTuple):
     steps: tuple[Step, ...]
     version: int
     roots: tuple[Root, ...]  # the variables that `example` leaves out
+    theory: Theory
 
 
 def blocks(rule: Rule) -> dict[str, Block]:
     return {field: getattr(rule, field) for field in rule._fields if field in BLOCK_FIELDS}
+
+
+def defaults(rule: type[Rule]) -> dict[str, object]:
+    """What a line means by leaving a field out."""
+    return _DEFAULTS.get(rule, {})
+
+
+_DEFAULTS: dict[type[Rule], dict[str, object]] = {
+    Use: {"part": 1, "at": {}},
+    Rewrite: {"of": None},
+    Enclose: {"box": ()},
+    Induction: {"start": ZERO},
+    Monotone: {"closed": ()},
+}

@@ -5,35 +5,47 @@ from functools import reduce
 from operator import mul
 
 from .book import Book, instantiate
-from .domains import is_integer
+from .calculus import term_count, uses_count
+from .domains import index_range, needs, nonempty
 from .enclosure import Enclosure, interval_signs
 from .errors import Rejected, TooLarge
 from .limits import MAX_PRECISION_BITS
-from .model import RIGID
 from .records import (
     Cases,
     Combine,
     Define,
+    Each,
     Enclose,
+    GivingRule,
     Induction,
+    Instance,
     Line,
     Member,
     Monotone,
+    Needed,
     Rewrite,
     Summation,
     Swap,
     Unfold,
     Use,
 )
-from .scope import Scope, index_range
+from .scope import Scope
 from .signs import NULL, POSITIVE, plus, times
-from .terms import ONE, ZERO, Relation, Term, variable
+from .terms import ONE, ZERO, Relation, Term, condition, opened, variable
 
 
 def apply_rule(line: Line, scope: Scope, book: Book) -> None:
-    claim = line.claim
-    scope.require_defined(*[] if isinstance(line.rule, Define) else [claim.left], claim.right)
-    match rule := line.rule:
+    claim, rule = line.claim, line.rule
+    if isinstance(rule, Instance):
+        given = _instance(rule, scope)
+        scope.assuming("@", given).require_implied(given, claim)
+        return
+    if isinstance(rule, Cases | Each | Induction):  # their blocks show the claim defined
+        if unknown := claim.variables - scope.variables:
+            raise Rejected(f"the variable {min(unknown)} is not in scope")
+    else:
+        scope.require_defined(*[] if isinstance(rule, Define) else [claim.left], claim.right)
+    match rule:
         case Define():
             if claim != Relation(variable(rule.fresh), "=", claim.right):
                 raise Rejected(f"a definition must read {rule.fresh} = ...")
@@ -45,6 +57,15 @@ def apply_rule(line: Line, scope: Scope, book: Book) -> None:
             _enclose(rule, claim, scope)
         case Cases():
             scope.require_defined(rule.split.left, rule.split.right)
+        case Needed():
+            if (claim,) not in [
+                need.options for need in needs(scope.fact(rule.of), scope.integers)
+            ]:
+                raise Rejected(f"{rule.of} does not need {claim} in order to be defined")
+        case Each():
+            integer, guards, _ = opened(claim, variable(rule.fresh))
+            sides = [side for guard in guards for side in (guard.left, guard.right)]
+            scope.declaring(rule.fresh, integer).require_defined(*sides)
         case Induction():
             _induction(rule, scope)
         case Summation():
@@ -55,7 +76,7 @@ def apply_rule(line: Line, scope: Scope, book: Book) -> None:
 
 def scope_after(line: Line, scope: Scope) -> Scope:
     if isinstance(line.rule, Define):
-        scope = scope.declaring(line.rule.fresh, is_integer(line.claim.right, scope.integers))
+        scope = scope.declaring(line.rule.fresh, scope.is_integer(line.claim.right))
     return scope.assuming(line.label, line.claim)
 
 
@@ -70,11 +91,13 @@ def rewritten(rule: Rewrite, claim: Relation, scope: Scope) -> tuple[Relation, R
     return known, claim
 
 
-def conclusion(rule: Use | Unfold | Swap | Member | Monotone, scope: Scope, book: Book) -> Relation:
+def conclusion(rule: GivingRule | Monotone, scope: Scope, book: Book) -> Relation:
     """What one of these rules gives. The line may rearrange it."""
     match rule:
         case Use():
             return _use(rule, scope, book)
+        case Instance():
+            return _instance(rule, scope)
         case Unfold():
             return _unfold(rule, scope)
         case Swap():
@@ -102,7 +125,7 @@ def _combine(rule: Combine, claim: Relation, scope: Scope) -> None:
 
 def _use(rule: Use, scope: Scope, book: Book) -> Relation:
     statement, values = instantiate(rule, book)
-    scope.require_defined(*values.values())
+    scope.require_defined(*[value for value in values.values() if value.op != "function"])
     for name in sorted(statement.integers & values.keys()):
         scope.require_integer(values[name])
     for hypothesis in statement.hypotheses:
@@ -133,56 +156,93 @@ def _rational(term: Term, scope: Scope) -> Fraction:
     return value
 
 
-def _binder_limit(term: Term, op: str, scope: Scope) -> Term:
-    if term.op != op:
-        raise Rejected(f"{term} is not a {op}")
+def _instance(rule: Instance, scope: Scope) -> Relation:
+    fact = scope.fact(rule.of)
+    for index in rule.indices:
+        scope.algebra.budget.spend(fact.left.size)
+        integer, guards, fact = opened(fact, index)
+        scope.require_defined(index)
+        if integer:
+            scope.require_integer(index)
+        for guard in guards:
+            scope.require(guard, f"{rule.of} is used outside its range:")
+    return fact
+
+
+def _limits(term: Term, scope: Scope, *ops: str) -> tuple[Term, ...]:
+    if term.op not in ops:
+        raise Rejected(f"{term} is not a {' or a '.join(ops)}")
     scope.require_defined(term)
-    return term.args[0]
+    return term.outer
 
 
 def _unfold(rule: Unfold, scope: Scope) -> Relation:
     """An empty sum is 0; any other is its last term plus the rest."""
-    term, limit = rule.term, _binder_limit(rule.term, "sum", scope)
-    if scope.evident(Relation(limit, "=", ZERO)):
+    term = rule.term
+    if term.op == "if":
+        scope.require_defined(term)
+        scope.require_either("the branch is unknown:", condition(term), condition(term).negated())
+        return Relation(term, "=", term.args[2 if scope.evident(condition(term)) else 3])
+    start, end = _limits(term, scope, "sum")
+    if scope.evident(Relation(end, "<", start)):
         return Relation(term, "=", ZERO)
-    scope.require(Relation(limit, ">", ZERO), "the sum may be empty:")
-    rest = Term("sum", (limit - ONE, term.args[1]), term.name)
-    return Relation(term, "=", rest + term.body_at(limit - ONE))
+    scope.require_either(
+        "the sum may be empty:", nonempty(start, end), *index_range(start, start, end)[1:]
+    )
+    rest = Term("sum", (start, end - ONE, term.args[2]), term.name)
+    return Relation(term, "=", rest + term.body_at(end))
 
 
 def _swap(rule: Swap, scope: Scope) -> Relation:
-    outer, limit = rule.term, _binder_limit(rule.term, "sum", scope)
-    inner = outer.args[1]
+    outer, limits = rule.term, _limits(rule.term, scope, "sum")
+    inner = outer.args[2]
     if inner.op != "sum":
         raise Rejected(f"{outer} is not a sum of sums")
-    inner_limit, body = inner.args
-    if outer.name in {inner.name, *inner_limit.variables} or inner.name in limit.variables:
+    if (
+        outer.name == inner.name
+        or any(outer.name in limit.variables for limit in inner.outer)
+        or any(inner.name in limit.variables for limit in limits)
+    ):
         raise Rejected(f"an index would be captured or set free by swapping {outer}")
-    swapped = Term("sum", (inner_limit, Term("sum", (limit, body), outer.name)), inner.name)
-    return Relation(outer, "=", swapped)
+    moved = Term("sum", (*limits, inner.args[2]), outer.name)
+    return Relation(outer, "=", Term("sum", (*inner.outer, moved), inner.name))
 
 
 def _member(rule: Member, scope: Scope) -> Relation:
-    limit = _binder_limit(rule.term, "maximum", scope)
-    scope.require_integer(rule.position)
-    for bound in index_range(rule.position, limit):
-        scope.require(bound, "the position may be out of range:")
-    return Relation(rule.term.body_at(rule.position), "<=", rule.term)
+    term, position = rule
+    start, end = _limits(term, scope, "maximum", "minimum")
+    scope.require_defined(position)
+    scope.require_integer(position)
+    above, *below = index_range(position, start, end)
+    scope.require_either("the position may be out of range:", above)
+    scope.require_either("the position may be out of range:", *below)
+    return Relation(term.body_at(position), "<=" if term.op == "maximum" else ">=", term)
 
 
 def _induction(rule: Induction, scope: Scope) -> None:
-    """The blocks show the claim with each of 0, 1, 2, ... in place of `on`, which is among them."""
-    if rule.on in RIGID:
+    """The blocks show the claim with each integer from `start` up to `on` in place of `on`."""
+    if rule.on in scope.algebra.theory.rigid:
         raise Rejected(f"{rule.on} is rigid, so no induction may run on it")
     scope.require_integer(variable(rule.on))
-    scope.require(Relation(variable(rule.on), ">=", ZERO), "induction starts at 0:")
+    scope.require_integer(rule.start)
+    first = Relation(variable(rule.on), ">=", rule.start)
+    scope.require(first, f"induction starts at {rule.start}:")
 
 
 def _summation(rule: Summation, claim: Relation, scope: Scope) -> None:
-    if claim.op not in ("<=", "=", ">="):
-        raise Rejected(f"a sum may be empty, so summing cannot give {claim.op}")
-    scope.require_integer(rule.limit)
-    scope.require(Relation(rule.limit, ">=", ZERO), "the limit may be negative:")
+    if claim.op == "!=":
+        raise Rejected("terms that differ may have equal sums, so summing cannot give !=")
+    _, start, end, _ = rule
+    scope.require_defined(start, end)
+    scope.require_integer(start)
+    scope.require_integer(end)
+    if claim.op in ("<", ">"):
+        scope.require(
+            nonempty(start, end), f"a sum may be empty, so summing cannot give {claim.op}:"
+        )
+    if uses_count(claim, start, end):
+        count = Relation(term_count(start, end), ">=", ZERO)
+        scope.require(count, "the number of terms may be negative:")
 
 
 def _monotone(rule: Monotone, scope: Scope) -> Relation:

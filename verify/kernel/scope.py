@@ -2,16 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from .algebra import Algebra
-from .domains import conditions, is_integer, needs
+from .domains import index_range, is_integer, needs, own_conditions
 from .errors import Rejected
-from .model import RIGID
 from .signs import ANY, NEGATIVE, from_parts, plus, sign_of, times
-from .terms import BINDERS, ZERO, Relation, Signs, Statement, Term, bit_size
+from .terms import (
+    BINDERS,
+    QUANTIFIERS,
+    RANGED,
+    ZERO,
+    Opened,
+    Relation,
+    Signs,
+    Statement,
+    Term,
+    bit_size,
+    call,
+    condition,
+    for_all,
+    opened,
+    unused_name,
+    variable,
+)
 
 
 class Fact(NamedTuple):
@@ -28,13 +44,15 @@ class NotEstablished(Rejected):
 
 
 class Scope:
-    """Adding to a scope gives a new one. No divisor in any of its facts can be 0."""
+    """Adding to a scope gives a new one. Each of its facts is defined."""
 
     def __init__(self, algebra: Algebra) -> None:
         self.algebra = algebra
         self.variables: frozenset[str] = frozenset()
         self.integers: frozenset[str] = frozenset()
         self.facts: dict[str, Relation] = {}
+        # The symbols that count, and each term t with a fact t = floor(t), with that fact's label.
+        self.wholes: dict[Term | str, str] = dict.fromkeys(algebra.theory.counts, "")
         self.consulted: set[str] = set()  # for readers and for pruning; no verdict reads it
         self._by_shape: dict[Hashable, tuple[Fact, ...]] = {}
         self._signs: dict[Term, Signs] = {}
@@ -64,16 +82,19 @@ class Scope:
         scope = self.recording(self.consulted)
         scope.facts = {**self.facts, label: relation}
         scope._by_shape = {**self._by_shape, shape: alike}
+        left, op, right = relation
+        if (op, right.op, right.name, right.args) == ("=", "call", "floor", (left,)):
+            scope.wholes = {**self.wholes, left: label}
         return scope
 
-    def assuming_all(self, prefix: str, relations: list[Relation]) -> Scope:
+    def assuming_all(self, prefix: str, relations: Iterable[Relation]) -> Scope:
         scope = self
         for position, relation in enumerate(relations, 1):
             scope = scope.assuming(f"{prefix}.{position}", relation)
         return scope
 
     def declaring(self, name: str, integer: bool) -> Scope:
-        if name in self.variables or name in RIGID:
+        if name in self.variables or name in self.algebra.theory.rigid:
             raise Rejected(f"the variable {name} is not fresh")
         self.algebra.budget.spend(1 + len(self.variables) // 100)
         scope = self.recording(self.consulted)
@@ -124,9 +145,27 @@ class Scope:
         if not self.evident(relation):
             raise NotEstablished(role, (relation,))
 
+    def require_either(self, role: str, *options: Relation) -> None:
+        """Of relations whose sides are defined."""
+        if not any(map(self.evident, options)):
+            raise NotEstablished(role, options)
+
+    def is_integer(self, term: Term) -> bool:
+        self.consulted.update(self.wholes[part] for part in term.subterms() if part in self.wholes)
+        return is_integer(term, self.integers, self.wholes)
+
     def require_integer(self, term: Term) -> None:
-        if not is_integer(term, self.integers):
-            raise Rejected(f"{term} is not known to be an integer")
+        if self.is_integer(term):
+            return
+        for part in term.subterms():
+            if (
+                part.op == "pow"
+                and not self.is_integer(part)
+                and all(map(self.is_integer, part.args))
+            ):
+                whole = Relation(part, "=", call("floor", part))
+                raise NotEstablished(f"{term} is not known to be an integer:", (whole,))
+        raise Rejected(f"{term} is not known to be an integer")
 
     def require_defined(self, *terms: Term) -> None:
         for term in terms:
@@ -135,19 +174,70 @@ class Scope:
                 continue
             if unknown := term.variables - self.variables:
                 raise Rejected(f"the variable {min(unknown)} is not in scope")
-            for part, options, _ in conditions(term, self.integers):
-                if not any(map(self.evident, options)):
-                    raise NotEstablished(f"{part} may be undefined:", options)
             for part in term.subterms():
-                if part.op in BINDERS:
-                    if part.name in RIGID:
-                        raise Rejected(f"{part.name} is rigid, so it cannot be the index of {part}")
-                    self.require_integer(part.args[0])
-                    index = part.anonymous_index()
-                    inner = self.declaring(index.name, integer=True)
-                    inner = inner.assuming_all(index.name, index_range(index, part.args[0]))
-                    inner.require_defined(part.body_at(index))
+                if part.op not in ("variable", "number", "add", "neg", "mul"):
+                    try:
+                        self._require_own_needs(part)
+                    except Rejected:
+                        if not self._is_part_of_a_fact(part):
+                            raise
             self._defined.add(term)
+
+    def _is_part_of_a_fact(self, term: Term) -> bool:
+        for label, (left, _, right) in self.facts.items():
+            self.algebra.budget.spend(1 + (left.size + right.size) // 16)
+            for part in (*left.subterms(), *right.subterms()):
+                if (part.op, part.size, part.variables) == (term.op, term.size, term.variables):
+                    self.algebra.budget.spend(term.size)
+                    if part == term or part.anonymous() == term.anonymous():
+                        self.consulted.add(label)
+                        return True
+        return False
+
+    def _require_own_needs(self, part: Term) -> None:
+        """The part's own parts are defined."""
+        if part.op == "if":
+            cases = (condition(part), condition(part).negated())
+            for case, branch in zip(cases, part.args[2:], strict=True):
+                if not self.evident(case.negated()):
+                    self.assuming(f"@{len(self.facts)}", case).require_defined(branch)
+        elif part.op in BINDERS:
+            for limit in part.outer[1:] if part.op == "iterate" else part.outer:
+                self.require_integer(limit)
+            self._require_body_defined(part)
+        for _, options, _ in own_conditions(part, self.integers, self.wholes):
+            if not any(map(self.evident, options)):
+                raise NotEstablished(f"{part} may be undefined:", options)
+
+    def _require_body_defined(self, binder: Term) -> None:
+        rigid = self.algebra.theory.rigid
+        if binder.name in rigid:
+            raise Rejected(f"{binder.name} is rigid, so it cannot be the index of {binder}")
+        index = variable(unused_name(binder.name, self.variables | rigid | binder.names))
+        integer, guards, body = _inside(binder, index)
+        inner = self.declaring(index.name, integer).recording(used := set[str]())
+        try:
+            inner.require_defined(*[side for each in guards for side in (each.left, each.right)])
+            known = index_range(index, *binder.outer) if binder.op in RANGED else guards
+            inner = inner.assuming_all(f"@{index}", known)._with_instances(index, integer)
+            inner.require_defined(body.left, body.right)
+        except NotEstablished as missing:
+            if not any(index.name in option.variables for option in missing.options):
+                raise
+            wanted = for_all(index.name, guards, _merely_defined(body), integer)
+            raise NotEstablished(f"{missing.reason}, so", (wanted,)) from None
+        self.consulted.update(self.facts.keys() & {label.partition("@")[0] for label in used})
+
+    def _with_instances(self, index: Term, is_whole: bool) -> Scope:
+        """Adds what each general fact says at the index, if its guards are evident there."""
+        scope = self
+        for label, fact in self.facts.items():
+            if fact.is_general:
+                self.algebra.budget.spend(fact.left.size)
+                integer, guards, body = opened(fact, index)
+                if (is_whole or not integer) and all(map(self.evident, guards)):
+                    scope = scope.assuming(f"{label}@{index}", body)
+        return scope
 
     def require_implied(self, known: Relation, wanted: Relation) -> None:
         """`wanted` is `known` rearranged, and perhaps weakened."""
@@ -163,5 +253,23 @@ class Scope:
         return value is not None and not sign_of(value) <= relation.signs
 
 
-def index_range(index: Term, limit: Term) -> list[Relation]:
-    return [Relation(ZERO, "<=", index), Relation(index, "<", limit)]
+def _inside(binder: Term, index: Term) -> Opened:
+    """Where the body of a binder has to be defined."""
+    if binder.op in QUANTIFIERS:
+        return opened(Relation(binder, ">", ZERO), index)
+    body = Relation(value := binder.body_at(index), "=", value)
+    if binder.op in RANGED:
+        start, _, end = index_range(index, *binder.outer)
+        return Opened(True, (start, end), body)
+    if binder.op in ("series", "converges"):
+        return Opened(True, (Relation(index, ">=", binder.args[0]),), body)
+    return Opened(False, (), body)
+
+
+def _merely_defined(relation: Relation) -> Relation:
+    """A relation that holds wherever this one is defined, and has its sides among its parts."""
+    if relation.is_general:
+        integer, guards, body = opened(relation, variable(relation.left.name))
+        return for_all(relation.left.name, guards, _merely_defined(body), integer)
+    side = relation.left if relation.left == relation.right else relation.gap
+    return Relation(side, "=", side)

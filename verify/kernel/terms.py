@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import count
 from threading import RLock
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from .errors import Rejected, TooLarge
+from .errors import Malformed, Rejected, TooLarge
 from .limits import MAX_LITERAL_DIGITS, MAX_TERM_DEPTH, MAX_TERM_SIZE, MAX_TERM_VARIABLES
 
-BINDERS = ("sum", "maximum")
+RANGED = ("sum", "prod", "maximum", "minimum")
+QUANTIFIERS = ("for", "for real")
+BINDERS = frozenset([*RANGED, *QUANTIFIERS, "series", "converges", "iterate", "function"])
 _TERMS: WeakValueDictionary[tuple[str, tuple[Term, ...], str], Term] = WeakValueDictionary()
+_NONE: frozenset[tuple[str, int]] = frozenset()
 _ADDING = RLock()
 _TOO_MANY_DIGITS = 10**MAX_LITERAL_DIGITS
 
@@ -26,15 +30,29 @@ class Term:
     add                  two or more     (a - b is a + (-b))
     neg, mul, div, pow   one or two
     call                 the arguments   the function
-    sum, maximum         limit, body     the index, which runs over 0 <= index < limit
+    sequence             the arguments   the sequence
+    if                   two sides, then two branches; its name is the relation between the sides
+
+    A binder's name is its index, which is bound in its last argument, the body.
+
+    sum, prod, maximum, minimum   the first and the last index, body
+    series, converges             the first index, body
+    iterate                       the first value, the number of steps, body
+    for, for real                 body; see `for_all`
+    function                      body; the value of a sequence, never a part of another term
     """
 
-    __slots__ = ("__weakref__", "args", "depth", "name", "op", "size", "value", "variables")
+    __slots__ = (
+        *("__weakref__", "args", "depth", "name", "op"),
+        *("outer", "sequences", "size", "value", "variables"),
+    )
     op: str
     args: tuple[Term, ...]
+    outer: tuple[Term, ...]  # the arguments but for a body or branches, which may go unevaluated
     name: str
     value: Fraction  # only a number has one
     variables: frozenset[str]  # the free ones
+    sequences: frozenset[tuple[str, int]]  # each with its number of arguments
     depth: int
     size: int  # the number of parts; a long name or number counts as several
 
@@ -54,17 +72,23 @@ class Term:
         if self.op == "number":
             self.value = Fraction(self.name)
             self.size += bit_size(self.value) // 500
+        self.outer = args[:-1] if self.op in BINDERS else args[:2] if self.op == "if" else args
+        self.sequences = frozenset([(self.name, len(args))]) if self.op == "sequence" else _NONE
+        for arg in args:
+            if arg.sequences:
+                self.sequences |= arg.sequences
         if self.op == "variable":
             self.variables = frozenset([self.name])
         elif self.op in BINDERS:
-            self.variables = args[0].variables | (args[1].variables - {self.name})
+            free = args[-1].variables - {self.name}
+            self.variables = free.union(*[arg.variables for arg in self.outer])
         else:
             self.variables = frozenset().union(*[arg.variables for arg in args])
         if self.depth > MAX_TERM_DEPTH:
             raise TooLarge(f"an expression is nested deeper than the limit of {MAX_TERM_DEPTH}")
         if self.size > MAX_TERM_SIZE:
             raise TooLarge(f"an expression has more than the limit of {MAX_TERM_SIZE:,} parts")
-        if len(self.variables) > MAX_TERM_VARIABLES:
+        if len(self.variables) + len(self.sequences) > MAX_TERM_VARIABLES:
             raise TooLarge(f"an expression has more than the limit of {MAX_TERM_VARIABLES} names")
 
     def __reduce__(self) -> tuple[type[Term], tuple[str, tuple[Term, ...], str]]:
@@ -106,62 +130,90 @@ class Term:
                 return f"{_bracket(left, 2)}{'*' if self.op == 'mul' else '/'}{_bracket(right, 3)}"
             case "pow", (base, exponent):
                 return f"{_bracket(base, 4)}^{_bracket(exponent, 4)}"
-            case "sum" | "maximum", (limit, body):
-                return f"{self.op[:3]}({self.name} < {limit}, {body})"
-            case "call", args if self.name != "pi":
+            case "call" | "sequence", args if self.name != "pi":
                 return f"{self.name}({', '.join(map(repr, args))})"
+            case "if", (left, right, then, otherwise):
+                return f"if({left} {self.name} {right}, {then}, {otherwise})"
+            case "iterate", (first, steps, body):
+                return f"iterate({self.name} = {first}, {steps}, {body})"
+            case "series" | "converges", (start, body):
+                head = "sum" if self.op == "series" else self.op
+                return f"{head}({self.name} = {start}..inf, {body})"
+            case op, (start, end, body) if op in RANGED:
+                return f"{op.removesuffix('imum')}({self.name} = {start}..{end}, {body})"
+            case op, (body,) if op in BINDERS:
+                return f"({op} {self.name}: {body})"  # for messages only
         return self.name
 
     def substitute(self, values: Mapping[str, Term]) -> Term:
-        """Replace free variables, all at once."""
-        if self.variables.isdisjoint(values):
+        """Replace free variables and sequences, all at once. No index captures a variable."""
+        if self.variables.isdisjoint(values) and not (
+            self.sequences and any(name in values for name, _ in self.sequences)
+        ):
             return self
         if self.op == "variable":
-            return values[self.name]
+            return self if values[self.name].op == "function" else values[self.name]
+        if self.op == "sequence" and self.name in values and values[self.name].op == "function":
+            return self._applied(values)
         if self.op not in BINDERS:
             return Term(self.op, tuple([arg.substitute(values) for arg in self.args]), self.name)
-        limit, body = self.args
-        inner = {name: values[name] for name in body.variables - {self.name} if name in values}
-        if any(self.name in value.variables for value in inner.values()):
-            raise Rejected(f"the variable {self.name} would be captured in {self}")
-        return Term(self.op, (limit.substitute(values), body.substitute(inner)), self.name)
+        index, body = self.name, self.args[-1]
+        inner = {name: values[name] for name in body.names - {index} if name in values}
+        if any(index in value.names for value in inner.values()):
+            index = unused_name(index, body.names.union(*[each.names for each in inner.values()]))
+            inner[self.name] = variable(index)
+        outer = [arg.substitute(values) for arg in self.outer]
+        return Term(self.op, (*outer, body.substitute(inner)), index)
+
+    def _applied(self, values: Mapping[str, Term]) -> Term:
+        """The value may ignore an argument, so one that can be undefined is kept, times 0."""
+        value, args = values[self.name], [arg.substitute(values) for arg in self.args]
+        if len(parameters(value)[0]) != len(args):
+            raise Rejected(f"the value of {self.name} must take {len(args)} argument(s)")
+        for arg in args:
+            value = value.body_at(arg)
+        for written, arg in zip(self.args, args, strict=True):
+            if any(part.op not in _POLYNOMIAL for part in written.subterms()):
+                value = Term("add", (value, ZERO * arg))
+        return value
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Its free variables and its sequences."""
+        return self.variables.union([name for name, _ in self.sequences])
 
     def replace(self, old: Term, new: Term) -> Term:
-        """Replace each part that is `old` to the letter, outside the bodies of sums and maxima."""
+        """Replace each part that is `old` to the letter."""
         if self == old:
             return new
         if self.size <= old.size:
             return self
-        kept = self.args[1:] if self.op in BINDERS else ()
-        args = [arg.replace(old, new) for arg in self.args[: len(self.args) - len(kept)]]
-        return Term(self.op, (*args, *kept), self.name)
+        outer = [arg.replace(old, new) for arg in self.outer]
+        return Term(self.op, (*outer, *self.args[len(outer) :]), self.name)
 
     def body_at(self, index: Term) -> Term:
-        """The body of a sum or maximum at one value of its index."""
-        return self.args[1].substitute({self.name: index})
-
-    def anonymous_index(self) -> Term:
-        """A name for a binder's index that no text can spell and no inner binder shares."""
-        return variable(f"#{self.args[1].depth}")
+        """The body of a binder at one value of its index."""
+        return self.args[-1].substitute({self.name: index})
 
     def anonymous(self) -> Term:
-        """The same term for all ways of naming the indices of its sums and maxima."""
+        """The same term for all ways of naming its indices."""
         if self.op not in BINDERS:
             return Term(self.op, tuple([arg.anonymous() for arg in self.args]), self.name)
-        index = self.anonymous_index()
-        return Term(
-            self.op, (self.args[0].anonymous(), self.body_at(index).anonymous()), index.name
-        )
+        # No text can spell this name, and no inner binder shares it.
+        index = variable(f"#{self.args[-1].depth}")
+        args = [arg.anonymous() for arg in (*self.outer, self.body_at(index))]
+        return Term(self.op, tuple(args), index.name)
 
     def subterms(self) -> Iterator[Term]:
-        """Every part, inner ones first. The body of a sum or maximum is not entered."""
+        """Every part, inner ones first. Bodies and branches are not entered."""
         outer_first, waiting = [], [self]
         while waiting:
             outer_first.append(term := waiting.pop())
-            waiting += term.args[:1] if term.op in BINDERS else term.args
+            waiting += term.outer
         return reversed(outer_first)
 
 
+_POLYNOMIAL = ("number", "variable", "add", "neg", "mul")
 _PRECEDENCE = {"add": 1, "neg": 1, "mul": 2, "div": 2, "pow": 3}
 
 
@@ -180,6 +232,27 @@ def variable(name: str) -> Term:
 
 def call(function: str, *args: Term) -> Term:
     return Term("call", args, function)
+
+
+def function(names: Sequence[str], body: Term) -> Term:
+    """The value of a sequence: a term in its arguments."""
+    for name in reversed(names):
+        body = Term("function", (body,), name)
+    return body
+
+
+def parameters(value: Term) -> tuple[list[str], Term]:
+    """The inverse of `function`. The value of a variable has no parameters."""
+    names = []
+    while value.op == "function":
+        names.append(value.name)
+        value = value.args[0]
+    return names, value
+
+
+def unused_name(name: str, taken: frozenset[str]) -> str:
+    numbered = (f"{name}{position or ''}" for position in count())
+    return next(each for each in numbered if each not in taken)
 
 
 def number(value: int | Fraction) -> Term:
@@ -211,7 +284,15 @@ class Relation(NamedTuple):
     right: Term
 
     def __repr__(self) -> str:
-        return f"{self.left} {self.op} {self.right}"
+        if not self.is_general:
+            return f"{self.left} {self.op} {self.right}"
+        _, guards, body = opened(self, index := variable(self.left.name))
+        before = f"{guards[0].left} {guards[0].op} " if len(guards) == 2 else ""
+        return f"{self.left.op} {before}{guards[-1] if guards else index}: {body}"
+
+    @property
+    def is_general(self) -> bool:
+        return self.left.op in QUANTIFIERS and self.op == ">" and self.right == ZERO
 
     @property
     def gap(self) -> Term:
@@ -239,6 +320,46 @@ class Relation(NamedTuple):
         return Relation(self.left.replace(old, new), self.op, self.right.replace(old, new))
 
 
+class Opened(NamedTuple):
+    integer: bool
+    guards: tuple[Relation, ...]
+    body: Relation
+
+
+def for_all(
+    name: str, guards: Sequence[Relation], body: Relation, integer: bool = True
+) -> Relation:
+    """A general relation: `G > 0`, where the term G is 1 if it is true, and otherwise 0.
+
+    The guards are none, `k op b`, or `a op k` and `k op b`, so that the result can be written.
+    """
+    sides = [side for guard in guards for side in (guard.left, guard.right)]
+    shape = [each == variable(name) if name in each.variables else None for each in sides]
+    if shape not in ([], [True, None], [None, True, True, None]):
+        raise Malformed(f"the range of {name} must bound it by terms that do not mention it")
+    test = body.left if body.is_general else Term("if", (body.left, body.right, ONE, ZERO), body.op)
+    for left, op, right in reversed(guards):
+        test = Term("if", (left, right, test, ONE), op)
+    return Relation(Term("for" if integer else "for real", (test,), name), ">", ZERO)
+
+
+def opened(general: Relation, index: Term) -> Opened:
+    """A general relation at one value of its first index."""
+    if not general.is_general:
+        raise Rejected(f"{general} does not start with for")
+    test, guards = general.left.body_at(index), []
+    while test.op == "if" and test.args[3] == ONE:
+        guards.append(condition(test))
+        test = test.args[2]
+    body = condition(test) if test.op == "if" else Relation(test, ">", ZERO)
+    return Opened(general.left.op == "for", tuple(guards), body)
+
+
+def condition(choice: Term) -> Relation:
+    """That of an `if`."""
+    return Relation(choice.args[0], choice.name, choice.args[1])
+
+
 class Statement(NamedTuple):
     """For all values of its variables that meet the hypotheses, each claim is defined and true."""
 
@@ -249,6 +370,16 @@ class Statement(NamedTuple):
     @property
     def variables(self) -> frozenset[str]:
         return frozenset().union(*[each.variables for each in self.hypotheses + self.claims])
+
+    @property
+    def sequences(self) -> dict[str, int]:
+        """The number of arguments of each."""
+        sides = [side for each in self.hypotheses + self.claims for side in (each.left, each.right)]
+        arities: dict[str, int] = {}
+        for name, arity in sorted(_NONE.union(*[side.sequences for side in sides])):
+            if arities.setdefault(name, arity) != arity:
+                raise Malformed(f"{name} has {arities[name]} argument(s), and elsewhere {arity}")
+        return arities
 
     def substitute(self, values: Mapping[str, Term]) -> Statement:
         return self._replace(

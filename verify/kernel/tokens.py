@@ -16,6 +16,7 @@ _SPELLINGS = {
     "**": "^",
     "==": "=",
     "≠": "!=",
+    **dict.fromkeys(["∈", "∊"], "in"),
 }
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
@@ -23,10 +24,10 @@ _VULGAR = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _TOKEN = re.compile(
     rf"""[\s\u200b\ufeff]+
     | (?P<vulgar>[{_VULGAR}]|[0-9]+⁄[0-9]+(?![0-9.eE]))
-    | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
+    | (?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     | (?P<raised>[{_RAISED}]+)
     | (?P<name>[^\W\d{_RAISED}{_VULGAR}][^\W{_RAISED}{_VULGAR}]*|∆)
-    | (?P<symbol>\*\*|[<>=!]=|.)""",
+    | (?P<symbol>\*\*|\.\.|[<>=!]=|.)""",
     re.VERBOSE,
 )
 # Script, bold and double-struck letters are left out: a paper may use 𝒜 and A for two things.

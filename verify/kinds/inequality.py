@@ -7,20 +7,17 @@ from ..claims.misreadings import doubtful_name, refuse_merged_names, refuse_uncl
 from ..errors import Drift, InputError
 from ..kernel.goal import build_goal
 from ..kernel.hypotheses import plainly_gives
-from ..kernel.parser import parse_chain, parse_name
+from ..kernel.parser import parse_chain, parse_name, parse_sequence_name
 from ..kernel.terms import ZERO, Statement
 from ..result import Result
 
 
-def _relations(value: object) -> list[str]:
-    for relation in (written := texts(value)):
-        parse_chain(relation)
-        refuse_unclear_signs(relation)
-    return written
-
-
 def _names(value: object) -> list[str]:
     return [parse_name(name) for each in texts(value) for name in each.split(",")]
+
+
+def _sequences(value: object) -> list[str]:
+    return [parse_sequence_name(name.strip()) for each in texts(value) for name in each.split(",")]
 
 
 def _name(value: object) -> str:
@@ -31,12 +28,19 @@ KEYS = (
     Key(
         "claim",
         "a relation, or a chain such as 'a = b <= c < d'",
-        lambda value: _relations(text(value))[0],
+        text,
         required=True,
         positional=True,
     ),
-    Key("assume", "a hypothesis or a definition; may be repeated", _relations, [], many=True),
+    Key("assume", "a hypothesis or a definition; may be repeated", texts, [], many=True),
     Key("integers", "a name that is an integer; may be repeated", _names, [], many=True),
+    Key(
+        "sequences",
+        "a function of integers, such as a(n); may be repeated",
+        _sequences,
+        [],
+        many=True,
+    ),
     Key("maximize", "a name whose largest provable value is wanted", _name),
     Key("minimize", "a name whose smallest provable value is wanted", _name),
     TIMEOUT,
@@ -51,9 +55,16 @@ def _asked(claim: Claim) -> dict[str, object]:
     """The claim as a certificate records it, but for a value that is still to be found."""
     if claim.keys["maximize"] and claim.keys["minimize"]:
         raise InputError("give maximize or minimize, not both")
-    refuse_merged_names(_texts(claim))
+    sequences = claim.keys["sequences"]
+    for key in ("claim", "assume"):
+        for formula in texts(claim.keys[key]):
+            with at(key):
+                parse_chain(formula, None, sequences)
+                refuse_unclear_signs(formula)
+    refuse_merged_names(_texts(claim), sequences)
     names = ("claim", "assume", "integers", "maximize", "minimize")
-    return {"kind": "inequality"} | {k: claim.keys[k] for k in names if claim.keys[k] is not None}
+    asked = {"kind": "inequality"} | {k: claim.keys[k] for k in names if claim.keys[k] is not None}
+    return asked | {"sequences": sequences} if sequences else asked
 
 
 def _goal_of(asked: dict[str, object]) -> tuple[list[str], Statement]:
@@ -80,8 +91,9 @@ def solve(claim: Claim) -> Result:
 
 
 def restore(claim: Claim, stored: str) -> Result:
+    asked = _asked(claim)
     with at("claim"):
-        wanted = _goal_of(_asked(claim))
+        wanted = _goal_of(asked)
     checked = check_stored(stored)
     stated, goal = build_goal(checked.certificate.claim), checked.certificate.goal
     if _goal_of(dict(checked.certificate.claim)) != wanted:

@@ -5,9 +5,8 @@ from ..claims.claim import TIMEOUT, Claim
 from ..claims.keys import Key, choice, integer, positive_term
 from ..errors import Drift, InputError
 from ..kernel.algebra import Algebra
-from ..kernel.goal import ROUTES
 from ..kernel.limits import Budget
-from ..kernel.model import THEOREMS
+from ..kernel.model import JAO, THEOREMS
 from ..kernel.parser import parse_term
 from ..kernel.terms import Term, number
 from ..result import Result
@@ -24,7 +23,7 @@ def _kappa(value: object) -> Term | str:
 
 
 KEYS = (
-    Key("route", "direct, sharp or printed", choice(*ROUTES), "direct"),
+    Key("route", "direct, sharp or printed", choice(*JAO.routes), "direct"),
     Key(
         "form", "arms for c*sqrt(m*T/delta), or dsat for c*sqrt(D*S*A*T)", choice(*THEOREMS), "arms"
     ),

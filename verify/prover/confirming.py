@@ -11,6 +11,7 @@ from ..kernel.points import Point, Violation, confirm_counterexample, confirm_ex
 from ..kernel.records import Root, Step
 from ..kernel.scope import Scope
 from ..kernel.terms import Relation, Statement
+from ..kernel.theory import NO_THEORY
 from .plain import evaluator, is_exact, sign
 from .steps import Draft
 from .workspace import Clock, OutOfEffort, Stuck, TimedBudget
@@ -62,7 +63,7 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
     ]
     if not (ties := [tie for tie in dict.fromkeys(ties) if not _is_plain(tie)]):
         return [], Scope(Algebra(TimedBudget()))
-    draft, checker = Draft(False, clock), Checker(False, TimedBudget())
+    draft, checker = Draft(False, clock), Checker(NO_THEORY, TimedBudget())
     for tie in ties:
         with suppress(KernelError, Stuck, OutOfEffort):
             statement = Statement(frozenset(), (), (tie,))

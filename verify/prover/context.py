@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from ..kernel.domains import conditions, is_integer
+from ..kernel.domains import conditions
 from ..kernel.frames import Frame
 from ..kernel.records import Define
 from ..kernel.scope import Scope
@@ -93,7 +93,7 @@ class Context:
         name = name or self.workspace.fresh_name(self.scope.variables)
         equation = Known(Relation(variable(name), "=", term), Define(name), self)
         self.workspace.definitions[name] = equation
-        scope = self.scope.declaring(name, is_integer(term, self.scope.integers))
+        scope = self.scope.declaring(name, self.scope.is_integer(term))
         changes = {"scope": scope, "settled": self.settled, "newest": equation.relation}
         return self.changed(self.hypotheses, variables=self.variables | {name}, **changes), equation
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..kernel.checker import Checker
 from ..kernel.errors import KernelError
 from ..kernel.terms import Relation, Statement, Term, variable
+from ..kernel.theory import NO_THEORY
 from .known import using
 from .nonlinear.methods import exact_search, quickly, thoroughly
 from .polynomials import coefficients
@@ -35,7 +36,7 @@ def contradiction(
     for given, relation in trials:
         denial = Statement(frozenset(), tuple(given), (relation.negated(),))
         denial = denial._replace(integers=statement.integers & denial.variables)
-        draft, checker = Draft(False, clock), Checker(False, TimedBudget(100_000))
+        draft, checker = Draft(False, clock), Checker(NO_THEORY, TimedBudget(100_000))
         with suppress(OutOfEffort, Stuck, KernelError):
             if _add_shifted(draft, denial, depth) or _add(draft, "denial", denial, depth):
                 for step in draft.steps:

@@ -13,10 +13,9 @@ from ..kernel.records import (
     Cases,
     Define,
     Enclose,
-    Member,
+    GivingRule,
     Monotone,
-    Swap,
-    Unfold,
+    Needed,
     Use,
 )
 from ..kernel.terms import ZERO, Relation, Term
@@ -57,7 +56,7 @@ class Nested(NamedTuple):
     results: Mapping[str, Known]
 
 
-How = Evident | Sum | Rewriting | Nested | Use | Define | Enclose | Unfold | Swap | Member
+How = Evident | Sum | Rewriting | Nested | Define | Enclose | Needed | GivingRule
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +128,7 @@ def restated(context: Context, known: Known, claim: Relation) -> Known:
     rule = known.how.rule if isinstance(known.how, Nested) else known.how
     same_gap = is_zero(claim.gap - known.gap)
     keeps_sense = claim.signs == known.relation.signs and same_gap
-    free_form = isinstance(rule, Use | Unfold | Swap | Member | Monotone)
+    free_form = isinstance(rule, GivingRule | Monotone)
     same_words = known.context is not None and claim.variables <= known.context.scope.variables
     if same_words and (free_form or (isinstance(rule, Sum | Cases) and keeps_sense)):
         return replace(known, relation=claim)

@@ -31,7 +31,7 @@ def step_of(label: str, statement: Statement, context: Context, proofs: Sequence
     for claim, known in zip(statement.claims, proofs, strict=True):
         emitter.state(context, restated(context, known, claim))
     step = Step(label, statement, tuple(emitter.lines))
-    book[label] = entry_of(step, book)
+    book[label] = entry_of(step, book, context.scope.algebra.theory)
     return step
 
 

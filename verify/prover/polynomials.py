@@ -44,7 +44,7 @@ class Factored(NamedTuple):
 def is_atom(term: Term) -> bool:
     if term.op == "pow":
         return expanded_exponent(term) is None
-    return term.op in ("variable", "call", *BINDERS)
+    return term.op in ("variable", "call", "sequence", "if", *BINDERS)
 
 
 def written_atoms(term: Term) -> Iterator[Term]:
@@ -59,7 +59,9 @@ def written_atoms(term: Term) -> Iterator[Term]:
 @lru_cache(_CACHED)
 def canonical(atom: Term) -> Term:
     if atom.op in BINDERS:
-        return Term(atom.op, (tidy(atom.args[0]), atom.args[1]), atom.name).anonymous()
+        return Term(atom.op, (*map(tidy, atom.outer), atom.args[-1]), atom.name).anonymous()
+    if atom.op == "if":
+        return atom
     args = tuple(map(tidy, atom.args))
     if atom.op == "pow" and atom.args[1].variables and not args[1].variables:
         args = (args[0], atom.args[1])  # the kernel tells x^2 from x^(n - n + 2)

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ..kernel.book import open_book
+from ..kernel.model import JAO
 from ..kernel.records import Step
 from ..kernel.terms import Statement
+from ..kernel.theory import NO_THEORY
 from ..precision import precision
 from .context import Context
 from .known import Known
@@ -34,11 +36,12 @@ class Draft:
     """The steps so far. None of them counts as proved until the kernel has read the whole."""
 
     def __init__(self, with_model: bool, clock: Clock) -> None:
-        self.book, self.clock = open_book(with_model), clock
+        self.theory = JAO if with_model else NO_THEORY
+        self.book, self.clock = open_book(self.theory), clock
         self.steps: list[Step] = []
 
     def context(self, statement: Statement, searcher: Searcher = search) -> Context:
-        return Context.of(statement, Workspace(self.book, self.clock, searcher))
+        return Context.of(statement, Workspace(self.book, self.clock, searcher, self.theory))
 
     def add(
         self, label: str, statement: Statement, context: Context, proofs: Sequence[Known]

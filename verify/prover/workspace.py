@@ -14,6 +14,7 @@ from ..kernel.book import Book
 from ..kernel.limits import Budget
 from ..kernel.records import Step
 from ..kernel.terms import Relation
+from ..kernel.theory import Theory
 
 if TYPE_CHECKING:
     from .context import Context
@@ -91,9 +92,9 @@ class TimedBudget(Budget):
 
 
 class Workspace:
-    def __init__(self, book: Book, clock: Clock, search: Searcher) -> None:
+    def __init__(self, book: Book, clock: Clock, search: Searcher, theory: Theory) -> None:
         self.book, self.clock, self.search = book, clock, search
-        self.algebra = Algebra(clock)
+        self.algebra = Algebra(clock, theory=theory)
         self.definitions: dict[str, Known] = {}
         self.lemmas: dict[str, Step] = {}  # in the book, but not yet among the steps
         self.effort_left = inf

@@ -6,9 +6,8 @@ from itertools import chain, count
 
 from ..kernel.checker import lines_of
 from ..kernel.model import RIGID
-from ..kernel.reader import DEFAULTS
-from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Root, Step
-from ..kernel.terms import Relation, Term, variable
+from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Root, Step, defaults
+from ..kernel.terms import BINDERS, Relation, Term, parameters, variable
 from .workspace import FRESH_PREFIX
 
 
@@ -18,7 +17,7 @@ def certificate_text(
     steps: Sequence[Step],
     roots: Sequence[Root] = (),
 ) -> str:
-    point = {name: str(example[name]) for name in sorted(example)}
+    point = _assignment(dict(sorted(example.items())))
     head = {"format": FORMAT, "version": VERSION, "claim": claim, "example": point}
     if roots:
         head["roots"] = [
@@ -27,6 +26,19 @@ def certificate_text(
     fields = "".join(f" {_json(key)}: {_json(value)},\n" for key, value in head.items())
     body = ",\n".join(_StepWriter(step).text() for step in steps)
     return f'{{\n{fields} "steps": [\n{body}\n ]\n}}\n'
+
+
+def _assignment(values: Mapping[str, Term]) -> dict[str, str]:
+    """The key of a sequence names its arguments too."""
+    written = {}
+    for name, value in values.items():
+        arguments, body = parameters(value)
+        written[f"{name}({', '.join(arguments)})" if arguments else name] = str(body)
+    return written
+
+
+def _indices(term: Term) -> set[str]:
+    return ({term.name} if term.op in BINDERS else set()).union(*map(_indices, term.args))
 
 
 def _json(value: object) -> str:
@@ -41,13 +53,17 @@ class _StepWriter:
         lines = list(lines_of(step.proof))
         self.labels = {line.label: str(position) for position, line in enumerate(lines, 1)}
         declared = dict.fromkeys(str(getattr(line.rule, "fresh", "")) for line in lines)
-        short = _short_names({*declared, *step.statement.variables, *RIGID})
+        indices = [name for line in lines for name in _indices(line.claim.gap)]
+        stated = [*step.statement.variables, *step.statement.sequences]
+        short = _short_names({*declared, *stated, *indices, *RIGID})
         self.names = {name: variable(next(short)) for name in declared if FRESH_PREFIX in name}
 
     def text(self) -> str:
         label, (integers, hypotheses, claims), proof = self.step
+        sequences = list(self.step.statement.sequences)
+        listed = f' "sequences": {_json(sequences)},' if sequences else ""
         return (
-            f'  {{"label": {_json(label)}, "integers": {_json(sorted(integers))},\n'
+            f'  {{"label": {_json(label)}, "integers": {_json(sorted(integers))},{listed}\n'
             f'   "assume": {_json(_chained(hypotheses))},\n'
             f'   "claims": {_json(list(map(str, claims)))},\n'
             f'   "proof": {self.block(proof, 4)}}}'
@@ -63,7 +79,7 @@ class _StepWriter:
         fields["rule"] = type(rule).__name__.lower()
         rows = [f"{_json(key)}: {_json(value)}" for key, value in fields.items()]
         for key, value in rule._asdict().items():
-            if key in DEFAULTS and value == DEFAULTS[key]:
+            if (key, value) in defaults(type(rule)).items():
                 continue
             if key in BLOCK_FIELDS:
                 rows.append(f"{_json(key)}: {self.block(value, indent + 2)}")
@@ -87,7 +103,7 @@ class _StepWriter:
         if isinstance(value, Term | Relation):
             return str(value.substitute(self.names))
         if isinstance(value, dict):
-            return {key: self.plain(item) for key, item in value.items()}
+            return _assignment({key: item.substitute(self.names) for key, item in value.items()})
         return list(map(self.plain, value)) if isinstance(value, tuple) else value
 
     def reference(self, label: str) -> str:
@@ -104,7 +120,8 @@ def _chained(relations: Sequence[Relation]) -> list[str]:
     """0 < x and x <= 1 are written 0 < x <= 1."""
     texts: list[str] = []
     for before, relation in zip([None, *relations], relations, strict=False):
-        if before and before.right == relation.left and before.op[0] == relation.op[0] != "=":
+        joins = before and before.right == relation.left and before.op[0] == relation.op[0] != "="
+        if before and joins and not before.is_general:
             texts[-1] += f" {relation.op} {relation.right}"
         else:
             texts.append(str(relation))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..kernel.model import SYMBOLS
 from ..kernel.parser import parse_chain, parse_term
-from ..kernel.terms import Relation, Term
+from ..kernel.terms import Relation, Term, parameters, variable
 
 
 class Tag(NamedTuple):
@@ -104,11 +104,27 @@ def math(*parts: Term | str) -> Math:
     return Math(parts)
 
 
+def assigned(name: str, sign: str, value: Term) -> Math:
+    """A variable or a sequence, with its value."""
+    arguments, body = parameters(value)
+    head = Term("sequence", tuple(map(variable, arguments)), name) if arguments else variable(name)
+    return math(head, sign, body)
+
+
+def as_general(parts: Sequence[Term | str]) -> Relation | None:
+    """The relation that starts with `for`, if the parts of a formula are one."""
+    match parts:
+        case [Term() as left, str(op), Term() as right] if Relation(left, op, right).is_general:
+            return Relation(left, op, right)
+    return None
+
+
 def chains(relations: Iterable[Relation]) -> list[Math]:
     """Neighbours that share a side and a direction join up: 0 < x, x <= 1 is 0 < x <= 1."""
     found: list[tuple[Term | str, ...]] = []
     for left, op, right in relations:
-        shared = bool(found) and found[-1][-1] == left
+        shared = bool(found) and found[-1][-1] == left and not as_general(found[-1])
+        shared = shared and not as_general((left, op, right))
         marks = set("".join(map(str, [*found[-1][1::2], op]))) if shared else set()
         if shared and "!" not in marks and not {"<", ">"} <= marks:
             found[-1] += (op, right)

@@ -9,7 +9,20 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..kernel.terms import ONE, Term, number
+from ..kernel.domains import successor
+from ..kernel.terms import (
+    BINDERS,
+    ONE,
+    QUANTIFIERS,
+    ZERO,
+    Relation,
+    Term,
+    condition,
+    number,
+    opened,
+    variable,
+)
+from .document import as_general
 from .notation import group
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
@@ -88,6 +101,8 @@ class Typesetter:
 
     def chain(self, parts: Sequence[Term | str], place: Place) -> Box:
         """Terms with relations between them."""
+        if general := as_general(parts):
+            return self._general(general, place)
         boxes = [
             Box(_RELATIONS.get(part, part), 2.5) if isinstance(part, str) else self.box(part, place)
             for part in parts
@@ -135,7 +150,25 @@ class Typesetter:
                 return self._quotient(top, bottom, place)
             case "pow", (base, exponent):
                 return self._power(base, self.box(exponent, SCRIPT), place)
-            case "sum" | "maximum", _:
+            case "sequence", args:
+                return self._applied(_symbol(self.variables[term.name]), args, place)
+            case "if", (_, _, then, otherwise):
+                pieces = self.box(then, place), self.chain(condition(term), place)
+                boxes = [*pieces, self.box(otherwise, place)]
+                latex = r"{} \text{{ if }} {}, \text{{ else }} {}".format(*[b.latex for b in boxes])
+                return self._fenced(_row(latex, boxes, Level.ATOM, 10))
+            case "iterate", (first, steps, body):
+                step = self.box(body, place._replace(followed=False))
+                arrow = rf"{self.variables[term.name]} \mapsto {step.latex}"
+                rule = self._fenced(_row(arrow, [step], Level.ATOM, 4))
+                times = rf"^{{\circ {self.box(steps, SCRIPT, Level.ATOM).latex}}}"
+                return self._applied(rule._replace(latex=rule.latex + times), [first], place)
+            case "converges", args:
+                series = self.box(Term("series", args, term.name), place._replace(followed=False))
+                return _indicator(series._replace(latex=rf"{series.latex} \text{{ converges}}"))
+            case op, _ if op in QUANTIFIERS:
+                return _indicator(self._general(Relation(term, ">", ZERO), place))
+            case op, _ if op in BINDERS:
                 return self._bracketed(term, place) if place.followed else self._binder(term, place)
         return self._call(term, place._replace(followed=False), place.followed)
 
@@ -208,7 +241,9 @@ class Typesetter:
             wide = Box(f"\\jao{latex[1:]}", width, Level.PRODUCT, 3)
             return wide if width <= _WIDE_FRACTION and bottom.args else None
         crowded = top.size > 3  # 1/5 may stand in a numerator
-        if width > _SMALL_FRACTION or (crowded and re.search(r"/|\\sum|\\max_", above.latex)):
+        if width > _SMALL_FRACTION or (
+            crowded and re.search(r"/|\\sum|\\prod|\\m(ax|in)_", above.latex)
+        ):
             return None
         return Box(latex, width, Level.POWER, 1)
 
@@ -218,15 +253,41 @@ class Typesetter:
         return Box(latex, box.width + 0.75 * exponent.width, Level.POWER, box.height)
 
     def _binder(self, term: Term, place: Place) -> Box:
-        limit, body = term.args
+        start, *end, body = term.args
         index, inner = self.variables[term.name], self.box(body, place, Level.QUOTIENT)
-        if term.op == "sum":
-            head = rf"\sum_{{{index}=0}}^{group(self.box(_predecessor(limit), SCRIPT).latex)}"
+        low = self.box(start, SCRIPT).latex
+        # A last index n - 1 is set as "below n", or with the 1 taken off.
+        bound = successor(end[0]) if end and successor(end[0]).size < end[0].size else None
+        if term.op in ("maximum", "minimum"):
+            high = (
+                rf"{'<' if bound else _RELATIONS['<=']} {self.box(bound or end[0], SCRIPT).latex}"
+            )
+            head = rf"\{term.op[:3]}_{{{low} \le {index} {high}}}"
         else:
-            head = rf"\max_{{0 \le {index} < {self.box(limit, SCRIPT).latex}}}"
+            last = _predecessor(bound) if bound else end[0] if end else None
+            high = self.box(last, SCRIPT).latex if last else r"\infty"
+            head = rf"\{'prod' if term.op == 'prod' else 'sum'}_{{{index}={low}}}^{group(high)}"
         height = 0 if place.small else max(inner.height, 3 if place == DISPLAY else 1)
         level = min(inner.level, Level.PRODUCT)
         return Box(f"{head} {inner.latex}", inner.width + 5, level, height)
+
+    def _general(self, general: Relation, place: Place) -> Box:
+        index = variable(general.left.name)
+        integer, guards, body = opened(general, index)
+        place = place._replace(followed=False)
+        boxes = [self.box(index, place), self.chain(body, place)]
+        head = rf"\forall {boxes[0].latex} \in \mathbb{{{'Z' if integer else 'R'}}}"
+        if guards:
+            bounds = (*guards[0][:2], *guards[1]) if len(guards) == 2 else guards[0]
+            boxes.append(self.chain(bounds, SCRIPT))
+            head += rf",\ {boxes[-1].latex}"
+        return _row(rf"{head} \colon {boxes[1].latex}", boxes, Level.SUM, 8)
+
+    def _applied(self, head: Box, args: Sequence[Term], place: Place) -> Box:
+        boxes = [self.box(arg, place._replace(followed=False)) for arg in args]
+        listed = ", ".join(box.latex for box in boxes)
+        inside = self._fenced(_row(listed, boxes, Level.ATOM, len(boxes) - 1))
+        return _row(head.latex + inside.latex, [head, inside], Level.ATOM)
 
     def _call(self, term: Term, place: Place, followed: bool) -> Box:
         name, args = term.name, term.args
@@ -267,6 +328,10 @@ class Typesetter:
 def _symbol(latex: str) -> Box:
     """One that has a superscript or a prime is no base as it stands."""
     return Box(latex, width_of(latex), Level.POWER if re.search(r"[\^']", latex) else Level.ATOM)
+
+
+def _indicator(statement: Box) -> Box:
+    return Box(rf"\mathbf{{1}}[{statement.latex}]", statement.width + 3, height=statement.height)
 
 
 def _row(latex: str, boxes: Sequence[Box], level: Level, spacing: float = 0) -> Box:

@@ -1,11 +1,13 @@
 """The proof of one step, in sentences. Every formula in them comes from the checked terms."""
 
 from ..kernel.checker import lines_of
+from ..kernel.domains import index_range
 from ..kernel.records import (
     Block,
     Cases,
     Combine,
     Define,
+    Each,
     Enclose,
     Induction,
     Line,
@@ -15,8 +17,8 @@ from ..kernel.records import (
     Use,
 )
 from ..kernel.signs import sign_of
-from ..kernel.terms import ONE, ZERO, Relation, variable
-from .document import Emphasis, Math, Paragraph, Ref, Spans, joined, listed, math
+from ..kernel.terms import ONE, Relation, opened, variable
+from .document import Emphasis, Math, Paragraph, Ref, Spans, chains, joined, listed, math
 from .references import THE_CLAIM, THIS, References
 from .selection import Subdivision, subdivision
 from .witness import witness
@@ -85,6 +87,8 @@ class Narrator:
                 self._rewrite(line, rule, target)
             case Cases() as rule:
                 self._cases(line, rule, target)
+            case Each() as rule:
+                self._each(line, rule, target)
             case Induction() as rule:
                 self._induction(line, rule, target)
             case Summation() as rule:
@@ -178,22 +182,35 @@ class Narrator:
         result = references.result(line, target)
         self._say(["Comparing ", *compared, cases, *result, ", by ", *joined(methods), "."])
 
+    def _each(self, line: Line, rule: Each, target: Spans | None) -> None:
+        integer, guards, _ = opened(line.claim, index := variable(rule.fresh))
+        where: Spans = [" with ", *listed([[each] for each in chains(guards)])] if guards else []
+        self._say(["Let ", math(index), " be an integer" if integer else " be real", *where, "."])
+        self._inner(rule.each)
+        self._conclude(["As ", math(index), " was arbitrary, we get "], line, target)
+
     def _induction(self, line: Line, rule: Induction, target: Spans | None) -> None:
         on, fresh = variable(rule.on), variable(rule.fresh)
         whole = self.references.own_name(line.label) == THE_CLAIM
         aim: Spans = ["Use"] if whole else ["To show ", Math(line.claim, stated=True), " we use"]
         self._say([*aim, " induction on ", math(on), "."])
         if self.full:
-            self._say(["Begin with the case ", math(on, "=", ZERO), "."])
-        self._inner(rule.base, ["the case ", math(on, "=", ZERO)])
-        self._say(["Assume the case ", math(on, "=", fresh), "."])
+            self._say(["Begin with the case ", math(on, "=", rule.start), "."])
+        self._inner(rule.base, ["the case ", math(on, "=", rule.start)])
+        used = {
+            label for each in lines_of(rule.step) for label in self.selection.support[each.label]
+        }
+        bounded = f"{line.label}.3" in used
+        below: Spans = [", where ", math(fresh + ONE, "<=", on)] if bounded else []
+        self._say(["Assume the case ", math(on, "=", fresh), *below, "."])
         self._inner(rule.step, ["the case ", math(on, "=", fresh + ONE)])
         if not whole:
             self._conclude(["By induction we get "], line, target)
 
     def _summation(self, line: Line, rule: Summation, target: Spans | None) -> None:
         index, last = variable(rule.fresh), rule.each[-1]
-        indices = math(ZERO, "<=", index, "<", rule.limit)
+        above, strict, weak = index_range(index, rule.start, rule.end)
+        indices = math(*above, *min(strict, weak, key=lambda each: each.right.size)[1:])
         cited = self.selection.cited_in_place(last) and not self.selection.guards(last)
         if cited and self._stated(rule.each) == [last] and not self.full:
             opening = ["Summing ", *self.references.source(last), " over ", indices, " gives "]

@@ -7,9 +7,11 @@ from itertools import groupby
 from ..errors import InputError
 from ..kernel.algebra import Algebra
 from ..kernel.checker import Checked, lines_of
+from ..kernel.goal import authors_facts
 from ..kernel.hypotheses import WHY_ADDED, added_conditions
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
 from ..kernel.model import RIGID, SYMBOLS
+from ..kernel.parser import parse_chain
 from ..kernel.records import Step, Use
 from ..kernel.terms import BINDERS, Relation, Statement, Term, variable
 from .document import (
@@ -24,6 +26,7 @@ from .document import (
     Ref,
     Spans,
     Tag,
+    assigned,
     listed,
     math,
     sentence,
@@ -59,8 +62,9 @@ def typesetter(checked: Checked, document: Document, style: Style, paged: bool) 
         for name in sorted(calls & MODEL_FORMS.keys())
     }
     fixed |= dict(sorted(functions.items())) | ({"pi": r"\pi"} if "pi" in calls else {})
-    variables = {part.name for part in parts if part.op in ("variable", *BINDERS)}
-    stated = checked.certificate.goal.variables & variables
+    variables = {part.name for part in parts if part.op in ("variable", "sequence", *BINDERS)}
+    goal = checked.certificate.goal
+    stated = goal.variables.union(goal.sequences) & variables
     return Typesetter(assign_symbols(stated, variables, style.notation, fixed), functions, paged)
 
 
@@ -105,7 +109,11 @@ class _Outline:
         self.of_model = checked.certificate.claim["kind"] == "theorem"
         self.steps = _chosen(checked.certificate.steps, style.step)
         self.goal = self.steps[-1]
-        self.algebra = Algebra(Budget(MAX_CERTIFICATE_CHARACTERS), checked.certificate.version)
+        self.algebra = Algebra(
+            Budget(MAX_CERTIFICATE_CHARACTERS),
+            checked.certificate.version,
+            checked.certificate.theory,
+        )
         used = {(use.name, use.part) for step in self.steps for use in _uses(step)}
         self.facts = {
             (name, part): statement
@@ -172,11 +180,22 @@ class _Outline:
         if is_goal and not self.of_model and (added := added_conditions(statement)):
             either = [listed([[Math(each)] for each in options], " or ") for options in added]
             spans += [f" We assume too, {WHY_ADDED}, that ", *listed(either, ", and ", ", "), "."]
+        if step is self.checked.certificate.steps[-1]:
+            spans += self._authors_facts()
         remark = sentence(REMARKS.get(step.label, "") if self.of_model else "")
         if all(term.variables <= statement.variables for term in _terms(remark)):
             spans += remark
         kind = "theorem" if step is self.checked.certificate.steps[-1] else "lemma"
         return Assertion(kind, step.label, self._title(step), spans)
+
+    def _authors_facts(self) -> Spans:
+        spans: Spans = []
+        sequences = self.goal.statement.sequences
+        for name, source, texts in authors_facts(dict(self.checked.certificate.claim)):
+            relations = [each for text in texts for each in parse_chain(text, None, sequences)]
+            spans += [" The author's fact ", Emphasis(name), " (", Emphasis(source), ") is "]
+            spans += [*listed(formulas(relations)), "."]
+        return spans
 
     def _proof(self, step: Step) -> list[Paragraph]:
         selection = Selection(step, self.checked.support[step.label], self.book, self.full)
@@ -279,7 +298,7 @@ class _Outline:
         ):
             return []
         point: list[Spans] = [
-            [math(variable(name), "=", value)] for name, value in certificate.example.items()
+            [assigned(name, "=", value)] for name, value in certificate.example.items()
         ]
         for name, low, high, solves in certificate.roots:
             solved = Math(certificate.goal.hypotheses[solves - 1])

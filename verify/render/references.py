@@ -5,10 +5,21 @@ from functools import cached_property
 
 from ..kernel.algebra import Algebra
 from ..kernel.frames import frames
-from ..kernel.records import Define, Induction, Line, Step, Swap, Unfold, Use
+from ..kernel.records import (
+    Define,
+    Induction,
+    Instance,
+    Line,
+    Member,
+    Needed,
+    Step,
+    Swap,
+    Unfold,
+    Use,
+)
 from ..kernel.scope import Scope
 from ..kernel.terms import ZERO, Relation, variable
-from .document import Item, Math, Spans, listed, math
+from .document import Item, Math, Spans, assigned, listed, math
 from .selection import Selection, named_by
 from .statements import Conclusions
 
@@ -104,11 +115,20 @@ class References:
                 if self.selection.book[name].source == "library" and not self.full:
                     return self.cite(use)
                 values: list[Spans] = [
-                    [math(variable(key), ":=", value)]
+                    [assigned(key, ":=", value)]
                     for key, value in at.items()
                     if value != variable(key) and (self.full or value not in self._indices)
                 ]
                 return [*self.cite(use), *([" at ", *listed(values, ", ")] if values else [])]
+            case Instance(of=of, indices=indices):
+                at_indices = listed([[math(index)] for index in indices], ", ")
+                return [*self.fact(of), *([" at ", *at_indices] if indices else [])]
+            case Needed(of=of):
+                return ["the definedness of ", *self.fact(of)]
+            case Unfold(term=term) if term.op == "if":
+                return ["the condition that holds"]
+            case Member(term=term) if term.op == "minimum":
+                return ["the definition of a minimum"]
             case Unfold(term=term):
                 gap = line.claim.gap
                 empty = any(self.algebra.equal(side, term) for side in (gap, -gap))

@@ -10,7 +10,9 @@ from ..kernel.records import (
     Cases,
     Combine,
     Define,
+    Instance,
     Line,
+    Needed,
     Rewrite,
     Step,
     Swap,
@@ -33,6 +35,8 @@ def named_by(line: Line) -> list[str]:
             return [label for product in products for label in product.of]
         case Rewrite(by=by, of=of):
             return [*by, *([of] if of else [])]
+        case Instance(of=of) | Needed(of=of):
+            return [of]
     return []
 
 

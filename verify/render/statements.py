@@ -32,11 +32,12 @@ def usual_integers(statements: Sequence[Statement]) -> frozenset[str]:
 def sorts(statement: Statement, usual: frozenset[str] | None) -> list[Spans]:
     """`integers n` and `real x`, where that is not the usual sort; with None, for every name."""
     integers, reals = statement.integers, statement.variables - statement.integers
+    sequences = frozenset(statement.sequences)
     if usual is not None:
         integers, reals = integers - usual, reals & usual
     return [
         [f"{sort} ", *names(variables)]
-        for sort, variables in (("integers", integers), ("real", reals))
+        for sort, variables in (("integers", integers), ("real", reals), ("sequences", sequences))
         if variables
     ]
 

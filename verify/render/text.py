@@ -4,7 +4,18 @@ import textwrap
 from collections.abc import Mapping
 
 from ..kernel.checker import Checked
-from .document import Assertion, Mark, Math, Paragraph, Proof, Ref, Spans, Tag, punctuated
+from .document import (
+    Assertion,
+    Mark,
+    Math,
+    Paragraph,
+    Proof,
+    Ref,
+    Spans,
+    Tag,
+    as_general,
+    punctuated,
+)
 from .outline import outline
 from .style import Style
 
@@ -36,7 +47,7 @@ def _wrapped(spans: Spans, numbers: Mapping[Tag, str], depth: int) -> str:
     for span, mark in punctuated(spans):
         match span:
             case Math(parts=parts, stated=stated, number=number, item=item):
-                formula = " ".join(map(str, parts)) + mark
+                formula = str(as_general(parts) or " ".join(map(str, parts))) + mark
                 tag = numbers[number] if number else item and item.text
                 if number or (stated and len(formula) > _RUN_IN):
                     rows += [f"{tag} {formula}" if tag else formula, ""]

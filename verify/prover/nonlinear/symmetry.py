@@ -46,7 +46,7 @@ def symmetry_of(context: Context, goal: Relation) -> Symmetry | None:
             and is_zero(goal.gap.substitute(moved) - goal.gap)
         )
 
-    if any(mentions_model(each.gap) for each in (goal, *premises)):
+    if any(mentions_model(each.gap, context.scope.algebra.theory) for each in (goal, *premises)):
         return None
     with suppress(KernelError):
         alike: list[list[str]] = []

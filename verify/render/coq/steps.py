@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...kernel.algebra import largest_expanded
 from ...kernel.book import open_book, step_entry
 from ...kernel.checker import lines_of
-from ...kernel.domains import needs
+from ...kernel.domains import needs, successor
 from ...kernel.model import RIGID
 from ...kernel.records import (
     Block,
@@ -56,7 +56,7 @@ def in_term_scope(name: str, *sentences: str) -> str:
 class Steps:
     def __init__(self, certificate: Certificate) -> None:
         self.certificate = certificate
-        self.book = open_book(certificate.claim["kind"] == "theorem")
+        self.book = open_book(certificate.theory)
         self.names = Names(RIGID & certificate.goal.integers)
         self.largest = largest_expanded(certificate.version)
         self.steps: dict[str, Step] = {}
@@ -81,7 +81,9 @@ class Steps:
         label, statement, proof = step
         rules = [line.rule for line in lines_of(proof)]
         uses = [rule for rule in rules if isinstance(rule, Use) and self._exists(rule)]
-        entry = step_entry(statement, [self.book[use.name] for use in uses])
+        entry = step_entry(
+            statement, [self.book[use.name] for use in uses], self.certificate.theory
+        )
         used = dict(map(self._entry, uses))
         rests_on = {fact for use in uses for fact in self._assumed(use)}
         data = Data(self.names, RIGID if entry.about_model else frozenset())
@@ -160,7 +162,7 @@ class Steps:
                 how = f"Induction {number(rule.on)} {number(rule.fresh)}"
                 return with_blocks(how, showing(rule.base), showing(rule.step, _UNNAMED, one, two))
             case Summation():
-                how = data.applied(f"Summation {number(rule.fresh)}", [rule.limit])
+                how = data.applied(f"Summation {number(rule.fresh)}", [successor(rule.end)])
                 return with_blocks(how, showing(rule.each, _UNNAMED, one, two), [])
             case Monotone():
                 head = f"Monotone {data.argument(rule.function)} {number(rule.fresh)}"

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from decimal import Decimal
 
+from ...kernel.domains import successor
 from ...kernel.model import INTEGER_SYMBOLS
 from ...kernel.terms import BINDERS, Relation, Term
 
@@ -99,7 +100,7 @@ class Reals(_Printer):
         if term.op == "number":
             return positional(term.name)
         if term.op in BINDERS:
-            limit, body = term.args
+            limit, body = successor(term.args[1]), term.args[2]
             return f"{term.op} {self.argument(limit)} (fun {identifier(term.name)} => {self(body)})"
         if term.op == "call" and term.name in _FUNCTIONS:
             return self.applied(_FUNCTIONS[term.name][0], term.args)
@@ -148,7 +149,7 @@ class Data(_Printer):
             digits = (whole + decimals).lstrip("0") or "0"
             return f"Num ({digits} # 1{'0' * len(decimals)})" if decimals else digits
         if term.op in BINDERS:
-            limit, body = term.args
+            limit, body = successor(term.args[1]), term.args[2]
             head = f"Over {term.op.title()} {self.names.variable(term.name)} {self.argument(limit)}"
             return Data(self.names, self.rigid - {term.name}).applied(head, [body])
         if term.op == "variable" and term.name not in self.rigid:
