@@ -9,7 +9,9 @@ import pytest
 import verify
 from verify.errors import InputError
 from verify.kernel.hypotheses import added_conditions, options_text
-from verify.kernel.parser import parse_statement
+from verify.kernel.parser import parse_chain, parse_statement
+from verify.prover.steps import Draft
+from verify.prover.workspace import Stuck
 
 
 def decide(text, **keys):
@@ -34,6 +36,7 @@ REFUSED = {
     "log(x) >= 1; x >= e": r"write exp\(1\)",
     "x < inf; x > 0": "bound of infinity",
     "T >= SA; S >= 1; A >= 1; T >= S*A": r"write S\*A",
+    "SA^2 >= 0; S < 0 < A": r"write S\*A",
     "TlogK >= 0; T >= 1; K >= 2": r"write T\*log\(K\)",
     "epsilon > 0; ε > 0": "eps and epsilon are read as two names",
     "varphi > 0; φ > 0": "phi and varphi are read as two names",
@@ -73,6 +76,16 @@ def test_what_is_clear_is_read(text):
 def test_no_best_value_is_given_for_a_doubtful_name():
     with pytest.raises(InputError, match=r"write exp\(1\)"):
         decide("c <= x; x >= e; x >= 1", maximize="c")
+
+
+def test_no_message_shows_a_name_of_the_prover(monkeypatch):
+    def stuck(*_):
+        raise Stuck(parse_chain("fresh_0005 > 0")[0])
+
+    monkeypatch.setattr(Draft, "add", stuck)
+    result = decide("x^2 >= 0")
+    assert result.verdict == "undecided"
+    assert "fresh" not in result.message
 
 
 CONDITIONS = {

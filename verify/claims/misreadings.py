@@ -5,12 +5,12 @@ These checks are on a claim as it is typed. A stored certificate means what the 
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from ..errors import InputError
 from ..kernel.parser import FUNCTIONS, parse_chain
-from ..kernel.terms import ONE, ZERO, Relation, Statement, call
+from ..kernel.terms import ONE, ZERO, Statement, call
 from ..kernel.tokens import Token, ascii_name, malformed, tokenize
 
 _OPERATORS = ("+", "-", "*", "/", "^")
@@ -87,14 +87,26 @@ def doubtful_name(texts: Sequence[str], goal: Statement, declared: Iterable[str]
                 f"{first} and {second} are read as two names; "
                 "spell them alike if they are one, or else rename one"
             )
-    free = goal.variables.difference(declared, goal.integers, _defined(goal.hypotheses))
+    free = _free(goal).difference(declared)
     for name in sorted(free):
         if name in _CONSTANTS and not _is_plainly_a_variable(name, goal):
             way_out = f"give it a range with numbers, such as {name} > 0"
             return f"{name} is read as a variable: {_CONSTANTS[name]}; for a variable, {way_out}"
-        if product := _as_product(name, goal.variables - {name}):
-            return f"{name} is read as one name; write {product}, or else rename it, as {name}_"
-    return None
+    return next(filter(None, (_glued(name, goal) for name in sorted(free))), None)
+
+
+def refuse_glued_bases(goal: Statement) -> None:
+    """SA^2 may mean S*A^2, which no value of a variable SA covers."""
+    parts = (part for each in goal.hypotheses + goal.claims for part in each.gap.subterms())
+    bases = {part.args[0].name for part in parts if part.op == "pow"}
+    for name in sorted(bases & _free(goal)):
+        if cause := _glued(name, goal):
+            raise InputError(cause)
+
+
+def _glued(name: str, goal: Statement) -> str | None:
+    product = _as_product(name, goal.variables - {name})
+    return product and f"{name} is read as one name; write {product}, or else rename it, as {name}_"
 
 
 def _spelling(name: str) -> str:
@@ -111,10 +123,10 @@ def _are_two_letters(first: str, second: str, texts: Sequence[str]) -> bool:
     return pair[1] == f"{pair[0]}_" or (pair[1] == f"var{pair[0]}" and typed.issuperset(pair))
 
 
-def _defined(hypotheses: Sequence[Relation]) -> Iterator[str]:
-    for left, op, _ in hypotheses:
-        if op == "=" and left.op == "variable":
-            yield left.name
+def _free(goal: Statement) -> frozenset[str]:
+    """The names that the author has neither defined nor listed as integers."""
+    defined = [left.name for left, op, _ in goal.hypotheses if op == "=" and left.op == "variable"]
+    return goal.variables.difference(goal.integers, defined)
 
 
 def _is_plainly_a_variable(name: str, goal: Statement) -> bool:

@@ -3,7 +3,12 @@
 from ..claims.certificates import check_stored, proved, with_hypotheses
 from ..claims.claim import TIMEOUT, Claim
 from ..claims.keys import Key, at, text, texts
-from ..claims.misreadings import doubtful_name, refuse_merged_names, refuse_unclear_signs
+from ..claims.misreadings import (
+    doubtful_name,
+    refuse_glued_bases,
+    refuse_merged_names,
+    refuse_unclear_signs,
+)
 from ..errors import Drift, InputError
 from ..kernel.goal import build_goal
 from ..kernel.hypotheses import plainly_gives
@@ -80,6 +85,7 @@ def solve(claim: Claim) -> Result:
     direction, goal = _goal_of(asked)
     if direction:
         goal = goal._replace(hypotheses=goal.hypotheses[:-1])
+    refuse_glued_bases(goal)
     doubt = doubtful_name(_texts(claim), goal, [claim.keys[key] for key in direction])
     # A proof for every value of a name covers the value that was meant; no other answer does.
     if doubt and direction:
