@@ -19,6 +19,7 @@ from .region import Coordinates, Region
 from .workspace import Stuck, Workspace
 
 SAMPLE_COUNT = 48
+WIDE_SAMPLE_COUNT = 60
 _DEEPEST_SIDE_SEARCH = 5
 Result = TypeVar("Result")
 
@@ -46,6 +47,7 @@ class Context:
     resample: bool = True
     settled: bool = False  # the hypotheses need no more simplifying
     newest: Relation | None = None  # defines the one variable that the parent lacks
+    as_written: bool = False  # goals keep the author's terms, and are compared by structure
     supposing: bool = False  # inside a proof by contradiction
     block: object = None  # identifies the block of the proof that these hypotheses belong to
     cache: dict[Hashable, Any] = field(default_factory=dict)
@@ -124,6 +126,18 @@ class Context:
             return lent
         kept = lent.meeting(known.relation for known in self.hypotheses)
         return lent.rows(kept[: SAMPLE_COUNT // 2]).joined(self.drawn[1])
+
+    @cached_property
+    def drawn_wide(self) -> tuple[list[Coordinates], Samples]:
+        points, samples = self.region.sample(WIDE_SAMPLE_COUNT)
+        placed = self.region.place(far := self.region.draw_far(WIDE_SAMPLE_COUNT))
+        kept = placed.meeting(self.region.hypotheses)
+        return points + [far[row] for row in kept], samples.joined(placed.rows(kept))
+
+    @property
+    def wide(self) -> Samples:
+        """More points, and some far out, for a second look at what has passed the first."""
+        return self.drawn_wide[1]
 
     def tightest(self, goal: Relation) -> Samples:
         """The points found by walking toward where the goal is nearest to failing, best first."""

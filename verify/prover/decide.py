@@ -1,6 +1,9 @@
 """Decides a statement, by turns of looking for a counterexample and looking for a proof."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product as pairs
 from math import inf
 from typing import NamedTuple
 
@@ -9,12 +12,14 @@ from ..kernel.terms import Relation, Statement
 from .context import Context
 from .known import Known
 from .nonlinear.methods import Method, exact_search, quickly, thoroughly
+from .polynomials import is_atom
+from .search import open_part
 from .steps import Draft
 from .witnesses import Counterexample, Hunter
 from .workspace import OutOfEffort, OutOfTime, Stuck
 
 _FIRST_EFFORT = 250
-_MAX_DEPTH = 14
+_MAX_DEPTH = 29
 _MAX_TURNS = 40
 
 
@@ -32,39 +37,85 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
     with suppress(OutOfTime):
         if _add_exactly(draft, label, statement, exact, quickly):
             return Proved()
-    context = draft.context(statement)
-    hunter = Hunter(statement, context)
-    proofs: dict[Relation, Known] = {}
-    depth, retried, stuck = 0, False, None
+    attempt = _Attempt(draft.context(statement), statement.claims)
+    hunter, stuck = Hunter(statement, attempt.context), 0
+    # Roots are better compared by structure first, which often takes a line or two.
+    thorough_turn = int(any(map(_has_calls, statement.claims)))
     with suppress(OutOfTime):
         if found := hunter.at_samples():
             return found
-        if _add_exactly(draft, label, statement, exact, quickly, thoroughly):
-            return Proved()
         for turn in range(_MAX_TURNS):
-            context.workspace.effort_left = _FIRST_EFFORT * (1 + turn) ** 1.3
-            for claim in statement.claims:
-                with suppress(OutOfEffort):
-                    if claim not in proofs and (known := _defined_and_true(context, claim, depth)):
-                        proofs[claim] = known
-            # A depth that ran out of effort gets one more turn before the search goes deeper.
-            retried = context.workspace.effort_left < 0 and not retried
-            depth = min(_MAX_DEPTH, depth + (not retried))
-            if len(proofs) == len(set(statement.claims)):
-                context.workspace.effort_left = inf
+            if turn == thorough_turn and _add_exactly(
+                draft, label, statement, exact, quickly, thoroughly
+            ):
+                return Proved()
+            if proofs := attempt.turn(_FIRST_EFFORT * (1 + turn) ** 1.3):
                 try:
-                    draft.add(label, statement, context, [proofs[c] for c in statement.claims])
+                    draft.add(label, statement, attempt.context, proofs)
                     return Proved()
-                except (Stuck, KernelError) as error:
-                    # Other samples lead to another proof, whose side conditions may be easier.
-                    stuck, proofs, context = error, {}, draft.context(statement)
-                    context.workspace.seed = turn + 1
+                except (Stuck, KernelError):
+                    # Other samples, or the other search alone, may lead to easier side conditions.
+                    stuck, attempt = stuck + 1, _Attempt(draft.context(statement), statement.claims)
+                    attempt.context.workspace.seed = turn + 1
+                    if stuck % 2:
+                        del attempt.searches[0]
             if found := hunter.by_descent(turn) if turn else hunter.at_special_points():
                 return found
-    left = [claim for claim in statement.claims if claim not in proofs] or statement.claims
-    is_readable = isinstance(stuck, Stuck) and stuck.goal.variables <= statement.variables
-    cause = f" (a proof was begun, but stopped at: {stuck})" if is_readable else ""
-    return Open("; ".join(map(str, left)) + cause, left[0])
+    return attempt.left_open(stuck > 0)
+
+
+@dataclass
+class _Search:
+    """One way of searching, and how deep it has got."""
+
+    context: Context
+    depths: list[int]  # for its next turn
+    retried: bool = False
+
+
+class _Attempt:
+    """Takes turns between comparing by structure and expanding."""
+
+    def __init__(self, context: Context, claims: Sequence[Relation]) -> None:
+        self.context, self.claims = context, claims
+        self.written = context.changed(context.hypotheses, as_written=True)
+        self.written.cache["algebraic"] = context
+        self.searches = [_Search(self.written, [1, 2, 3]), _Search(context, [1])]
+        self.proofs: dict[Relation, Known] = {}
+
+    def turn(self, effort: float) -> list[Known] | None:
+        """The proofs of all claims, once they are found."""
+        workspace = self.context.workspace
+        for search in self.searches:
+            workspace.effort_left = effort
+            for depth, claim in pairs(search.depths, self.claims):
+                with suppress(OutOfEffort):
+                    if claim not in self.proofs and (known := self._prove(search, claim, depth)):
+                        self.proofs[claim] = known
+            if all(claim in self.proofs for claim in self.claims):
+                workspace.effort_left = inf
+                return [self.proofs[claim] for claim in self.claims]
+            # A depth that ran out of effort gets one more turn before the search goes deeper.
+            search.retried = workspace.effort_left < 0 and not search.retried
+            if not search.retried:
+                stride = 1 if search.context.as_written else 2
+                search.depths = [min(_MAX_DEPTH, search.depths[-1] + stride)]
+        return None
+
+    def _prove(self, search: _Search, claim: Relation, depth: int) -> Known | None:
+        context = search.context
+        if context.definedness(claim.gap, depth // 2) is None:
+            return None
+        return context.workspace.search(context, claim, depth)
+
+    def left_open(self, stuck: bool) -> Open:
+        left = [claim for claim in self.claims if claim not in self.proofs] or self.claims
+        text = "; ".join(map(str, left))
+        if (part := open_part(self.written, left[0])) is not None:
+            text += f". The search stopped at {part}"
+        elif stuck:
+            text += ". A proof was begun, but a side condition stayed open"
+        return Open(text, left[0])
 
 
 def _add_exactly(
@@ -83,5 +134,5 @@ def _add_exactly(
     return True
 
 
-def _defined_and_true(context: Context, claim: Relation, depth: int) -> Known | None:
-    return None if context.definedness(claim.gap, depth) is None else context.show(claim, depth)
+def _has_calls(claim: Relation) -> bool:
+    return any(part.args and part.variables and is_atom(part) for part in claim.gap.subterms())

@@ -103,7 +103,7 @@ def settled(context: Context, split_logs: bool = False) -> tuple[Context, Split 
         relation, equations, obstacle = simplified(raw, known.relation, split_logs)
         obstacles.append(obstacle)
         if variables_of(relation.gap):
-            hypotheses.append(_tightened(raw, rewriting(raw, relation, equations, known)))
+            hypotheses.append(tightened(raw, rewriting(raw, relation, equations, known)))
     if not any(obstacles):
         hypotheses = _pinched(raw, _essential(raw.changed(hypotheses, settled=True)))
     result = raw.changed(hypotheses, settled=True)
@@ -199,7 +199,7 @@ def _essential(context: Context) -> list[Known]:
             cofactor = cofactor if scope.signs(cofactor) == POSITIVE else -cofactor
             reduced = plain._replace(left=tidy(known.gap / cofactor / number(abs(scale))))
             multiplier = ONE / (cofactor * number(abs(scale)))
-            known = _tightened(context, summed(context, reduced, [part(multiplier, known)]))
+            known = tightened(context, summed(context, reduced, [part(multiplier, known)]))
         kept.append(known)
         scope = scope.assuming(str(len(kept)), known.relation)
     return kept
@@ -243,7 +243,7 @@ def _unwrapped(context: Context, known: Known) -> Iterator[Known]:
     yield known
 
 
-def _tightened(context: Context, known: Known) -> Known:
+def tightened(context: Context, known: Known) -> Known:
     """Between integers, n > 5/2 is n >= 3."""
     op = known.relation.op
     if op == "=" or not known.relation.variables <= context.scope.integers:
@@ -251,7 +251,7 @@ def _tightened(context: Context, known: Known) -> Known:
     if op == "!=":
         sign = context.adding(known).evident
         strict = sign(Relation(known.gap, ">", ZERO)) or sign(Relation(known.gap, "<", ZERO))
-        return _tightened(context, strict) if strict else known
+        return tightened(context, strict) if strict else known
     varying = total([each for each in summands(known.gap) if each.variables])
     offset, scale = constant(known.gap - varying), abs(factored(varying).scale)
     whole = expanded(varying / number(scale))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import floor, inf, log10
+from math import floor, inf, log10, nan
 from typing import Any
 
 from flint import arb, fmpq
@@ -120,6 +120,11 @@ class Samples:
         """Forgets the values of the parts, which would fill the memory."""
         scratch = Samples(self.count, self.columns)
         return list(map(FUNCTIONS["add"], *map(scratch.values, term.args)))
+
+    def floats(self, term: Term) -> list[float]:
+        """NaN where the term is undefined, or the precision does not tell."""
+        values = self.values(term)
+        return [float(v.mid()) if v.rad() < 1e-20 * (1 + abs(v)) else nan for v in values]
 
     def sign_column(self, term: Term) -> list[int | None]:
         """None where the term is undefined, or the precision does not tell."""

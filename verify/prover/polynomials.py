@@ -171,6 +171,11 @@ def product(scale: Fraction, factors: Iterable[tuple[Term, int]]) -> Term:
 
 
 def one_fraction(term: Term) -> Term:
+    scale, powers = flat_factors(term)
+    return product(scale, powers.items())
+
+
+def flat_factors(term: Term) -> tuple[Fraction, Counter[Term]]:
     """Merges nested products, quotients and numbers. It looks inside no sum."""
     scale, powers = Fraction(1), Counter[Term]()
     pending = [(term, 1)]
@@ -189,7 +194,7 @@ def one_fraction(term: Term) -> Term:
             scale *= part.value**power
         else:
             powers[part] += power
-    return product(scale, powers.items())
+    return scale, powers
 
 
 def total(terms: Sequence[Term]) -> Term:

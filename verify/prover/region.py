@@ -179,6 +179,11 @@ class Region:
             [self._coordinate() for _ in self.order] for _ in range(count - len(points))
         ]
 
+    def draw_far(self, count: int) -> list[Coordinates]:
+        """Corners, and points so far out that one logarithm can outgrow another."""
+        values = (-inf, -inf, inf, 0.0, FAR * 2 / 3, FAR * 2 / 3, -FAR * 2 / 3)
+        return [[self.random.choice(values) for _ in self.order] for _ in range(count)]
+
     def _coordinate(self) -> float:
         kind, side = self.random.random(), self.random.choice((-1, 1))
         if kind < 0.26:

@@ -7,12 +7,14 @@ nothing, so the first that applies is final. Tactics are guesses, and each has a
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import count, filterfalse, islice
 
+from ..kernel.domains import conditions
 from ..kernel.errors import KernelError, TooLarge
 from ..kernel.terms import Relation
 from .context import Context, Reduction
 from .known import Known
+from .structure import strategy
 from .tactics import (
     estimates,
     expansion,
@@ -104,6 +106,26 @@ def search(context: Context, goal: Relation, depth: int) -> Known | None:
     return node.result
 
 
+def open_part(context: Context, goal: Relation) -> Relation | None:
+    """Where the first line of attack ends: a shorter goal, in the author's names, that is open."""
+    for _, options, _ in conditions(goal.gap, context.scope.integers):
+        nodes = [_node(context, option) for option in options]
+        if not any(node.result for node in nodes) and nodes[0].failed_depth >= 0:
+            return options[0]
+    found, seen = None, {goal}
+    while True:
+        node = _node(context, goal)
+        guesses = [each for made, _ in node.suggestions.values() for each in made]
+        first = next(filterfalse(_is_hopeless, node.simplified or guesses), None)
+        left = [each for each in first.subgoals if not _node(*each).result] if first else []
+        if not left or left[0][1] in seen or not left[0][0].as_written:
+            return found
+        context, goal = left[0]
+        if all(goal.gap.size < each.gap.size for each in seen):
+            found = goal
+        seen.add(goal)
+
+
 def _node(context: Context, goal: Relation) -> _Node:
     return context.once(("goal", goal), _Node)
 
@@ -112,7 +134,7 @@ def _attempt(node: _Node, context: Context, goal: Relation, depth: int) -> Known
     if not context.samples.allow(goal):
         node.failed_depth = _HOPELESS
         return None
-    context.workspace.exert()
+    context.workspace.exert(strategy.EFFORT if context.as_written else 1)
     if node.simplified is None:
         node.simplified = list(islice(_simplifications(context, goal), 1))
     for reduction in node.simplified:
@@ -126,7 +148,7 @@ def _attempt(node: _Node, context: Context, goal: Relation, depth: int) -> Known
         node.failed_depth = _HOPELESS
         return None
     tried = 0
-    for cost, tactic in TACTICS:
+    for cost, tactic in strategy.TACTICS if context.as_written else TACTICS:
         for position in count():
             # Each failure makes the next guess dearer, ever more slowly.
             left = depth - cost - tried.bit_length()
@@ -139,7 +161,7 @@ def _attempt(node: _Node, context: Context, goal: Relation, depth: int) -> Known
 
 
 def _simplifications(context: Context, goal: Relation) -> Iterator[Reduction]:
-    for simplify in SIMPLIFICATIONS:
+    for simplify in strategy.SIMPLIFICATIONS if context.as_written else SIMPLIFICATIONS:
         # One that is too large to carry out leaves the goal to the others.
         with suppress(TooLarge):
             if reduction := simplify(context, goal):

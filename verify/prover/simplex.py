@@ -165,6 +165,7 @@ def minimised(
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)
+    solver.setOptionValue("presolve", "off")  # it can loop, and the limit does not count it
     solver.setOptionValue("solver", "simplex")
     solver.setOptionValue("simplex_iteration_limit", _MAX_ITERATIONS)
     solver.passModel(problem)

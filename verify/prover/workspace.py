@@ -107,8 +107,21 @@ class Workspace:
         name = f"{FRESH_PREFIX}{self._names:04}"
         return self.fresh_name(taken) if name in taken else name
 
-    def exert(self) -> None:
+    @contextmanager
+    def at_most(self, effort: float) -> Iterator[None]:
+        """Ends the work inside, with no error, once it has used that much."""
+        before = self.effort_left
+        self.effort_left = allowed = min(before, effort)
+        try:
+            yield
+        except OutOfEffort:
+            if allowed < effort:
+                raise
+        finally:
+            self.effort_left = before - (allowed - self.effort_left)
+
+    def exert(self, effort: int = 1) -> None:
         self.clock.tick()
-        self.effort_left -= 1
+        self.effort_left -= effort
         if self.effort_left < 0:
             raise OutOfEffort

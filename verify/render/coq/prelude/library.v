@@ -30,6 +30,11 @@ Lemma fact_sqrt_product x y : x >= 0 -> y >= 0 -> sqrt (x * y) = sqrt x * sqrt y
 Proof. intros; apply sqrt_mult; lra. Qed.
 Lemma fact_sqrt_order x y : x <= y -> sqrt x <= sqrt y.
 Proof. apply sqrt_le_1_alt. Qed.
+Lemma fact_sqrt_subadditive x y : x >= 0 -> y >= 0 -> sqrt (x + y) <= sqrt x + sqrt y.
+Proof.
+  intros; pose proof (sqrt_pos x); pose proof (sqrt_pos y); apply fact_square_order; [|lra].
+  rewrite fact_sqrt_square, square by lra; pose proof (sqrt_sqrt x); pose proof (sqrt_sqrt y); nra.
+Qed.
 Lemma fact_sqrt_strict_order x y : 0 <= x -> x < y -> sqrt x < sqrt y.
 Proof. intros; now apply sqrt_lt_1_alt. Qed.
 
@@ -45,6 +50,26 @@ Lemma fact_log_sqrt x : x > 0 -> ln (sqrt x) = ln x / 2.
 Proof. intro; rewrite <- Rpower_sqrt by auto; unfold Rpower; rewrite ln_exp; lra. Qed.
 Lemma fact_log_tangent x : x > 0 -> ln x <= x - 1.
 Proof. apply ln_tangent. Qed.
+Lemma fact_log_reverse_tangent x : x > 0 -> ln x >= 1 - 1 / x.
+Proof.
+  intro; pose proof (ln_tangent (1 / x) ltac:(apply Rdiv_lt_0_compat; lra)) as T.
+  rewrite ln_div, ln_1 in T; lra.
+Qed.
+Lemma fact_log_below_ratio x : x > 0 -> ln x <= x / exp 1.
+Proof.
+  intro; pose proof (exp_pos 1); pose proof (ln_tangent (x / exp 1)) as T.
+  rewrite ln_div, ln_exp in T by auto; specialize (T ltac:(now apply Rdiv_lt_0_compat)); lra.
+Qed.
+Lemma fact_log_below_root x : x > 0 -> ln x <= 2 * sqrt x / exp 1.
+Proof.
+  intro P; pose proof (fact_log_below_ratio _ (sqrt_lt_R0 x P)) as T; rewrite fact_log_sqrt in T; lra.
+Qed.
+Lemma fact_log_zero x : x > 0 -> ln x = 0 -> x = 1.
+Proof. intros; apply ln_inv; rewrite ?ln_1; lra. Qed.
+Lemma fact_log_nonnegative x : x > 0 -> ln x >= 0 -> x >= 1.
+Proof. intros P ?; pose proof (ln_tangent x P); lra. Qed.
+Lemma fact_log_positive x : x > 0 -> ln x > 0 -> x > 1.
+Proof. intros P ?; pose proof (ln_tangent x P); lra. Qed.
 Definition fact_log_order := ln_le.
 Definition fact_log_strict_order := ln_increasing.
 Lemma fact_log2_definition x : log2 x = ln x / ln 2.
@@ -58,6 +83,11 @@ Lemma fact_exp_log x : x > 0 -> exp (ln x) = x.
 Proof. apply exp_ln. Qed.
 Lemma fact_exp_tangent x : exp x >= 1 + x.
 Proof. apply Rle_ge, exp_ineq1_le. Qed.
+Lemma fact_exp_reverse_tangent x : x < 1 -> exp x <= 1 / (1 - x).
+Proof.
+  intro; rewrite <- (Ropp_involutive x) at 1; rewrite exp_Ropp; unfold Rdiv; rewrite Rmult_1_l.
+  apply Rinv_le_contravar; pose proof (exp_ineq1_le (- x)); lra.
+Qed.
 Definition fact_exp_order := exp_le.
 Definition fact_exp_strict_order := exp_increasing.
 
@@ -89,6 +119,8 @@ Proof.
   intros [| ->] ? ?; [|rewrite !power_of_zero; nra].
   rewrite !(power_positive x), power_of_exp by auto; f_equal; ring.
 Qed.
+Lemma fact_positive_power_power a b x : x > 0 -> (x ^ a) ^ b = x ^ (a * b).
+Proof. intro; rewrite !(power_positive x), power_of_exp by auto; f_equal; ring. Qed.
 Lemma fact_sqrt_power x : x >= 0 -> sqrt x = x ^ (1 / 2).
 Proof.
   intros [| ->]; [|rewrite sqrt_0, power_of_zero; lra].
@@ -118,6 +150,27 @@ Lemma fact_power_strict_order r x y : 0 <= x -> x < y -> r > 0 -> x ^ r < y ^ r.
 Proof. apply power_lt. Qed.
 Lemma fact_natural_power_order n x y : 0 <= x -> x <= y -> n >= 0 -> x ^ n <= y ^ n.
 Proof. intros ? ? [| ->]; [now apply power_le | rewrite !power_IZR; simpl; lra]. Qed.
+Definition fact_weak_power_order := fact_natural_power_order.
+Lemma fact_power_reverse_order r x y : x >= y -> y > 0 -> r <= 0 -> x ^ r <= y ^ r.
+Proof. intros; rewrite !power_positive by lra; apply exp_le; pose proof (ln_le y x); nra. Qed.
+Lemma fact_power_cancel r x y : y >= 0 -> r > 0 -> x ^ r <= y ^ r -> x <= y.
+Proof. intros; apply Rnot_lt_le; intro; pose proof (power_lt y x r); lra. Qed.
+Lemma fact_power_strict_cancel r x y : y >= 0 -> r > 0 -> x ^ r < y ^ r -> x < y.
+Proof. intros; apply Rnot_le_lt; intro; pose proof (power_le y x r); lra. Qed.
+Lemma fact_power_equal r x y : x >= 0 -> y >= 0 -> r > 0 -> x ^ r = y ^ r -> x = y.
+Proof. intros; apply Rle_antisym; apply (fact_power_cancel r); lra. Qed.
+Lemma fact_power_below_exp r x : x >= 0 -> r >= 0 -> x ^ r <= exp (r * (x - 1)).
+Proof.
+  intros; rewrite <- power_of_exp; apply fact_weak_power_order; try lra.
+  pose proof (exp_ineq1_le (x - 1)); lra.
+Qed.
+Lemma fact_power_bernoulli n x : integer n -> x >= 0 -> n >= 0 -> x ^ n >= 1 + n * (x - 1).
+Proof.
+  intros I ? P; destruct (natural_is n I P) as [k ->]; rewrite power_INR; clear I P.
+  induction k; [simpl; lra|]; rewrite S_INR; simpl pow.
+  assert (0 <= INR k * ((x - 1) * (x - 1))) by (apply Rmult_le_pos; [apply pos_INR | apply Rle_0_sqr]).
+  nra.
+Qed.
 Lemma fact_exponent_order a b x : x >= 1 -> a <= b -> x ^ a <= x ^ b.
 Proof. intros; rewrite !power_positive by lra; apply Rle_Rpower; lra. Qed.
 Lemma fact_exponent_strict_order a b x : x > 1 -> a < b -> x ^ a < x ^ b.
@@ -131,12 +184,60 @@ Lemma fact_kl_at_zero p q : p = 0 -> q < 1 -> kl p q = - ln (1 - q).
 Proof. intros -> ?; unfold kl; rewrite Rminus_0_r, (ln_div 1), ln_1; lra. Qed.
 Lemma fact_kl_at_one p q : p = 1 -> 0 < q -> kl p q = - ln q.
 Proof. intros -> ?; unfold kl; rewrite (ln_div 1), ln_1; lra. Qed.
+Lemma fact_kl_below_square p q :
+  0 <= p -> p <= 1 -> 0 < q -> q < 1 -> kl p q <= (p - q) ^ 2 / (q * (1 - q)).
+Proof.
+  assert (Half : forall a b, 0 <= a -> 0 < b -> a * ln (a / b) <= a * (a / b - 1)).
+  { intros a b [| <-] ?; [|lra]; apply Rmult_le_compat_l, ln_tangent, Rdiv_lt_0_compat; lra. }
+  intros; pose proof (Half p q); pose proof (Half (1 - p) (1 - q)); rewrite square; unfold kl.
+  replace (_ / (q * _)) with (p * (p / q - 1) + (1 - p) * ((1 - p) / (1 - q) - 1)) by (field; lra).
+  lra.
+Qed.
+
+(* For Pinsker's inequality: in q, this falls up to p, and rises from there. *)
+Definition excess p q := - p * ln q - (1 - p) * ln (1 - q) - 2 * ((p - q) * (p - q)).
+Lemma excess_slope p c : 0 < c < 1 ->
+  derivable_pt_lim (excess p) c ((c - p) * ((1 - 2 * c) * (1 - 2 * c) / (c * (1 - c)))).
+Proof.
+  intros [].
+  pose proof (fun a => derivable_pt_lim_minus _ _ c _ _
+    (derivable_pt_lim_const a c) (derivable_pt_lim_id c)) as Line.
+  eapply slope_eq; [exact (derivable_pt_lim_minus _ _ _ _ _ (derivable_pt_lim_minus _ _ _ _ _
+    (derivable_pt_lim_scal _ (- p) _ _ (derivable_pt_lim_ln c ltac:(lra)))
+    (derivable_pt_lim_scal _ (1 - p) _ _
+      (derivable_pt_lim_comp _ _ _ _ _ (Line 1) (derivable_pt_lim_ln (1 - c) ltac:(lra)))))
+    (derivable_pt_lim_scal _ 2 _ _ (derivable_pt_lim_mult _ _ _ _ _ (Line p) (Line p))))
+  | reflexivity | unfold minus_fct, fct_cte, id; field; lra].
+Qed.
+Lemma excess_toward p q r : 0 < q < 1 -> 0 < r < 1 -> q <= r <= p \/ p <= r <= q ->
+  excess p r <= excess p q.
+Proof.
+  intros ? ? Between.
+  assert (Weight : forall c, 0 < c < 1 -> 0 <= (1 - 2 * c) * (1 - 2 * c) / (c * (1 - c))).
+  { intros; apply Rmult_le_pos; [apply Rle_0_sqr | left; apply Rinv_0_lt_compat; nra]. }
+  pose proof (fun a b (L : a < b) (A : 0 < a) (B : b < 1) => MVT_cor2 _ _ a b L
+    (fun c (C : a <= c <= b) => excess_slope p c ltac:(lra))) as Mean; cbv beta in Mean.
+  destruct (Rtotal_order r q) as [L|[->|L]]; [|lra|]; destruct (Mean _ _ L) as (c & E & C);
+    try lra; specialize (Weight c ltac:(lra)); set (w := _ / (c * _)) in *; clear Mean;
+    assert (0 <= w * ((c - p) * (q - r))) by (apply Rmult_le_pos; destruct Between; nra); lra.
+Qed.
+Lemma pinsker_at_end x : 0 < x < 1 -> - ln x >= 2 * ((1 - x) * (1 - x)).
+Proof.
+  intros []; pose proof (ln_tangent x); destruct (Rle_dec (1 / 2) x); [nra|].
+  pose proof (excess_toward 1 x (1 / 2)) as E; unfold excess in E; pose proof ln_lt_2.
+  rewrite ln_div, ln_1 in E; lra.
+Qed.
+Lemma fact_kl_above_square p q : 0 <= p -> p <= 1 -> 0 < q -> q < 1 -> kl p q >= 2 * (p - q) ^ 2.
+Proof.
+  rewrite square; intros [| <-] [| E] ? ?; try subst p; try lra.
+  - pose proof (excess_toward p q p) as E; unfold kl, excess in *; rewrite !ln_div; lra.
+  - rewrite fact_kl_at_one by lra; apply pinsker_at_end; lra.
+  - rewrite fact_kl_at_zero by lra; pose proof (pinsker_at_end (1 - q)); lra.
+Qed.
 Lemma fact_kl_nonnegative p q : 0 <= p -> p <= 1 -> 0 < q -> q < 1 -> kl p q >= 0.
 Proof.
-  assert (Half : forall a b, 0 <= a -> 0 < b -> a - b <= a * ln (a / b)).
-  { intros a b [| <-] ?; [|lra]; pose proof (ln_tangent (b / a) ltac:(now apply Rdiv_lt_0_compat)).
-    rewrite ln_div in * by auto; assert (a * (b / a) = b) by (field; lra); nra. }
-  intros; pose proof (Half p q); pose proof (Half (1 - p) (1 - q)); unfold kl; lra.
+  intros; pose proof (fact_kl_above_square p q) as K; rewrite square in K.
+  pose proof (Rle_0_sqr (p - q)) as S; unfold Rsqr in S; lra.
 Qed.
 
 Definition fact_abs_nonnegative := Rabs_right.
@@ -145,6 +246,7 @@ Lemma fact_abs_above x : Rabs x >= x.
 Proof. apply Rle_ge, Rle_abs. Qed.
 Lemma fact_abs_above_negation x : Rabs x >= - x.
 Proof. rewrite <- Rabs_Ropp; apply fact_abs_above. Qed.
+Definition fact_abs_triangle := Rabs_triang.
 
 Definition fact_min_below_left := Rmin_l.
 Definition fact_min_below_right := Rmin_r.
@@ -153,6 +255,12 @@ Definition fact_min_right := Rmin_right.
 Lemma fact_max_above_left x y : Rmax x y >= x.
 Proof. unclamp. Qed.
 Lemma fact_max_above_right x y : Rmax x y >= y.
+Proof. unclamp. Qed.
+Lemma fact_max_below_sum x y : x >= 0 -> y >= 0 -> Rmax x y <= x + y.
+Proof. unclamp. Qed.
+Lemma fact_min_order a b x y : a <= x -> b <= y -> Rmin a b <= Rmin x y.
+Proof. unclamp. Qed.
+Lemma fact_max_order a b x y : a <= x -> b <= y -> Rmax a b <= Rmax x y.
 Proof. unclamp. Qed.
 Lemma fact_max_left x y : x >= y -> Rmax x y = x.
 Proof. unclamp. Qed.

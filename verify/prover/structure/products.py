@@ -1,0 +1,197 @@
+"""Cancels common factors, and removes roots by raising both sides."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import gcd, lcm
+from typing import NamedTuple
+
+from ...kernel.domains import fixed_exponent
+from ...kernel.terms import Relation, Term, call, number
+from ..context import Context, Reduction
+from ..identities import MAX_ROOT_DEGREE
+from ..known import Known, part, rewriting, summed, using
+from ..orders import from_squares, root_remainder
+from ..polynomials import is_atom, is_call, is_zero, power_of, product
+from .congruence import Mover
+from .plans import Bound, NoWay, Plan, planned, scaled, side_of
+from .shapes import UNIT, Monomial, Sides, at_most, factor, monomial, sides, sum_of
+
+
+def cancel(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """Takes out what all terms share. Between two products, it also clears the divisors."""
+    order, common = sides(goal), UNIT
+    if len(order.gap) < 2 or order.op == "!=":
+        return
+    for base in order.bases:
+        powers = [each.power_of(base) for each in order.gap]
+        shared = min(powers) if order.pair or min(powers) > 0 else min(max(powers), 0)
+        if shared and (way := 1 if order.op == "=" else side_of(context, base) or 1 - shared % 2):
+            common = common.times(factor(base, shared)).scaled(way ** abs(shared))
+    if common.factors:
+        new = order.times(common.to(-1)).relation
+        yield from planned(context, lambda plan: scaled(plan, goal, common, new))
+
+
+def clear_divisors(context: Context, goal: Relation) -> Iterator[Reduction]:
+    order, common = sides(goal), UNIT
+    for base in order.bases if "<" in order.op else ():
+        if (least := min(each.power_of(base) for each in order.gap)) < 0:
+            common = common.times(factor(base, least)).scaled(
+                (side_of(context, base) or 1) ** -least
+            )
+    if common.factors:
+        new = order.times(common.to(-1)).distributed().relation
+        yield from planned(context, lambda plan: scaled(plan, goal, common, new))
+
+
+def radical(base: Term) -> tuple[Term, Fraction] | None:
+    """The radicand and the exponent of a root, or of another fixed power that is not whole."""
+    if is_call(base, "sqrt"):
+        return base.args[0], Fraction(1, 2)
+    exponent = fixed_exponent(base.args[1]) if base.op == "pow" and is_atom(base) else None
+    return (base.args[0], exponent) if exponent and exponent.denominator > 1 else None
+
+
+def root_degree(*monomials: Monomial) -> int:
+    """The least power that leaves these products with no root."""
+    found = [(radical(base), power) for each in monomials for base, power in each.factors]
+    return lcm(*[(root[1] * power).denominator for root, power in found if root])
+
+
+class Raised(NamedTuple):
+    """A product to some power, before and after its roots are cancelled by the equations."""
+
+    before: Term
+    after: Term
+    equations: list[Known]
+
+
+def raised(plan: Plan, each: Monomial, degree: int) -> Raised:
+    before, after, equations = [], [], []
+    for base, power in each.to(degree).factors:
+        if (found := radical(base)) is None or power % found[1].denominator:
+            before.append((base, power))
+            after.append((base, power))
+            continue
+        radicand, exponent = found
+        undone = base ** number(exponent.denominator)
+        value = power_of(radicand, exponent.numerator)
+        claim = Relation(undone, "=", value)
+        needs = [plan.signed(radicand, 1, exponent < 0)]
+        if base.op == "call":
+            equations.append(using(plan.context, "sqrt-square", {"x": radicand}, needs, claim))
+        else:
+            at = {"x": radicand, "a": base.args[1], "b": undone.args[1]}
+            name = "power-power" if exponent > 0 else "positive-power-power"
+            equations.append(using(plan.context, name, at, needs, claim))
+        before.append((undone, power // exponent.denominator))
+        after.append((value, power // exponent.denominator))
+    scale = each.scale**degree
+    return Raised(product(scale, before), product(scale, after), equations)
+
+
+def from_powers(plan: Plan, small: Term, op: str, large: Term, degree: int, of: Known) -> Known:
+    """`of` compares the two sides to this power."""
+    claim = Relation(small, op, large)
+    if op == "=":
+        return _equal_by_powers(plan, claim, degree, of)
+    if degree == 2:
+        return from_squares(plan.context, claim, of, plan.signed(large))
+    at = {"x": small, "y": large, "r": number(degree)}
+    name = "power-strict-cancel" if op == "<" else "power-cancel"
+    return using(plan.context, name, at, [of, plan.signed(small), plan.signed(large)], claim)
+
+
+def _equal_by_powers(plan: Plan, claim: Relation, degree: int, of: Known) -> Known:
+    at = {"x": claim.left, "y": claim.right, "r": number(degree)}
+    needs = [of, plan.signed(claim.left), plan.signed(claim.right)]
+    return using(plan.context, "power-equal", at, needs, claim)
+
+
+def _as_products(order: Sides) -> tuple[Monomial, Monomial]:
+    return monomial(sum_of(order.small)), monomial(sum_of(order.large))
+
+
+def remove_roots(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """Between two products."""
+    order = sides(goal)
+    if order.pair and root_degree(*[each.varying for each in order.pair]) > 1:
+        yield from _raising(context, goal, order)
+
+
+def remove_lone_root(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """Between a product with a root, and a short sum."""
+    order = sides(goal)
+    is_short = order.small and order.large and not order.pair and len(order.gap) <= 4
+    if is_short and root_degree(*[each.varying for each in _as_products(order)]) == 2:
+        yield from _raising(context, goal, order)
+
+
+def _raising(context: Context, goal: Relation, order: Sides) -> Iterator[Reduction]:
+    small, large = _as_products(order)
+    degree = root_degree(small.varying, large.varying)
+    if order.op == "!=" or degree > MAX_ROOT_DEGREE:
+        return
+    if context.samples.signs(small.term) >= {-1, 1}:
+        return
+
+    def script(plan: Plan) -> Known:
+        if order.op != "=" and all(_is_plain_root(each) for each in (small, large)):
+            return _root_order(plan, goal, small, large)
+        low, high = raised(plan, small, degree), raised(plan, large, degree)
+        ends = (high, low) if order.op == "=" else (low, high)
+        without = plan.exactly(Relation(ends[0].after, order.op, ends[1].after))
+        with_roots = Relation(ends[0].before, order.op, ends[1].before)
+        # Longer ones first, since a radicand may hold another of the roots.
+        equations = sorted(low.equations + high.equations, key=lambda each: -each.gap.size)
+        powers = rewriting(context, with_roots, equations, without)
+        first, second = (large, small) if order.op == "=" else (small, large)
+        return from_powers(plan, first.term, order.op, second.term, degree, powers)
+
+    yield from planned(context, script)
+
+
+def _is_plain_root(each: Monomial) -> bool:
+    return is_call(each.term, "sqrt")
+
+
+def _root_order(plan: Plan, goal: Relation, small: Monomial, large: Monomial) -> Known:
+    [(low, _)], [(high, _)] = small.factors, large.factors
+    inner = Bound(at_most(low.args[0], high.args[0], 0 not in goal.signs))
+    mover = Mover(plan, lambda _term, _side: inner, inner.strict)
+    if not (moved := mover.inside(low, 1)).parts:
+        raise NoWay
+    return moved.parts[0].of[0]
+
+
+def take_common_root(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """x^2 <= 4 y^2 follows from x <= 2 y."""
+    order = sides(goal)
+    if not order.pair or "<" not in order.op:
+        return
+    small, large = order.pair
+    powers = [power for each in order.pair for _, power in each.varying.factors]
+    if not powers or gcd(*powers) % 2:
+        return
+    low, high = (
+        Monomial(Fraction(1), tuple((base, power // 2) for base, power in each.varying.factors))
+        for each in order.pair
+    )
+    ratio = large.constant.over(small.constant)
+    exact = Fraction(*[round(whole**0.5) for whole in ratio.scale.as_integer_ratio()])
+    root = number(exact) if ratio == Monomial(exact**2) else call("sqrt", ratio.term)
+
+    def script(plan: Plan) -> Known:
+        new = at_most(low.term, monomial(root).times(high).term, order.strict)
+        weight = (new.left + new.right) * small.constant.term
+        needs = [plan.signed(new.left), *plan.multiplier(small.constant, True)]
+        known = plan.need(new)
+        # (b - a)(b + a) = (b - a)^2 + 2 a (b - a)
+        rest, roots = root_remainder(context, goal.gap - weight * known.gap)
+        if not is_zero(rest):
+            raise NoWay
+        scale = small.constant.term
+        parts = [part(scale, known, known), part(number(2) * new.left * scale, known)]
+        return summed(context, goal, [*parts, *(part(*each) for each in roots)], needs)
+
+    yield from planned(context, script)
