@@ -35,6 +35,16 @@ def step_of(label: str, statement: Statement, context: Context, proofs: Sequence
     return step
 
 
+def premises_of(context: Context) -> list[Relation]:
+    """Without those that only say that a divisor is not 0, which a lemma is given anyway."""
+    return list(dict.fromkeys(k.relation for k in context.hypotheses if k.relation.op != "!="))
+
+
+def statement_in(context: Context, claim: Relation, more: Sequence[Relation] = ()) -> Statement:
+    statement = Statement(frozenset(), (*premises_of(context), *more), (claim,))
+    return statement._replace(integers=context.scope.integers & statement.variables)
+
+
 def lemma(
     workspace: Workspace, statement: Statement, prove: Callable[[Context, Relation], Known | None]
 ) -> Lemma | None:
@@ -43,7 +53,7 @@ def lemma(
     if (known := prove(context, statement.claims[0])) is None:
         return None
     count = 1
-    while (label := f"ordered-{count}") in workspace.book:
+    while (label := f"lemma-{count}") in workspace.book:
         count += 1
     workspace.lemmas[label] = step_of(label, statement, context, [known])
     return Lemma(label, statement)

@@ -138,22 +138,22 @@ def _guessed(columns: dict[int, Vector], target: Vector) -> list[int] | None:
     wanted = scaled(target)
     sides = [(wanted.get(row, 0.0),) * 2 for row in range(len(numbers))]
     costs = [1 + rank / len(columns) for rank in range(len(columns))]
-    found = minimised(costs, list(map(scaled, columns.values())), sides)
+    found = optimum(loaded(list(map(scaled, columns.values())), sides), costs)
     return [k for k, weight in zip(columns, found, strict=True) if weight > 0] if found else None
 
 
-def minimised(
-    costs: Sequence[float],
+def loaded(
     columns: Sequence[Mapping[int, float]],
     row_ranges: Sequence[Sequence[float]],
     ranges: Sequence[Sequence[float]] | None = None,
-) -> list[float] | None:
-    """The cheapest weights, in floats, within their ranges: by default, from 0 upward."""
+) -> Any:
+    """HiGHS, with a problem in floats. Without ranges, the weights run from 0 upward."""
     import highspy
 
     problem: Any = highspy.HighsLp()
-    problem.num_col_, problem.num_row_, problem.col_cost_ = len(costs), len(row_ranges), costs
-    ranges = ranges or [(0.0, highspy.kHighsInf)] * len(costs)
+    problem.num_col_, problem.num_row_ = len(columns), len(row_ranges)
+    problem.col_cost_ = [0.0] * len(columns)
+    ranges = ranges or [(0.0, highspy.kHighsInf)] * len(columns)
     problem.col_lower_, problem.col_upper_ = zip(*ranges, strict=True)
     problem.row_lower_, problem.row_upper_ = zip(*row_ranges, strict=True)
     starts = [0]
@@ -169,8 +169,13 @@ def minimised(
     solver.setOptionValue("solver", "simplex")
     solver.setOptionValue("simplex_iteration_limit", _MAX_ITERATIONS)
     solver.passModel(problem)
+    return solver
+
+
+def optimum(solver: Any, costs: Sequence[float]) -> list[float] | None:
+    solver.changeColsCost(len(costs), range(len(costs)), costs)
     solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+    if solver.getModelStatus().name != "kOptimal":
         return None
     return list(solver.getSolution().col_value)
 

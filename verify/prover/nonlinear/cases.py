@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from math import gcd, lcm
 
 from ...kernel.terms import ONE, TWO, Relation, Term
 from ..cases import branches, by_cases
@@ -14,7 +13,7 @@ from ..laurent import rational
 from ..polynomials import Poly, power_of, product, total
 from .leaves import Leaf
 from .subdivision import Cut, Tree
-from .system import Ring, System, grouped, places
+from .system import Ring, System, content_of, grouped, places
 
 _MAX_LISTED = 10  # a longer sum of products is nested, which the kernel checks far sooner
 _MAX_NESTED_DEGREE = 30
@@ -55,7 +54,7 @@ def _proof(ring: Ring, context: Context, claim: Relation, tree: Tree, extra: lis
         if len(terms) <= _MAX_LISTED:
             found = [_listed(tree, bases, powers, value, of) for powers, value in terms]
         else:
-            scale = _content([value for _, value in terms])
+            scale = rational(content_of(poly))
             nested = _nested([(powers, value / scale) for powers, value in terms], bases, order)
             found = [Part(scale, (nested,), of)]
         squared = () if square is None else (_nested(_terms(square), bases, order) ** TWO,)
@@ -78,10 +77,6 @@ def _listed(
         elif power and base != ONE:
             factors.append(power_of(base, power))
     return Part(value, tuple(factors), of)
-
-
-def _content(values: list[Fraction]) -> Fraction:
-    return Fraction(gcd(*(v.numerator for v in values)), lcm(*(v.denominator for v in values)))
 
 
 def _nested(terms: Terms, bases: list[Term], order: list[int]) -> Term:

@@ -149,7 +149,9 @@ def _square(cell: Cell, first: Monomial, middle: Monomial, ratio: Fraction) -> _
 
 
 def simplest_fraction(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the least numerator and denominator between two positive ones."""
+    """The fraction with the least numerator and denominator from one to the other."""
+    if low <= 0:
+        return Fraction(0) if high >= 0 else -simplest_fraction(-high, -low)
     if low == high:
         return low
     if (whole := floor(low)) == low or whole + 1 <= high:

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import Relation
 from ..context import Context, Reduction, done
 from ..known import Evident, Known
 from ..linear import combination
-from ..polynomials import is_atom, is_call, quotient, root_of
+from ..polynomials import compound_atoms, is_atom, is_call, quotient, root_of
 from ..workspace import Stuck
 from .piecewise import by_pieces, pieces_in
 from .reducing import shown, system_of
-from .symmetry import by_ordering, symmetry_of
+from .symmetry import Symmetry, by_ordering, symmetry_of
 from .system import Allowance, Spent
+from .tangents import by_tangents
 
 _QUICK, _THOROUGH = 700, 120_000  # allowances
 _FEW_TERMS = 10
+_FEW_VARIABLES = 4
 Method = Callable[[Context, Relation], Known | None]
 
 
@@ -79,15 +82,35 @@ def _thoroughly(context: Context, goal: Relation) -> Known | None:
         known := combination(context, goal, context.hypotheses, 2)
     ):
         return known
-    if symmetry := symmetry_of(context, goal):
-        return by_ordering(context, goal, symmetry, _reduced)
-    return _reduced(context, goal)
+    symmetry = symmetry_of(context, goal)
+    attempts: list[Callable[[], Known | None]] = [
+        lambda: _ordered(context, goal, symmetry),
+        lambda: by_tangents(context, goal, symmetry, _directly),
+    ]
+    if len(goal.variables) > _FEW_VARIABLES or len(compound_atoms(goal.gap)) > 2:
+        attempts.reverse()
+    attempts.append(lambda: _reduced(context, goal, squares=True))
+    for attempt in attempts:
+        with suppress(KernelError, Stuck):
+            if known := attempt():
+                return known
+    return None
 
 
-def _reduced(context: Context, goal: Relation, thorough: bool = True) -> Known | None:
+def _directly(context: Context, goal: Relation) -> Known | None:
+    return quickly(context, goal) or _ordered(context, goal, symmetry_of(context, goal))
+
+
+def _ordered(context: Context, goal: Relation, symmetry: Symmetry | None) -> Known | None:
+    return by_ordering(context, goal, symmetry, _reduced) if symmetry else _reduced(context, goal)
+
+
+def _reduced(
+    context: Context, goal: Relation, thorough: bool = True, squares: bool = False
+) -> Known | None:
     allowance = Allowance(_THOROUGH if thorough else _QUICK, context.workspace.clock)
     with suppress(Spent):
-        return shown(system_of(context, goal, allowance, thorough), goal)
+        return shown(replace(system_of(context, goal, allowance, thorough), squares=squares), goal)
     return None
 
 

@@ -18,6 +18,7 @@ from ..polynomials import MAX_MONOMIALS, Poly, quotient, root_of, safe_factors
 from ..simplex import Rational
 from .cases import by_cells
 from .ratios import by_ratios
+from .squares import by_squares
 from .subdivision import subdivision
 from .system import Allowance, Fact, Ring, Sign, System, by_degree, by_power, grouped, places
 
@@ -162,19 +163,16 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     if forced := _forced(system, goal):
         yield _eliminating(system, goal, strict, *forced)
         return
-    facts, own = system.near(goal), places(goal)
+    system, own = _without_idle_roots(system, goal), places(goal)
+    facts = system.near(goal)
     roots = {f.root: int(f.poly.degrees()[f.root]) for f in facts if f.root is not None}
     roots = {place: degree for place, degree in roots.items() if place in own and degree > 1}
     linear = [fact for fact in facts if fact.poly.total_degree() == 1 and not fact.is_equation]
-    cuts = 0 if roots else 3 if any(fact.is_equation for fact in facts) else _MAX_CUTS
+    cuts = 0 if roots else 3 if len(linear) < len(facts) else _MAX_CUTS
     yield _by_cells(system, goal, strict, system.having(linear).near(goal), cuts)
     if roots:
         yield from _raising(system, goal, strict, roots)
-        return
-    # What a root says of other unknowns is the sign of its radicand, a hypothesis if it is needed.
-    unused = [f for f in facts if f.root is not None and system.ring.unknowns[f.root].args]
-    system = system.having(f for f in facts if f not in unused)
-    if set(facts := system.near(goal)) <= set(linear):
+    if roots or len(linear) == len(facts):
         return
     for fact in facts:
         if fact.poly.total_degree() > 1:
@@ -187,11 +185,22 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     yield _by_cells(system, goal, strict, facts)
 
 
+def _without_idle_roots(system: System, goal: Poly) -> System:
+    """The equation of a root that nothing else mentions says only what its radicand's sign does."""
+    for fact in system.facts:
+        if fact.root is not None and system.ring.unknowns[fact.root].args:
+            others = (f.poly for f in system.facts if f is not fact and len(f.poly) > 1)
+            if all(poly.degrees()[fact.root] <= 0 for poly in (goal, *others)):
+                return _without_idle_roots(system.without(fact), goal)
+    return system
+
+
 def _by_cells(
     system: System, goal: Poly, strict: bool, facts: Sequence[Fact], cuts: int = _MAX_CUTS
 ) -> Known | None:
-    tree = subdivision(system, goal, strict, facts, cuts)
-    return tree and by_cells(system, goal, strict, tree)
+    if tree := subdivision(system, goal, strict, facts, min(cuts, 3) if system.squares else cuts):
+        return by_cells(system, goal, strict, tree)
+    return by_squares(system, goal, strict, facts) if system.squares and cuts == _MAX_CUTS else None
 
 
 def _is_root(system: System, place: int) -> bool:

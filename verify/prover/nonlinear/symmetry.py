@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from ...kernel.book import mentions_model
 from ...kernel.errors import KernelError
-from ...kernel.terms import Relation, Statement, Term, variable
+from ...kernel.terms import Relation, Term, variable
 from ..cases import branches, by_cases
 from ..context import Context
 from ..known import Known
-from ..lemmas import Lemma, lemma
+from ..lemmas import Lemma, lemma, premises_of, statement_in
 from ..polynomials import is_zero
 
 Prover = Callable[[Context, Relation], Known | None]
@@ -31,12 +31,8 @@ def _mapping(names: Sequence[str], images: Sequence[str]) -> dict[str, Term]:
     return dict(zip(names, map(variable, images), strict=True))
 
 
-def _premises(context: Context) -> list[Relation]:
-    return list(dict.fromkeys(k.relation for k in context.hypotheses if k.relation.op != "!="))
-
-
 def symmetry_of(context: Context, goal: Relation) -> Symmetry | None:
-    names, premises = sorted(goal.variables), _premises(context)
+    names, premises = sorted(goal.variables), premises_of(context)
 
     def keeps(cycle: Sequence[str]) -> bool:
         moved = _mapping(cycle, [*cycle[1:], cycle[0]])
@@ -69,14 +65,12 @@ def by_ordering(
     context: Context, goal: Relation, symmetry: Symmetry, prove: Prover
 ) -> Known | None:
     """`prove` gets the goal with the variables in falling order; if cyclic, with the last least."""
-    names, premises = symmetry.names, _premises(context)
+    names = symmetry.names
     if len(names) > _MAX_ORDERED:
         return None
 
     def under(order: list[Relation], prover: Prover) -> Lemma | None:
-        statement = Statement(frozenset(), (*premises, *order), (goal,))
-        integers = context.scope.integers & statement.variables
-        return lemma(context.workspace, statement._replace(integers=integers), prover)
+        return lemma(context.workspace, statement_in(context, goal, order), prover)
 
     def falling(count: int, inner: Context, _: Relation = goal) -> Known | None:
         """The first `count` are in order already."""

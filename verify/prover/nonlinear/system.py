@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from flint import ctx, fmpq, fmpq_mpoly_ctx
@@ -112,6 +112,11 @@ def _rounded(values: Iterable[Ball], bits: int) -> list[Rational]:
         return [fmpq(*fraction(+value).as_integer_ratio()) for value in values]
 
 
+def content_of(poly: Poly) -> Rational:
+    """The positive number over which the coefficients are integers with no common factor."""
+    return reduce(fmpq.gcd, poly.coeffs(), fmpq(0))
+
+
 def places(poly: Poly) -> set[int]:
     """Of the unknowns that occur."""
     return {place for place, degree in enumerate(poly.degrees()) if degree > 0}
@@ -148,6 +153,7 @@ class System:
     allowance: Allowance
     thorough: bool  # whether the slow methods, and the solvers that they load, may be used
     points: Callable[[], list[Point]]  # where the hypotheses hold; asked for only if needed
+    squares: bool = False  # whether sums of squares take the place of cells
     proofs: dict[tuple[str, bool], Known | None] = field(default_factory=dict)
 
     def having(self, facts: Iterable[Fact]) -> System:
@@ -158,7 +164,7 @@ class System:
 
     @cached_property
     def hasty(self) -> System:
-        return replace(self, thorough=False, proofs={}) if self.thorough else self
+        return replace(self, thorough=False, squares=False, proofs={}) if self.thorough else self
 
     def near(self, poly: Poly) -> list[Fact]:
         """The facts that share an unknown with the polynomial, or with such a fact."""

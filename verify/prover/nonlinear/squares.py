@@ -1,0 +1,168 @@
+"""Sums of squares, also times the facts. A semidefinite program guesses which squares to use.
+
+Where the goal has zeros, each square must vanish there. The solver's matrices then are singular, so
+their kernels are rounded to exact ones, and it runs again on what is left. In the end, linear
+programming gives exact weights to short polynomials near those that the solver found.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, combinations_with_replacement
+from math import prod
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..known import Known, Part, summed
+from ..polynomials import Poly
+from ..simplex import nonnegative_weights, strict_weights
+from .system import Fact, System, by_degree, content_of, places
+
+_MAX_MONOMIALS = 28  # in one square
+_MAX_ENTRIES = 900  # in all the matrices
+_MAX_ROUNDS = 4
+
+
+class _Block(NamedTuple):
+    """Sums of squares of combinations of the basis, times the facts."""
+
+    facts: tuple[Fact, ...]
+    weight: Poly
+    basis: list[Poly]
+
+
+def by_squares(system: System, goal: Poly, strict: bool, facts: Sequence[Fact]) -> Known | None:
+    polys = [goal, *(fact.poly for fact in facts)]
+    gens = [system.ring.gens[place] for place in sorted(set().union(*map(places, polys)))]
+    homogeneous = all(len(by_degree(poly)) == 1 for poly in polys)
+    bases = gens if homogeneous else [*gens, system.ring.one]
+    least = int(goal.total_degree())
+    for degree in [least] if homogeneous else range(least, least + 4):
+        if degree > least and not facts:
+            break
+        multiples = [
+            (monomial, fact)
+            for fact in facts
+            if fact.is_equation
+            for monomial in _monomials(bases, degree - int(fact.poly.total_degree()))
+        ]
+        for count in (1, 2, 3):
+            blocks = list(_blocks(system, facts, bases, degree, count))
+            if count > 1 and not any(len(block.facts) == count for block in blocks):
+                continue
+            blocks = _pruned(blocks, goal, multiples)
+            sizes = [len(block.basis) for block in blocks]
+            entries = sum(size * (size + 1) // 2 for size in sizes)
+            if blocks and max(sizes) <= _MAX_MONOMIALS and entries <= _MAX_ENTRIES:
+                system.allowance.spend(30 * entries)
+                if known := _certified(system, goal, strict, blocks, multiples):
+                    return known
+    return None
+
+
+def _monomials(bases: Sequence[Poly], degree: int) -> list[Poly]:
+    chosen = combinations_with_replacement(bases, degree) if degree >= 0 else ()
+    return [prod(each, start=bases[0] ** 0) for each in chosen]
+
+
+def _blocks(
+    system: System, facts: Sequence[Fact], bases: list[Poly], degree: int, count: int
+) -> Iterator[_Block]:
+    inequalities = [fact for fact in facts if not fact.is_equation][:8]
+    for size in range(count + 1):
+        for chosen in combinations(inequalities, size):
+            weight = prod((fact.poly for fact in chosen), start=system.ring.one)
+            room = degree - int(weight.total_degree())
+            if 0 <= room <= 12 and (room % 2 == 0 or bases[-1].is_one()):
+                yield _Block(chosen, weight, _monomials(bases, room // 2))
+
+
+def _pruned(blocks: list[_Block], goal: Poly, multiples: list[tuple[Poly, Fact]]) -> list[_Block]:
+    """Without the monomials whose squares nothing could cancel."""
+    if len(blocks) != 1 or multiples or blocks[0].facts or len(blocks[0].basis) > 130:
+        return blocks
+    basis, size = blocks[0].basis, 0
+    while size != (size := len(basis)):
+        present = {*goal.monoms(), *((a * b).monomial(0) for a, b in combinations(basis, 2))}
+        basis = [each for each in basis if (each * each).monomial(0) in present]
+    return [blocks[0]._replace(basis=basis)] if basis else []
+
+
+def _certified(
+    system: System,
+    goal: Poly,
+    strict: bool,
+    blocks: list[_Block],
+    multiples: list[tuple[Poly, Fact]],
+) -> Known | None:
+    from .gram import factor_rows, gram_matrices, range_rows
+
+    free = [monomial * fact.poly for monomial, fact in multiples]
+    for _ in range(_MAX_ROUNDS):
+        system.allowance.clock.tick()
+        products = [
+            [[b.weight * p * q for q in b.basis[: k + 1]] for k, p in enumerate(b.basis)]
+            for b in blocks
+        ]
+        if (matrices := gram_matrices(goal, products, free)) is None:
+            return None
+        if (ranges := range_rows(matrices)) is None:
+            return None
+        if all(len(rows) == len(block.basis) for rows, block in zip(ranges, blocks, strict=True)):
+            break
+        narrowed = [b._replace(basis=_combined(r, b)) for r, b in zip(ranges, blocks, strict=True)]
+        if not (blocks := [block for block in narrowed if block.basis]):
+            return None
+    else:
+        return None
+    for fineness in (1, 8, 200):
+        rows = [factor_rows(matrix, fineness) for matrix in matrices]
+        chosen = [b._replace(basis=_combined(r, b)) for r, b in zip(rows, blocks, strict=True)]
+        if known := _weighed(system, goal, strict, chosen, multiples):
+            return known
+    return None
+
+
+def _combined(rows: list[list[Fraction]], block: _Block) -> list[Poly]:
+    return [
+        sum(fmpq(*c.as_integer_ratio()) * p for c, p in zip(row, block.basis, strict=True))
+        for row in rows
+    ]
+
+
+def _weighed(
+    system: System,
+    goal: Poly,
+    strict: bool,
+    blocks: list[_Block],
+    multiples: list[tuple[Poly, Fact]],
+) -> Known | None:
+    """The squares of the bases nearly add up to the goal; those of their sums mend the rest."""
+    ring = system.ring
+    options: list[tuple[Poly, int, tuple[Fact, ...]]] = []
+    options += [(side * each, 1, (fact,)) for each, fact in multiples for side in (1, -1)]
+    options += [(ring.one, 2, block.facts) for block in blocks if strict]
+    options += [(base, 2, block.facts) for block in blocks for base in block.basis]
+    for block in blocks:
+        for first, second in combinations(block.basis, 2):
+            options += [(first + second, 2, block.facts), (first - second, 2, block.facts)]
+    columns = [
+        prod((f.poly for f in of), start=base**power).to_dict() for base, power, of in options
+    ]
+    weights = nonnegative_weights(columns, goal.to_dict(), system.allowance.clock.tick)
+    if weights is not None and strict:
+        marked = {
+            position
+            for position, (base, _, of) in enumerate(options)
+            if base.is_constant() and all(fact.known.strict for fact in of)
+        }
+        weights = strict_weights(columns, goal.to_dict(), weights, marked)
+    if weights is None:
+        return None
+    parts: list[Part] = []
+    for position, weight in weights.items():
+        base, power, of = options[position]
+        content = content_of(base)
+        powers = [(ring.one * weight * content**power, 1), (base / content, power)]
+        parts.append(ring.part(powers, *(fact.known for fact in of)))
+    return summed(system.context, system.claim(goal, strict), parts)
