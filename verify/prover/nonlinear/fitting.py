@@ -9,6 +9,7 @@ from .leaves import simplest_fraction
 
 _LARGEST = 500.0
 _TOLERANCE = 1e-8
+_MAX_ITERATIONS = 1_000
 
 
 def short_solution(
@@ -27,6 +28,7 @@ def short_solution(
     ]
     ranges = [(0.0 if k < share_count else -_LARGEST, _LARGEST) for k in range(count)]
     solver = loaded(columns, [(-_TOLERANCE, inf)] * (len(scaled) - 1) + [(1, 1)], ranges)
+    solver.setOptionValue("simplex_iteration_limit", _MAX_ITERATIONS)
     solution = []
     for place in range(count):
         ends = []

@@ -1,7 +1,7 @@
 """The floating-point side of sums of squares. It loads NumPy, SciPy and Clarabel."""
 
 from fractions import Fraction
-from math import sqrt
+from math import lcm, sqrt
 from typing import Any
 
 import clarabel
@@ -13,7 +13,6 @@ from .leaves import simplest_fraction
 
 Matrix = Any
 _SMALL = 1e-6  # an eigenvalue below this share of the largest counts as 0
-_MAX_DENOMINATOR = 2_000
 
 
 def gram_matrices(
@@ -71,16 +70,20 @@ def range_rows(matrices: list[Matrix]) -> list[list[list[Fraction]]] | None:
     found = []
     for values, vectors in spectra:
         rows = vectors[:, values > _SMALL * top].T
-        noise = sqrt(max(1e-14, np.abs(values[values <= _SMALL * top]).max(initial=0) / top))
-        slack = Fraction(min(5e-3, 10 * noise))
-        exact = [
-            [simplest_fraction(x - slack, x + slack) for x in map(Fraction, r)]
-            for r in _reduced(rows)
-        ]
-        if any(each.denominator > _MAX_DENOMINATOR for row in exact for each in row):
+        if (exact := _recognised(_reduced(rows))) is None:
             return None
         found.append(exact)
     return found
+
+
+def _recognised(rows: Matrix) -> list[list[Fraction]] | None:
+    """Fractions near the entries, if those of each row have a small common denominator."""
+    for digits in (7, 6, 5, 4, 3):
+        slack = Fraction(3, 10**digits)
+        exact = [[simplest_fraction(x - slack, x + slack) for x in map(Fraction, r)] for r in rows]
+        if all(lcm(*(x.denominator for x in row)) * slack < Fraction(1, 20) for row in exact):
+            return exact
+    return None
 
 
 def _reduced(rows: Matrix) -> Matrix:

@@ -52,10 +52,10 @@ def leaf_for(system: System, cell: Cell, strict: bool) -> Leaf | None:
             share = min(goal[monomial] / value for monomial, value in power.terms())
             if share > 0 and cell.is_plain(rest := goal - share * power):
                 return Leaf(cell.sides, [Summand(share * goal**0, facts), Summand(rest)])
-    if cell.curved and cell.capacity <= _MAX_ROWS[system.thorough]:
+    if cell.curved and cell.capacity <= _MAX_ROWS[bool(system.effort)]:
         options = list(_multiples(cell))
     else:
-        options = _squares(cell, _MAX_NEGATIVE[system.thorough])
+        options = _squares(cell, _MAX_NEGATIVE[bool(system.effort)])
     if not options:
         return None
     return _weighed(system, cell, strict, options + list(_positive_powers(cell) if strict else ()))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import Relation
@@ -12,10 +11,11 @@ from ..linear import combination
 from ..polynomials import compound_atoms, is_atom, is_call, quotient, root_of
 from ..workspace import Stuck
 from .piecewise import by_pieces, pieces_in
-from .reducing import shown, system_of
+from .reducing import by_factors
 from .symmetry import Symmetry, by_ordering, symmetry_of
-from .system import Allowance, Spent
+from .system import Allowance, Effort, Spent
 from .tangents import by_tangents
+from .translating import system_of
 
 _QUICK, _THOROUGH = 700, 120_000  # allowances
 _FEW_TERMS = 10
@@ -70,7 +70,7 @@ def _quickly(context: Context, goal: Relation) -> Known | None:
         return by_pieces(context, goal, quickly)
     if goal.op in ("=", "!="):
         return _from_inequalities(context, goal, quickly)
-    return _reduced(context, goal, thorough=False)
+    return _reduced(context, goal, Effort.QUICK)
 
 
 def _thoroughly(context: Context, goal: Relation) -> Known | None:
@@ -87,9 +87,10 @@ def _thoroughly(context: Context, goal: Relation) -> Known | None:
         lambda: _ordered(context, goal, symmetry),
         lambda: by_tangents(context, goal, symmetry, _directly),
     ]
-    if len(goal.variables) > _FEW_VARIABLES or len(compound_atoms(goal.gap)) > 2:
+    many = len(goal.variables) > _FEW_VARIABLES and not quotient(goal.gap).bottom.is_one()
+    if many or len(compound_atoms(goal.gap)) > 2:
         attempts.reverse()
-    attempts.append(lambda: _reduced(context, goal, squares=True))
+    attempts.append(lambda: _reduced(context, goal, Effort.SQUARES))
     for attempt in attempts:
         with suppress(KernelError, Stuck):
             if known := attempt():
@@ -105,12 +106,11 @@ def _ordered(context: Context, goal: Relation, symmetry: Symmetry | None) -> Kno
     return by_ordering(context, goal, symmetry, _reduced) if symmetry else _reduced(context, goal)
 
 
-def _reduced(
-    context: Context, goal: Relation, thorough: bool = True, squares: bool = False
-) -> Known | None:
-    allowance = Allowance(_THOROUGH if thorough else _QUICK, context.workspace.clock)
+def _reduced(context: Context, goal: Relation, effort: Effort = Effort.THOROUGH) -> Known | None:
+    allowance = Allowance(_THOROUGH if effort else _QUICK, context.workspace.clock)
     with suppress(Spent):
-        return shown(replace(system_of(context, goal, allowance, thorough), squares=squares), goal)
+        system = system_of(context, goal, allowance, effort)
+        return by_factors(system, goal, *system.ring.fraction(goal.gap))
     return None
 
 

@@ -6,12 +6,12 @@ such as a >= b, and cases, narrow the region down to such charts.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from ...kernel.terms import ONE, Relation, Term
 from ..cases import branches, by_cases
@@ -19,7 +19,7 @@ from ..known import Known, Part, part, summed
 from ..laurent import Monomial, over, rational, times
 from ..polynomials import Poly, product
 from ..simplex import Rational
-from .system import Fact, Ring, System
+from .system import Fact, Ring, System, places
 
 _MAX_CHARTS = 8
 Wall = tuple[Monomial, Fact]  # the fact says that this product of the coordinates is at least 1
@@ -89,15 +89,29 @@ def _plans(chart: tuple[_Ratio, ...], walls: list[Wall], depth: int) -> Iterator
     yield _Cases(halves[0][0][high].powers, holds, fails)
 
 
-def by_ratios(
-    system: System,
-    goal: Poly,
-    strict: bool,
-    unit: Rational,
-    signs: dict[int, Known],
-    prove: Callable[[System, Poly, bool], Known | None],
+def _unit(binomial: Poly) -> Rational | None:
+    """A value of all unknowns at which the two terms cancel."""
+    (first, high), (second, low) = binomial.terms()
+    degree, power = int(sum(first) - sum(second)), -low / high
+    unit = fmpq(power.p.root(degree), power.q.root(degree)) if degree and power > 0 else fmpq(1)
+    return unit if unit**degree == power else None
+
+
+def by_ratios(system: System, goal: Poly, strict: bool, fact: Poly) -> Known | None:
+    """If the fact compares two monomials, it sets the unit in which unknowns are measured."""
+    if not system.effort or len(fact) != 2 or fact.total_degree() < 2 or not (unit := _unit(fact)):
+        return None
+    found = {k: system.hasty.nonnegative(system.ring.gens[k], True) for k in sorted(places(goal))}
+    signs = {place: sign for place, sign in found.items() if sign}
+    return (
+        _in_charts(system, goal, strict, unit, signs) if 1 < len(signs) == len(found) <= 4 else None
+    )
+
+
+def _in_charts(
+    system: System, goal: Poly, strict: bool, unit: Rational, signs: dict[int, Known]
 ) -> Known | None:
-    """`signs` shows the goal's unknowns positive. They are measured in multiples of the unit."""
+    """`signs` shows the goal's unknowns positive."""
     used = sorted(signs)
     unknowns = [system.ring.unknowns[place] for place in used]
 
@@ -109,9 +123,7 @@ def by_ratios(
 
     walls, shares = [], {}
     for fact in system.facts:
-        within = not any(
-            fact.poly.degrees()[k] for k in range(len(system.ring.gens)) if k not in signs
-        )
+        within = fact.places <= signs.keys()
         terms = sorted(measured(fact.poly).items(), key=lambda pair: pair[1])
         if within and not fact.is_equation and len(terms) == 2 and terms[0][1] == -terms[1][1]:
             walls.append((over(terms[1][0], terms[0][0]), fact))
@@ -143,7 +155,7 @@ def by_ratios(
         shifted = [tuple(map(int, over(row, tuple(lowest)))) for row in rows]
         poly = ring.flint.from_dict(dict(zip(shifted, terms_of_goal.values(), strict=True)))
         chart = replace(inner, ring=ring, facts=tuple(facts), proofs={}, points=list)
-        if (known := prove(chart, poly, strict)) is None:
+        if (known := chart.nonnegative(poly, strict)) is None:
             return None
         common = product(Fraction(1), zip(ring.unknowns, map(int, lowest), strict=True))
         return inner.following(claim, part(common), known, (), signs.values())

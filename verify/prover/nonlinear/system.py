@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from typing import NamedTuple
 
 from flint import ctx, fmpq, fmpq_mpoly_ctx
@@ -14,7 +15,7 @@ from flint import ctx, fmpq, fmpq_mpoly_ctx
 from ...kernel.errors import TooLarge
 from ...kernel.terms import ZERO, Relation, Term
 from ..context import Context
-from ..known import Known, Part, flattened, positive, summed
+from ..known import Evident, Known, Part, flattened, positive, summed
 from ..laurent import rational
 from ..numeric import Ball, Samples, fraction
 from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, total
@@ -22,6 +23,7 @@ from ..simplex import Rational
 from ..workspace import Clock
 
 _MAX_POINTS = 24
+Prover = Callable[["System", Poly, bool], Known | None]  # the flag is for a strict inequality
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,10 @@ class Fact:
     poly: Poly
     known: Known  # its gap is the polynomial
     root: int | None = None  # the place of r, if this began as an equation r^n = ...
+
+    @cached_property
+    def places(self) -> set[int]:
+        return places(self.poly)
 
     @property
     def is_equation(self) -> bool:
@@ -49,6 +55,12 @@ class Point(NamedTuple):
 class Sign(NamedTuple):
     side: int  # 1 or -1
     known: Known
+
+
+class Effort(IntEnum):
+    QUICK = 0  # no sample points, and no large linear programs
+    THOROUGH = 1
+    SQUARES = 2  # sums of squares take the place of long subdivisions
 
 
 class Spent(Exception):
@@ -151,27 +163,58 @@ class System:
     ring: Ring
     facts: tuple[Fact, ...]
     allowance: Allowance
-    thorough: bool  # whether the slow methods, and the solvers that they load, may be used
+    effort: Effort
     points: Callable[[], list[Point]]  # where the hypotheses hold; asked for only if needed
-    squares: bool = False  # whether sums of squares take the place of cells
+    prover: Prover
     proofs: dict[tuple[str, bool], Known | None] = field(default_factory=dict)
 
     def having(self, facts: Iterable[Fact]) -> System:
         return replace(self, facts=tuple(facts), proofs={})
+
+    def assuming(self, case: Context, poly: Poly) -> System:
+        """In a case that assumes that the polynomial is not negative."""
+        points = cache(lambda: [point for point in self.points() if point.refutes(-poly)])
+        facts = (*self.facts, Fact(poly, case.hypotheses[-1]))
+        return replace(self, context=case, facts=facts, points=points, proofs={})
 
     def without(self, fact: Fact) -> System:
         return self.having(each for each in self.facts if each is not fact)
 
     @cached_property
     def hasty(self) -> System:
-        return replace(self, thorough=False, squares=False, proofs={}) if self.thorough else self
+        return replace(self, effort=Effort.QUICK, proofs={}) if self.effort else self
 
     def near(self, poly: Poly) -> list[Fact]:
         """The facts that share an unknown with the polynomial, or with such a fact."""
-        reached, own = places(poly), [places(fact.poly) for fact in self.facts]
-        while more := [each for each in own if each & reached and each - reached]:
+        reached = places(poly)
+        while more := [f.places for f in self.facts if f.places & reached and f.places - reached]:
             reached = reached.union(*more)
-        return [fact for fact, each in zip(self.facts, own, strict=True) if each & reached]
+        return [fact for fact in self.facts if fact.places & reached]
+
+    def nonnegative(self, poly: Poly, strict: bool) -> Known | None:
+        if poly.is_constant():
+            value = poly.leading_coefficient()
+            claim = self.claim(poly, strict)
+            return (
+                Known(claim, Evident(), self.context)
+                if value > 0 or not (value or strict)
+                else None
+            )
+        if len(poly) > MAX_MONOMIALS:
+            return None
+        if (key := (str(poly), strict)) not in self.proofs:
+            self.proofs[key] = None  # it may be asked for again along the way
+            if not any(point.refutes(poly) for point in self.points()):
+                self.proofs[key] = self.prover(self, poly, strict)
+        return self.proofs[key]
+
+    def sign_of(self, poly: Poly, strict: bool) -> Sign | None:
+        likely = 1 if sum(poly.coeffs()) >= 0 else -1
+        for attempt in (self.hasty, self):
+            for side in (likely, -likely):
+                if known := attempt.nonnegative(side * poly, strict):
+                    return Sign(side, known)
+        return None
 
     def claim(self, poly: Poly, strict: bool) -> Relation:
         return positive(self.ring.term(poly), strict)

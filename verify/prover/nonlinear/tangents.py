@@ -16,7 +16,10 @@ from ..known import Known, part, positive, summed
 from ..lemmas import lemma, premises_of, statement_in
 from ..numeric import Ball, Samples, fraction
 from ..polynomials import (
+    compound_atoms,
     expanded,
+    factored,
+    is_call,
     is_zero,
     power_of,
     product,
@@ -31,7 +34,8 @@ from .rays import Spread, spread
 from .symmetry import Prover, Symmetry
 
 _FEW_VARIABLES = 4
-_MAX_COEFFICIENTS = 45
+_MAX_COEFFICIENTS = 32
+_MAX_FAILURES = 3
 Rotation = dict[str, Term]
 
 
@@ -73,13 +77,16 @@ def by_tangents(
     families = [
         _with_unit(each, d, whole, points.centre) for each, d in zip(families, degrees, strict=True)
     ]
-    for shape in _shapes(families, degrees, names, symmetry):
+    failures = 0
+    for shape in _shapes(families, degrees, names, symmetry, points.samples):
         if len(shape.below) + sum(map(len, shape.above)) > _MAX_COEFFICIENTS:
             continue
         rows = _conditions(families, rest, shape, points)
         weights = short_solution(rows, len(shape.below), context.workspace.clock.tick)
-        if weights and (known := _proof(context, goal, families, rest, shape, weights, prove)):
-            return known
+        if weights:
+            known = _proof(context, goal, families, rest, shape, weights, prove)
+            if known or (failures := failures + 1) == _MAX_FAILURES:
+                return known
     return None
 
 
@@ -155,6 +162,7 @@ def _shapes(
     degrees: list[Fraction | None],
     names: list[str],
     symmetry: Symmetry | None,
+    samples: Samples,
 ) -> Iterator[_Shape]:
     """From the simplest."""
     owns = [sorted(each.term.variables) for each in families]
@@ -165,16 +173,36 @@ def _shapes(
     pad = [ONE] if None in degrees else []
     lifts = [1 if pad else int((degree or 0) // 1) for degree in degrees]
     group = _group(symmetry) if few else [{}]
+    later = []
     for low in range(max(0, -min(lifts)), 5):
         below = _monomials([*map(variable, names), *pad], low) if few else [power_of(whole, low)]
-        above = []
+        plain, richer = [], []
         for family, own, lift in zip(families, owns, lifts, strict=True):
-            bases = [*map(variable, names)] if few else [*map(variable, own), whole]
+            bases = [*map(variable, names), *pad] if few else [*map(variable, own), whole, *pad]
             keeping = [
-                each for each in group if is_zero(family.term.substitute(each) - family.term)
+                move for move in group if is_zero(family.term.substitute(move) - family.term)
             ]
-            above.append(_symmetrised(_monomials([*bases, *pad], low + lift), keeping))
-        yield _Shape(_symmetrised(below, group), above)
+            plain.append(_symmetrised(_monomials(bases, low + lift), keeping))
+            richer.append(list(plain[-1]))
+            if carrier := _carrier(family):
+                room = low + lift - int(_degree(carrier, samples) or 0)
+                richer[-1] += [carrier * m for m in _symmetrised(_monomials(bases, room), keeping)]
+        yield _Shape(_symmetrised(below, group), plain)
+        if richer != plain and not pad:
+            later.append(_Shape(_symmetrised(below, group), richer))
+    yield from later
+
+
+def _carrier(family: _Family) -> Term | None:
+    """The term with its square root squared, which shares its zeros and poles."""
+    roots = [pair for pair in factored(family.term).factors if is_call(pair[0], "sqrt")]
+    if family.unit != ONE or len(roots) != 1 or len(compound_atoms(family.term)) != 1:
+        return None
+    return (
+        tidy(tidy(family.term).replace(roots[0][0], roots[0][0].args[0]))
+        if abs(roots[0][1]) == 1
+        else None
+    )
 
 
 def _group(symmetry: Symmetry | None) -> list[Rotation]:
@@ -185,7 +213,7 @@ def _group(symmetry: Symmetry | None) -> list[Rotation]:
 
 
 def _monomials(bases: Sequence[Term], degree: int) -> list[Term]:
-    chosen = combinations_with_replacement(bases, degree)
+    chosen = combinations_with_replacement(bases, degree) if degree >= 0 else ()
     return [
         product(Fraction(1), [(base, each.count(base)) for base in bases if base != ONE])
         for each in chosen
@@ -249,7 +277,8 @@ def _proof(
         parts += [
             part(ONE, found.used(context, claim.substitute(at), at)) for at in family.rotations
         ]
-        every = expanded(total([above.substitute(at) for at in family.rotations]))
+        every = total([above.substitute(at) for at in family.rotations])
+        every = expanded(every) if quotient(every).bottom.is_one() else every
         bounds.append(_quotient(family.unit, every, below))
     known = prove(context, positive(total([*bounds, rest]), 0 not in goal.signs))
     return known and summed(context, goal, [*parts, part(ONE, known)])

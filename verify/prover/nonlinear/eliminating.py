@@ -1,0 +1,143 @@
+"""Removes one unknown from a goal: by an equation, by a bound, or by completing a square."""
+
+from collections.abc import Iterable, Sequence
+
+from ..known import Known
+from ..polynomials import Poly
+from .ratios import by_ratios
+from .system import Fact, Sign, System, by_power
+
+
+def linear_in(fact: Fact) -> list[int]:
+    """The places of the unknowns whose only power is the first, by their coefficients' degrees."""
+    found = [place for place, degree in enumerate(fact.poly.degrees()) if degree == 1]
+    return sorted(found, key=lambda place: fact.poly.derivative(place).total_degree())
+
+
+def forced_elimination(system: System, goal: Poly) -> tuple[Fact, int] | None:
+    """An equation and an unknown whose removal, or whose lowering to lesser powers, is a gain."""
+    if not any(fact.is_equation for fact in system.facts):
+        return None
+    equations, degrees = [fact for fact in system.near(goal) if fact.is_equation], goal.degrees()
+    roots = {fact.root for fact in system.facts}
+    for equation in (each for each in equations if each.root is None):
+        plain = [k for k in linear_in(equation) if equation.poly.derivative(k).is_constant()]
+        if usable := [place for place in plain if place not in roots]:
+            is_linear = equation.poly.total_degree() == 1
+            return equation, min(usable, key=degrees.__getitem__) if is_linear else usable[0]
+    for each in equations:
+        if each.root is not None and degrees[each.root] >= each.poly.degrees()[each.root] > 1:
+            return each, each.root
+    return None
+
+
+def _modulo(poly: Poly, equation: Poly, place: int) -> tuple[Poly, tuple[Poly, int]]:
+    """Puts r/c for x^k, where the equation is c x^k = r. Gives c^n poly, reduced, with c and n."""
+    low, *middle, high = by_power(equation, place)
+    step, row, unknown = len(middle) + 1, by_power(poly, place), poly.context().gen(place)
+    count = (len(row) - 1) // step
+    reduced = sum(
+        each * unknown ** (k % step) * (-low) ** (k // step) * high ** (count - k // step)
+        for k, each in enumerate(row)
+    )
+    return reduced, (high, count)
+
+
+def _leading_sign(system: System, fact: Fact, place: int) -> Sign | None:
+    low, *middle, high = by_power(fact.poly, place)
+    others, unknown = system.without(fact).hasty, system.ring.gens[place]
+    if (sign := others.sign_of(high, strict=True)) or middle:
+        return sign
+    # With x > 0 and r > 0, either c x = r or c x >= r gives c > 0.
+    if (own := others.nonnegative(unknown, True)) is None:
+        return None
+    for side in (1, -1) if fact.is_equation else (1,):
+        if rest := others.nonnegative(-side * low, True):
+            claim, share = system.claim(side * high, True), system.ring.part([(unknown, -1)])
+            source = share._replace(scale=share.scale * side, of=(fact.known,))
+            return Sign(side, system.following(claim, share, rest, [source], [own]))
+    return None
+
+
+def _rewritten(system: System, old: Fact, source: Fact, place: int, sign: Sign) -> Fact:
+    reduced, (scale, count) = _modulo(old.poly, sign.side * source.poly, place)
+    excess = (reduced - scale**count * old.poly) / source.poly
+    parts = [system.ring.part([(scale, count)], old.known)]
+    parts.append(system.ring.part([(excess, 1)], source.known))
+    return system.derived(old, reduced, parts, [sign.known])
+
+
+def _with_sign(system: System, facts: Iterable[Fact], scale: Poly, sign: Sign) -> System:
+    every = (*facts, Fact(scale, sign.known)) if scale.total_degree() > 1 else facts
+    return system.having(fact for fact in every if not fact.poly.is_constant())
+
+
+def eliminating(
+    system: System, goal: Poly, strict: bool, equation: Fact, place: int
+) -> Known | None:
+    if (sign := _leading_sign(system, equation, place)) is None:
+        return None
+    reduced, factor = _modulo(goal, sign.side * equation.poly, place)
+    inner, known = system, None
+    if equation.poly.degrees()[place] == 1:
+        facts = [
+            _rewritten(system, fact, equation, place, sign) if place in fact.places else fact
+            for fact in system.without(equation).facts
+        ]
+        inner = _with_sign(system, facts, factor[0], sign)
+        known = by_ratios(inner, reduced, strict, equation.poly)
+    known = known or inner.nonnegative(reduced, strict)
+    return known and lifted(system, goal, known, reduced, factor, equation, [sign.known])
+
+
+def bounding(system: System, goal: Poly, strict: bool, fact: Fact, place: int) -> Known | None:
+    """The fact bounds the unknown, and the goal is least at that bound."""
+    if (sign := _leading_sign(system, fact, place)) is None:
+        return None
+    reduced, factor = _modulo(goal, sign.side * fact.poly, place)
+    excess = (factor[0] ** factor[1] * goal - reduced) / fact.poly
+    if (slope := system.without(fact).hasty.nonnegative(excess, False)) is None:
+        return None
+    facts = []
+    for other in system.without(fact).facts:
+        weight = -sign.side * other.poly.derivative(place)
+        if weight.is_zero() or other.is_equation:
+            facts.append(other)
+        elif weight.is_constant() and weight.leading_coefficient() > 0:
+            facts.append(_rewritten(system, other, fact, place, sign))
+    if (known := _with_sign(system, facts, factor[0], sign).nonnegative(reduced, strict)) is None:
+        return None
+    return lifted(system, goal, known, reduced, factor, fact, [sign.known, slope])
+
+
+def lifted(
+    system: System,
+    goal: Poly,
+    known: Known,
+    reduced: Poly,
+    factor: tuple[Poly, int],
+    fact: Fact,
+    needs: Sequence[Known],
+) -> Known:
+    """With the factor c^n: c^n goal is what is known, plus a multiple of the fact."""
+    (scale, count), ring = factor, system.ring
+    excess = (scale**count * goal - reduced) / fact.poly
+    rest = [ring.part([(excess, 1), (scale, -count)], fact.known)]
+    claim = system.claim(goal, known.strict)
+    return system.following(claim, ring.part([(scale, -count)]), known, rest, needs)
+
+
+def completing_square(system: System, goal: Poly, strict: bool, among: set[int]) -> Known | None:
+    """a x^2 + b x + c = (2 a x + b)^2/(4 a) + (4 a c - b^2)/(4 a)"""
+    ring, degrees = system.ring, goal.degrees()
+    rows = {place: by_power(goal, place) for place in sorted(among) if degrees[place] == 2}
+    for place in sorted(rows, key=lambda each: rows[each][2].total_degree())[:2]:
+        c, b, a = rows[place]
+        if (sign := system.hasty.nonnegative(a, True)) is None:
+            continue
+        if known := system.nonnegative(4 * a * c - b * b, strict):
+            square = ring.part([(2 * a * ring.gens[place] + b, 2), (4 * a, -1)])
+            claim = system.claim(goal, strict)
+            return system.following(claim, ring.part([(4 * a, -1)]), known, [square], [sign])
+        return None
+    return None

@@ -1,0 +1,74 @@
+"""From a goal and its context to a system of polynomials."""
+
+from contextlib import suppress
+from functools import cache
+
+from ...kernel.domains import whole_exponent
+from ...kernel.errors import KernelError
+from ...kernel.terms import Relation, Term
+from ..context import Context
+from ..known import Known
+from ..linear import evident_sign
+from ..orders import undone
+from ..polynomials import quotient, root_of
+from .reducing import reduced_to_cells
+from .system import Allowance, Effort, Fact, Ring, System
+
+
+def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Effort) -> System:
+    """With the hypotheses that bear on the goal, and what is known of each atom."""
+    unknowns, knowns = dict[Term, None](), list[Known]()
+
+    def admit(gap: Term) -> None:
+        for atom in quotient(gap).atoms:
+            if atom not in unknowns:
+                unknowns[atom] = None
+                if root_of(atom):
+                    add(undone(context, atom))
+                if (atom.args or context.parent) and (sign := evident_sign(context, atom)):
+                    knowns.append(sign)
+
+    def add(known: Known) -> None:
+        with suppress(KernelError):
+            admit(known.gap)
+            knowns.append(known)
+
+    admit(goal.gap)
+    for known in _bearing_on(goal, context):
+        add(known)
+    ring, facts, quotients = Ring(list(unknowns)), [], []
+    for known in knowns:
+        top, bottom = ring.fraction(known.gap)
+        fact = Fact(top, known, _root_defined(ring, known.relation))
+        if bottom.is_one():
+            facts.append(fact)
+        else:
+            quotients.append((fact, bottom))
+    # Where all facts are linear, a false goal soon fails at a corner, and no sample is needed.
+    sampled = effort and (quotients or any(fact.poly.total_degree() > 1 for fact in facts))
+    points = cache(lambda: ring.points(context.samples) if sampled else [])
+    system = System(context, ring, tuple(facts), allowance, effort, points, reduced_to_cells)
+    for fact, bottom in quotients:
+        if found := system.sign_of(bottom, strict=True):
+            parts = [ring.part([(found.side * bottom, 1)], fact.known)]
+            facts.append(system.derived(fact, found.side * fact.poly, parts, [found.known]))
+            system = system.having(facts)
+    return system.having(fact for fact in facts if not fact.poly.is_constant())
+
+
+def _bearing_on(goal: Relation, context: Context) -> list[Known]:
+    names = goal.variables
+    while True:
+        near = [
+            k for k in context.hypotheses if k.relation.variables & names and k.relation.op != "!="
+        ]
+        if (wider := names.union(*(known.relation.variables for known in near))) == names:
+            return near
+        names = wider
+
+
+def _root_defined(ring: Ring, relation: Relation) -> int | None:
+    left, op, right = relation
+    if op != "=" or left.op != "pow" or (whole_exponent(left) or 0) < 2:
+        return None
+    return None if left.args[0] in right.subterms() else ring.places.get(left.args[0])
