@@ -34,6 +34,7 @@ class Cell(NamedTuple):
     walls: tuple[Held, ...]  # linear inequalities that still cross the cell
     curved: tuple[Held, ...]  # all other facts
     units: tuple[tuple[Poly, Fact | None], ...]  # linear and positive; None is for 1
+    axes: tuple[Poly, ...]  # the first cell's coordinates; kept only if there are curved facts
 
     def replacing(self, place: int, form: Poly, strict: bool, known: Known | None = None) -> Cell:
         """`form`, which is linear, becomes a coordinate."""
@@ -49,6 +50,7 @@ class Cell(NamedTuple):
             tuple((poly.compose(*gens), fact) for poly, fact in self.walls),
             tuple((poly.compose(*gens), fact) for poly, fact in self.curved),
             tuple((poly.compose(*gens), fact) for poly, fact in self.units),
+            tuple(poly.compose(*gens) for poly in self.axes),
         )
 
     def is_signed(self, powers: Sequence[int]) -> bool:
@@ -102,7 +104,8 @@ def whole_region(system: System, goal: Poly, facts: Sequence[Fact]) -> Cell | No
     curved = [each for each in held if each[0].total_degree() > 1 or each[1].is_equation]
     units: list[tuple[Poly, Fact | None]] = [(one, None)] if has_one else []
     units += [each for each in walls if each[1].known.strict]
-    return Cell(tuple(sides), lifted(components[0], degree), (*walls,), (*curved,), (*units,))
+    axes = ring.gens() if curved else ()
+    return Cell((*sides,), lifted(components[0], degree), (*walls,), (*curved,), (*units,), axes)
 
 
 def fitted(cell: Cell) -> Cell:

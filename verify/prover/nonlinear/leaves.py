@@ -127,17 +127,17 @@ def _squares(cell: Cell, limit: int) -> list[_Option]:
             if 4 * len(pairs) * sum(ends[m] * ends[n] for m, n in pairs) < value**2:
                 return []
             for first, last in pairs:
-                for ratio in _ratios(rational(ends[last] / ends[first])):
+                balance = rational(ends[last] / ends[first])
+                for ratio in dict.fromkeys([near_root(balance, 20), near_root(balance, 1)]):
                     options.append(_square(cell, first, middle, ratio if value > 0 else -ratio))
     return options
 
 
-def _ratios(square: Fraction) -> list[Fraction]:
-    """Short numbers near the root."""
+def near_root(square: Fraction, closeness: int) -> Fraction:
+    """A short fraction, whose ratio to the square root is within 1 + 1/closeness."""
     top, bottom = square.as_integer_ratio()
-    root = Fraction(isqrt(top * bottom << 20), bottom << 10)
-    spreads = (Fraction(21, 20), Fraction(2))
-    return list(dict.fromkeys(simplest_fraction(root / each, root * each) for each in spreads))
+    root, spread = Fraction(isqrt(top * bottom << 20), bottom << 10), 1 + Fraction(1, closeness)
+    return simplest_fraction(root / spread, root * spread)
 
 
 def _square(cell: Cell, first: Monomial, middle: Monomial, ratio: Fraction) -> _Option:

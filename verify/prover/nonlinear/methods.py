@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import Relation
@@ -12,12 +13,12 @@ from ..polynomials import compound_atoms, is_atom, is_call, quotient, root_of
 from ..workspace import Stuck
 from .piecewise import by_pieces, pieces_in
 from .reducing import by_factors
-from .symmetry import Symmetry, by_ordering, symmetry_of
+from .symmetry import by_ordering, symmetry_of
 from .system import Allowance, Effort, Spent
 from .tangents import by_tangents
 from .translating import system_of
 
-_QUICK, _THOROUGH = 700, 120_000  # allowances
+_QUICK, _BRIEF, _LONG = 900, 5_000, 80_000  # allowances
 _FEW_TERMS = 10
 _FEW_VARIABLES = 4
 Method = Callable[[Context, Relation], Known | None]
@@ -39,7 +40,13 @@ def quickly(context: Context, goal: Relation) -> Known | None:
 
 
 def thoroughly(context: Context, goal: Relation) -> Known | None:
+    """Goes on for long only where there is symmetry, of which no other search makes use."""
     return _remembered(context, goal, _thoroughly) if is_algebraic(goal) else None
+
+
+def exhaustively(context: Context, goal: Relation) -> Known | None:
+    """May take seconds."""
+    return _remembered(context, goal, _exhaustively) if is_algebraic(goal) else None
 
 
 def exact_search(context: Context, goal: Relation, depth: int) -> Known | None:
@@ -51,7 +58,7 @@ def _remembered(context: Context, goal: Relation, method: Method) -> Known | Non
     if (key := (method, goal)) not in context.cache:
         context.cache[key] = found = None  # a side condition may lead back here
         try:
-            with suppress(KernelError, Stuck, Spent):
+            with suppress(KernelError, Stuck):
                 found = method(context, goal)
         finally:
             del context.cache[key]
@@ -61,55 +68,67 @@ def _remembered(context: Context, goal: Relation, method: Method) -> Known | Non
 
 
 def _quickly(context: Context, goal: Relation) -> Known | None:
-    facts = context.hypotheses
-    if known := context.evident(goal) or combination(context, goal, facts):
+    if known := context.evident(goal):
         return known
     if not is_algebraic(goal):
-        return None
+        return combination(context, goal, context.hypotheses)
     if pieces_in(context, goal):
         return by_pieces(context, goal, quickly)
+    if known := combination(context, goal, context.hypotheses):
+        return known
     if goal.op in ("=", "!="):
         return _from_inequalities(context, goal, quickly)
-    return _reduced(context, goal, Effort.QUICK)
+    return _reduced(context, goal, _QUICK, Effort.QUICK)
 
 
 def _thoroughly(context: Context, goal: Relation) -> Known | None:
     if pieces_in(context, goal):
-        return by_pieces(context, goal, lambda *case: quickly(*case) or thoroughly(*case))
+        return by_pieces(context, goal, _in_turn(quickly, thoroughly))
     if goal.op in ("=", "!="):
-        return _from_inequalities(context, goal, thoroughly)
+        return _from_inequalities(context, goal, _in_turn(quickly, thoroughly))
     if len(quotient(goal.gap).top) <= _FEW_TERMS and (
         known := combination(context, goal, context.hypotheses, 2)
     ):
         return known
     symmetry = symmetry_of(context, goal)
-    attempts: list[Callable[[], Known | None]] = [
-        lambda: _ordered(context, goal, symmetry),
-        lambda: by_tangents(context, goal, symmetry, _directly),
-    ]
+    if symmetry and len(symmetry.names) > 2:
+        return exhaustively(context, goal)
+    return _ordered(context, goal, _BRIEF)
+
+
+def _exhaustively(context: Context, goal: Relation) -> Known | None:
+    if pieces_in(context, goal):
+        return by_pieces(context, goal, _in_turn(quickly, thoroughly, exhaustively))
+    if goal.op in ("=", "!="):
+        return _from_inequalities(context, goal, _in_turn(quickly, exhaustively))
+    methods: list[Method] = [_ordered, partial(by_tangents, prove=_in_turn(quickly, _ordered))]
     many = len(goal.variables) > _FEW_VARIABLES and not quotient(goal.gap).bottom.is_one()
     if many or len(compound_atoms(goal.gap)) > 2:
-        attempts.reverse()
-    attempts.append(lambda: _reduced(context, goal, Effort.SQUARES))
-    for attempt in attempts:
-        with suppress(KernelError, Stuck):
-            if known := attempt():
-                return known
-    return None
+        methods.reverse()
+    return _in_turn(*methods, partial(_reduced, effort=Effort.SQUARES))(context, goal)
 
 
-def _directly(context: Context, goal: Relation) -> Known | None:
-    return quickly(context, goal) or _ordered(context, goal, symmetry_of(context, goal))
+def _in_turn(*methods: Method) -> Method:
+    def first(context: Context, goal: Relation) -> Known | None:
+        for method in methods:
+            with suppress(KernelError, Stuck):
+                if known := method(context, goal):
+                    return known
+        return None
+
+    return first
 
 
-def _ordered(context: Context, goal: Relation, symmetry: Symmetry | None) -> Known | None:
-    return by_ordering(context, goal, symmetry, _reduced) if symmetry else _reduced(context, goal)
+def _ordered(context: Context, goal: Relation, units: int = _LONG) -> Known | None:
+    prove, symmetry = partial(_reduced, units=units), symmetry_of(context, goal)
+    return by_ordering(context, goal, symmetry, prove) if symmetry else prove(context, goal)
 
 
-def _reduced(context: Context, goal: Relation, effort: Effort = Effort.THOROUGH) -> Known | None:
-    allowance = Allowance(_THOROUGH if effort else _QUICK, context.workspace.clock)
+def _reduced(
+    context: Context, goal: Relation, units: int = _LONG, effort: Effort = Effort.THOROUGH
+) -> Known | None:
     with suppress(Spent):
-        system = system_of(context, goal, allowance, effort)
+        system = system_of(context, goal, Allowance(units, context.workspace.clock), effort)
         return by_factors(system, goal, *system.ring.fraction(goal.gap))
     return None
 

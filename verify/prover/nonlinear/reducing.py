@@ -5,7 +5,7 @@ from math import prod
 
 from ...kernel.terms import Relation
 from ..known import Known, summed
-from ..polynomials import Poly
+from ..polynomials import Poly, safe_factors
 from .cases import by_cells
 from .eliminating import bounding, completing_square, eliminating, forced_elimination, linear_in
 from .homogenising import homogenised
@@ -31,11 +31,11 @@ def by_factors(system: System, claim: Relation, top: Poly, bottom: Poly) -> Know
     system.allowance.spend(10 + len(top))
     if top.is_zero():
         return None if strict else summed(system.context, claim, [])
-    above = sorted(top.factor()[1], key=lambda pair: (pair[0].total_degree(), len(pair[0])))
+    above = sorted(safe_factors(top)[1], key=lambda pair: (pair[0].total_degree(), len(pair[0])))
     main = next((base for base, power in reversed(above) if power % 2), None)
     outside: Factors = []
     needs = []
-    for base, power in [*((base, -power) for base, power in bottom.factor()[1]), *above]:
+    for base, power in [*((base, -power) for base, power in safe_factors(bottom)[1]), *above]:
         if base is main or (power % 2 == 0 and not (strict and power > 0)):
             outside.append((base, int(power - power % 2)))
         elif sign := system.sign_of(base, strict or power < 0):

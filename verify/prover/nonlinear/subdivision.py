@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
-from math import comb
+from math import prod
+from operator import mul
 from typing import NamedTuple
 
 from flint import fmpq_poly
@@ -18,7 +19,7 @@ from ..laurent import rational
 from ..numeric import fraction
 from ..polynomials import Poly
 from .cell import Cell, Side, fitted, weights_of, whole_region
-from .leaves import Leaf, leaf_for, simplest_fraction
+from .leaves import Leaf, leaf_for, near_root, simplest_fraction
 from .system import Fact, System, places
 
 _MAX_DEPTH = 30
@@ -81,24 +82,35 @@ def _cut(system: System, cell: Cell) -> Choice | None:
     pairs = list(combinations(used, 2))
     dips = [(*dip, pair) for pair in pairs if (dip := _dip(cell, *pair))]
     if dips:
-        clearance, ratio, (first, second) = min(dips)
-        form = ratio.denominator * gens[first] - ratio.numerator * gens[second]
-        return None if clearance < 0 else (first, second, form)
+        clearance, ratio, pair = min(dips)
+        return None if clearance < 0 else _through(cell, ratio, *pair)
     if not cell.curved and cell.is_plain(cell.goal):
         return None  # only strictness is lacking
+    if cell.axes:
+        return _halving_longest_edge(cell, pairs)
     system.allowance.spend(len(cell.goal) * len(used))
-    choices = [(first, second, gens[first] - gens[second]) for first, second in pairs]
-    if cell.curved:
-        return max(choices, key=lambda each: sum(_change(poly, *each[:2]) for poly in polys))
     bare = cell._replace(units=())
+    choices = [(first, second, gens[first] - gens[second]) for first, second in pairs]
     return min(choices, key=lambda each: sum(_negativity(h.goal) for h in bare.halves(*each)))
 
 
-def _change(poly: Poly, first: int, second: int) -> float:
-    """How much it varies along an edge, as a share of its size."""
-    degree, row = int(poly.total_degree()), _along(poly, first, second)
-    values = [row[k] / comb(degree, k) for k in range(degree + 1)]
-    return float((max(values) - min(values)) / max(map(abs, poly.coeffs())))
+def _halving_longest_edge(cell: Cell, pairs: list[tuple[int, int]]) -> Choice:
+    """As the angle between its corners measures it."""
+    corners = list(zip(*map(weights_of, cell.axes), strict=True))
+
+    def inner(first: int, second: int) -> Fraction:
+        return rational(sum(map(mul, corners[first], corners[second])))
+
+    def closeness(pair: tuple[int, int]) -> Fraction:
+        return inner(*pair) * abs(inner(*pair)) / prod(inner(each, each) for each in pair)
+
+    first, second = min(pairs, key=closeness)
+    return _through(cell, near_root(inner(second, second) / inner(first, first), 3), first, second)
+
+
+def _through(cell: Cell, ratio: Fraction, first: int, second: int) -> Choice:
+    gens = cell.goal.context().gens()
+    return first, second, ratio.denominator * gens[first] - ratio.numerator * gens[second]
 
 
 def _negativity(poly: Poly) -> float:
@@ -132,6 +144,12 @@ def _dip(cell: Cell, first: int, second: int) -> tuple[Fraction, Fraction] | Non
     goal = _along(cell.goal, first, second)
     if min(goal.coeffs(), default=0) >= 0:
         return None
+    if cell.curved:
+        zeros = [zero for zero, _ in goal.roots() if zero > 0]
+        for poly, fact in cell.curved:
+            along = _along(poly, first, second)
+            zeros = [x for x in zeros if not along(x) or (along(x) > 0 and not fact.is_equation)]
+        return min(((Fraction(0), rational(zero)) for zero in zeros), default=None)
     found = []
     for factor, power in goal.factor()[1]:
         if factor.degree() == 1:
@@ -139,7 +157,7 @@ def _dip(cell: Cell, first: int, second: int) -> tuple[Fraction, Fraction] | Non
         else:
             roots = [(fraction(z.real), abs(fraction(z.imag))) for z, _ in factor.complex_roots()]
         for real, imaginary in (each for each in roots if each[0] > 0):
-            if not imaginary and not cell.curved and (power % 2 or factor.degree() > 1):
+            if not imaginary and (power % 2 or factor.degree() > 1):
                 return Fraction(-1), real
             if imaginary or factor.degree() == 1:
                 reach = min(imaginary, real) / 2

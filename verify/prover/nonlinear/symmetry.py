@@ -32,6 +32,10 @@ def _mapping(names: Sequence[str], images: Sequence[str]) -> dict[str, Term]:
 
 
 def symmetry_of(context: Context, goal: Relation) -> Symmetry | None:
+    return context.once(("symmetry", goal), lambda: _symmetry(context, goal))
+
+
+def _symmetry(context: Context, goal: Relation) -> Symmetry | None:
     names, premises = sorted(goal.variables), premises_of(context)
 
     def keeps(cycle: Sequence[str]) -> bool:

@@ -31,7 +31,7 @@ from ..polynomials import (
 )
 from .fitting import short_solution
 from .rays import Spread, spread
-from .symmetry import Prover, Symmetry
+from .symmetry import Prover, Symmetry, symmetry_of
 
 _FEW_VARIABLES = 4
 _MAX_COEFFICIENTS = 32
@@ -54,15 +54,13 @@ class _Shape(NamedTuple):
     above: list[list[Term]]
 
 
-def by_tangents(
-    context: Context, goal: Relation, symmetry: Symmetry | None, prove: Prover
-) -> Known | None:
+def by_tangents(context: Context, goal: Relation, prove: Prover) -> Known | None:
     names, premises = sorted(goal.variables), premises_of(context)
     if len(names) < 2 or any(each.variables - goal.variables for each in premises):
         return None
     if not all(context.scope.evident(positive(variable(name), False)) for name in names):
         return None
-    terms = list(_summands(goal.gap))
+    terms, symmetry = list(_summands(goal.gap)), symmetry_of(context, goal)
     hard = [each for each in terms if _root_degree(each) > 1]
     if not hard and symmetry:
         hard = [each for each in terms if _is_curved(each) and not _is_fixed(each, symmetry)]

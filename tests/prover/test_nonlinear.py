@@ -1,0 +1,177 @@
+"""Each exact method alone, on a claim that needs it and on a false twin. The kernel checks all."""
+
+from fractions import Fraction as F
+from functools import partial
+from random import Random
+
+import pytest
+
+import verify
+from tests.inequalities import oracle
+from verify.kernel.checker import Checker, lines_of
+from verify.kernel.limits import Budget
+from verify.kernel.parser import parse_statement
+from verify.prover.nonlinear.fitting import short_solution
+from verify.prover.nonlinear.methods import exact_search, exhaustively, quickly
+from verify.prover.nonlinear.reducing import by_factors
+from verify.prover.nonlinear.symmetry import by_ordering, symmetry_of
+from verify.prover.nonlinear.system import Allowance, Effort
+from verify.prover.nonlinear.tangents import by_tangents
+from verify.prover.nonlinear.translating import system_of
+from verify.prover.steps import Draft, searching
+from verify.prover.workspace import Clock
+
+POSITIVE = ["x > 0", "y > 0", "z > 0"]
+
+
+def reduced(context, goal, effort=Effort.THOROUGH):
+    system = system_of(context, goal, Allowance(10**6, Clock()), effort)
+    return by_factors(system, goal, *system.ring.fraction(goal.gap))
+
+
+def ordered(context, goal):
+    return by_ordering(context, goal, symmetry_of(context, goal), reduced)
+
+
+def tangents(context, goal):
+    return by_tangents(context, goal, lambda *each: quickly(*each) or reduced(*each))
+
+
+squares = partial(reduced, effort=Effort.SQUARES)
+
+
+def steps_by(method, assume, claim):
+    """The checked steps of the method's proof, or None if it finds none."""
+    statement, draft = parse_statement([], assume, [claim]), Draft(False, Clock())
+    with searching():
+        context = draft.context(statement, exact_search)
+        if (known := method(context, statement.claims[0])) is None:
+            return None
+        draft.add("claim", statement, context, [known])
+    checker = Checker(False, Budget())
+    for step in draft.steps:
+        checker.add(step)
+    return draft.steps
+
+
+# The claim is true with the first number for {}, and false with the second.
+TWINS = {
+    "factors": (quickly, ["0 <= x <= 1"], "x^3 <= {}*x^2", "1", "0.99"),
+    "closed-ends": (quickly, ["0 <= x <= 1"], "x*(1 - x) + {} > 0", "1/9", "0"),
+    "cut-at-a-zero": (reduced, ["x >= 0"], "x^5 + {} >= 80*x", "128", "127.99"),
+    "free-sign": (reduced, [], "x^6 - 3*x^3 + x + {} > 0", "1.2", "1.1"),
+    "walls": (reduced, ["0 <= x <= 2", "0 <= y <= 1"], "x*y*(3 - x - y) <= {}", "1", "0.999"),
+    "am-gm": (reduced, POSITIVE, "x^6 + y^3 + z^2*y >= {}*x^2*y*z", "0", "9"),
+    "curved": (reduced, ["x^2 + y^4 <= 1"], "x*y^3 + x^3 <= {}", "1.2", "1"),
+    "square": (quickly, ["z > 0"], "{}*x*y <= z*x^2 + 9*y^2/z", "6", "6.01"),
+    "bound": (quickly, ["t >= 1", "h*(t + 1) <= 3"], "h*t/(t + 2) <= {}/(t + 2)", "3", "2.99"),
+    "linear-equation": (quickly, ["x + 2*y = 4"], "x*y <= {}", "2", "1.99"),
+    "signed-equation": (reduced, ["x > 0", "y > 0", "x*y = x + y + 3"], "x + y >= {}", "6", "6.1"),
+    "homogenising": (reduced, ["x > 0", "y > 0", "x^3 + y^3 = 2"], "x*y^2 <= {}", "1.1", "1.05"),
+    "ratios": (
+        ordered,
+        [*POSITIVE, "x*y*z = 8"],
+        "(x^2 + 4)*(y^2 + 4)*(z^2 + 4) >= {}*(x + y + z) + 32",
+        "80",
+        "81",
+    ),
+    "square-root": (quickly, ["x >= 0"], "sqrt(4 + x) <= 2 + x/{}", "4", "4.01"),
+    "either-sign": (reduced, ["y >= 0", "x^2 <= y"], "x^3 <= {}*y*sqrt(y)", "1", "0.9"),
+    "cube-root": (reduced, ["x > 0"], "(8 + x)^(1/3) <= 2 + x/{}", "12", "12.1"),
+    "pieces": (quickly, [], "max(x, y) - min(x, z) <= abs(x - y) + {}*abs(x - z)", "1", "0.9"),
+    "symmetric": (ordered, POSITIVE, "(x + y + z)^3 >= {}*x*y*z", "27", "27.01"),
+    "cyclic": (ordered, POSITIVE, "x^3*y + y^3*z + z^3*x >= {}*x*y*z*(x + y + z)", "1", "1.01"),
+    "tangent-lines": (
+        tangents,
+        [*POSITIVE, "x + y + z = 3"],
+        "sqrt(x + 3) + sqrt(y + 3) + sqrt(z + 3) <= {}",
+        "6",
+        "5.99",
+    ),
+    "irrational-tangents": (
+        tangents,
+        POSITIVE,
+        "sqrt(x^2 + y^2) + sqrt(y^2 + z^2) + sqrt(z^2 + x^2) >= sqrt({})*(x + y + z)",
+        "2",
+        "2.01",
+    ),
+    "fitted-quotients": (
+        tangents,
+        POSITIVE,
+        "x/sqrt(x^2 + 15*y*z) + y/sqrt(y^2 + 15*z*x) + z/sqrt(z^2 + 15*x*y) >= {}",
+        "3/4",
+        "0.76",
+    ),
+    "irrational-zeros": (
+        squares,
+        [],
+        "(x^2 - 2)^2 + (x*y^2 - y - 1)^2 + (y*x^2 - 2*y)^2 >= {}",
+        "0",
+        "0.01",
+    ),
+    "squares-on-a-ball": (
+        squares,
+        ["w^2 + x^2 + y^2 + z^2 <= 1"],
+        "w*x + x*y + y*z + z*w*x <= {}",
+        "1",
+        "0.8",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", TWINS)
+def test_a_method_proves_its_claim_and_not_the_twin(name):
+    method, assume, claim, true, false = TWINS[name]
+    assert steps_by(method, assume, claim.format(true))
+    assert steps_by(method, assume, claim.format(false)) is None
+
+
+def test_the_order_of_the_variables_is_argued_once():
+    method, assume, claim, true, _ = TWINS["symmetric"]
+    steps = steps_by(method, assume, claim.format(true))
+    rules = [{type(line.rule).__name__ for line in lines_of(step.proof)} for step in steps]
+    assert rules == [{"Combine"}, {"Cases", "Use"}, {"Cases", "Use"}]
+
+
+@pytest.mark.parametrize(
+    ("assume", "claim", "found"),
+    [
+        (POSITIVE, "x*y + y*z + z*x >= 0", (("x", "y", "z"), True)),
+        (POSITIVE, "x/y + y/z + z/x >= 3", (("x", "y", "z"), False)),
+        ([*POSITIVE, "z <= 1"], "x*y*z >= 0", (("x", "y"), True)),
+        (["x >= y"], "x*y >= 0", None),
+    ],
+)
+def test_a_symmetry_keeps_the_hypotheses_too(assume, claim, found):
+    statement = parse_statement([], assume, [claim])
+    assert symmetry_of(Draft(False, Clock()).context(statement), statement.claims[0]) == found
+
+
+def test_the_harmonic_mean_of_many_variables():
+    names = [f"x{k}" for k in range(9)]
+    claim = " + ".join(f"1/{name}" for name in names) + f" >= 81/({' + '.join(names)})"
+    result = verify.inequality(claim, assume=[f"{name} > 0" for name in names], timeout=120)
+    assert result.verdict == "proved"
+    assert len(result.certificate) < 8_000
+
+
+def test_a_fitted_solution_is_short_and_meets_tight_conditions_exactly():
+    rows = [[-1.0, 3.0, 0.0], [1.0, -3.0, 0.0], [-2.1, 0.0, 1.0], [2.9, 0.0, -1.0]]
+    assert short_solution(rows, 1, lambda: None) == [1, F(1, 3), F(5, 2)]
+    assert short_solution([*rows, [-1.0, 0.0, 0.0]], 1, lambda: None) is None
+
+
+def test_every_proof_of_a_random_claim_checks_and_holds_at_points():
+    rng, proved = Random(3), 0
+    premises = ["x > 0", "y >= 0", "x <= 2", "x*y <= 1", "x + y = 2", "x^2 + y^2 = 2", "y > x"]
+    pieces = ["1", "x", "y", "x*y", "x^2", "y^4", "abs(x - 1)", "sqrt(1 + x^2)", "1/(1 + y^2)"]
+    for _ in range(25):
+        assume = rng.sample(premises, 2)
+        sides = [" + ".join(rng.sample(pieces, count)) for count in (1, 3)]
+        claim = f" {rng.choice(['<', '<='])} ".join(sides)
+        if steps_by(quickly, assume, claim) or steps_by(exhaustively, assume, claim):
+            proved += 1
+            statement = parse_statement([], assume, [claim])
+            for x, y in [(1, 1), (2, 0), (F(1, 2), F(3, 2)), (F(1, 5), F(7, 5)), (-1, 3)]:
+                assert oracle.status_at(statement, {"x": F(x), "y": F(y)}) != oracle.FAILS
+    assert proved >= 8
