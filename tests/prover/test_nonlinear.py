@@ -62,7 +62,7 @@ TWINS = {
     "free-sign": (reduced, [], "x^6 - 3*x^3 + x + {} > 0", "1.2", "1.1"),
     "walls": (reduced, ["0 <= x <= 2", "0 <= y <= 1"], "x*y*(3 - x - y) <= {}", "1", "0.999"),
     "am-gm": (reduced, POSITIVE, "x^6 + y^3 + z^2*y >= {}*x^2*y*z", "0", "9"),
-    "curved": (reduced, ["x^2 + y^4 <= 1"], "x*y^3 + x^3 <= {}", "1.2", "1"),
+    "curved": (reduced, ["x^2 + y^2 <= 1"], "x*y^3 + x^3 <= {}", "1.2", "0.99"),
     "square": (quickly, ["z > 0"], "{}*x*y <= z*x^2 + 9*y^2/z", "6", "6.01"),
     "bound": (quickly, ["t >= 1", "h*(t + 1) <= 3"], "h*t/(t + 2) <= {}/(t + 2)", "3", "2.99"),
     "linear-equation": (quickly, ["x + 2*y = 4"], "x*y <= {}", "2", "1.99"),

@@ -87,7 +87,9 @@ def whole_region(system: System, goal: Poly, facts: Sequence[Fact]) -> Cell | No
     sides = [Side(system.ring.gens[place], False, free=True) for place in used]
     if any(len(each) > 1 for each in components) or not used:
         sides.append(Side(system.ring.one, True))
-    degree = max(int(poly.total_degree()) for poly in polys)
+    # One degree to spare lets each curved fact have more than a number as its multiplier.
+    highest = max([int(fact.poly.total_degree()) for fact in facts], default=0)
+    degree = max(int(goal.total_degree()), highest + (highest > 1 and bool(system.effort)))
     if len(sides) > _MAX_COORDINATES or degree > MAX_DEGREE:
         return None
     ring = fmpq_mpoly_ctx.get(("u", len(sides)), "deglex")

@@ -21,12 +21,14 @@ def forced_elimination(system: System, goal: Poly) -> tuple[Fact, int] | None:
     equations, degrees = [fact for fact in system.near(goal) if fact.is_equation], goal.degrees()
     roots = {fact.root for fact in system.facts}
     for equation in (each for each in equations if each.root is None):
+        if equation.defines is not None and equation.defines in set(linear_in(equation)) - roots:
+            return equation, equation.defines
         plain = [k for k in linear_in(equation) if equation.poly.derivative(k).is_constant()]
         if usable := [place for place in plain if place not in roots]:
             is_linear = equation.poly.total_degree() == 1
             return equation, min(usable, key=degrees.__getitem__) if is_linear else usable[0]
     for each in equations:
-        if each.root is not None and degrees[each.root] >= each.poly.degrees()[each.root] > 1:
+        if each.root is not None and degrees[each.root] >= each.poly.degrees()[each.root]:
             return each, each.root
     return None
 

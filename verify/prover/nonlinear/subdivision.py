@@ -145,11 +145,14 @@ def _dip(cell: Cell, first: int, second: int) -> tuple[Fraction, Fraction] | Non
     if min(goal.coeffs(), default=0) >= 0:
         return None
     if cell.curved:
-        zeros = [zero for zero, _ in goal.roots() if zero > 0]
-        for poly, fact in cell.curved:
-            along = _along(poly, first, second)
-            zeros = [x for x in zeros if not along(x) or (along(x) > 0 and not fact.is_equation)]
-        return min(((Fraction(0), rational(zero)) for zero in zeros), default=None)
+        # The goal matters only where the facts hold, so the zeros there come first.
+        facts = [(_along(poly, first, second), fact.is_equation) for poly, fact in cell.curved]
+        broken = {
+            rational(zero): sum(p(zero) != 0 if exact else p(zero) < 0 for p, exact in facts)
+            for zero, _ in goal.roots()
+            if zero > 0
+        }
+        return min(((Fraction(count), zero) for zero, count in broken.items()), default=None)
     found = []
     for factor, power in goal.factor()[1]:
         if factor.degree() == 1:

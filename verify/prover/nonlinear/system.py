@@ -30,11 +30,17 @@ Prover = Callable[["System", Poly, bool], Known | None]  # the flag is for a str
 class Fact:
     poly: Poly
     known: Known  # its gap is the polynomial
-    root: int | None = None  # the place of r, if this began as an equation r^n = ...
+    defines: int | None = None  # the place of r, if this began as an equation r^n = ...
 
     @cached_property
     def places(self) -> set[int]:
         return places(self.poly)
+
+    @cached_property
+    def root(self) -> int | None:
+        """The place that it defines, unless that is by the first power."""
+        is_root = self.defines is not None and self.poly.degrees()[self.defines] > 1
+        return self.defines if is_root else None
 
     @property
     def is_equation(self) -> bool:
@@ -222,7 +228,7 @@ class System:
     def derived(self, old: Fact, poly: Poly, parts: list[Part], needs: Iterable[Known]) -> Fact:
         """A fact of the same kind, whose gap is the sum of the parts."""
         claim = Relation(self.ring.term(poly), old.known.relation.op.replace("<", ">"), ZERO)
-        return Fact(poly, summed(self.context, claim, parts, needs), old.root)
+        return Fact(poly, summed(self.context, claim, parts, needs), old.defines)
 
     def following(
         self,

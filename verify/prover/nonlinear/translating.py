@@ -39,7 +39,7 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
     ring, facts, quotients = Ring(list(unknowns)), [], []
     for known in knowns:
         top, bottom = ring.fraction(known.gap)
-        fact = Fact(top, known, _root_defined(ring, known.relation))
+        fact = Fact(top, known, _defined(ring, known.relation))
         if bottom.is_one():
             facts.append(fact)
         else:
@@ -67,8 +67,7 @@ def _bearing_on(goal: Relation, context: Context) -> list[Known]:
         names = wider
 
 
-def _root_defined(ring: Ring, relation: Relation) -> int | None:
+def _defined(ring: Ring, relation: Relation) -> int | None:
     left, op, right = relation
-    if op != "=" or left.op != "pow" or (whole_exponent(left) or 0) < 2:
-        return None
-    return None if left.args[0] in right.subterms() else ring.places.get(left.args[0])
+    base = left.args[0] if left.op == "pow" and (whole_exponent(left) or 0) > 1 else left
+    return ring.places.get(base) if op == "=" and base not in right.subterms() else None
