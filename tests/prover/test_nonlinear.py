@@ -11,6 +11,7 @@ from tests.inequalities import oracle
 from verify.kernel.checker import Checker, lines_of
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement
+from verify.kernel.theory import NO_THEORY
 from verify.prover.nonlinear.fitting import short_solution
 from verify.prover.nonlinear.methods import exact_search, exhaustively, quickly
 from verify.prover.nonlinear.reducing import by_factors
@@ -48,7 +49,7 @@ def steps_by(method, assume, claim):
         if (known := method(context, statement.claims[0])) is None:
             return None
         draft.add("claim", statement, context, [known])
-    checker = Checker(False, Budget())
+    checker = Checker(NO_THEORY, Budget())
     for step in draft.steps:
         checker.add(step)
     return draft.steps
