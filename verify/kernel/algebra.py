@@ -20,7 +20,8 @@ from .theory import NO_THEORY, Theory
 # (atom, twice its exponent), by atom. Exponents may be negative, and Python hashes -1 as -2:
 # without the doubling, a short product could fill a polynomial with keys of one hash.
 Monomial = tuple[tuple[int, int], ...]
-Polynomial = dict[Monomial, Fraction]  # no coefficient is 0
+Coefficient = int | Fraction  # integers are much quicker
+Polynomial = dict[Monomial, Coefficient]  # no coefficient is 0
 Factor = int  # a position in `Algebra._factors`
 
 
@@ -39,8 +40,8 @@ class Affine(NamedTuple):
     offset: Fraction
 
 
-_ZERO, _ONE = Fraction(0), Fraction(1)
-_UNIT: Polynomial = {(): _ONE}
+_ZERO = Fraction(0)
+_UNIT: Polynomial = {(): 1}
 
 
 def largest_expanded(version: int = VERSION) -> int:
@@ -81,7 +82,7 @@ class Algebra:
             top, bottom = self.form(term)
             self.budget.spend(2 + len(bottom) // 4)
             varying = dict(top)
-            offset = _ZERO if bottom else varying.pop((), _ZERO)
+            offset = Fraction(varying.pop(())) if () in varying and not bottom else _ZERO
             scale, shape = self._monic(varying) if varying else (_ZERO, None)
             self._affine[term] = Affine(scale, (shape, frozenset(bottom.items())), offset)
         return self._affine[term]
@@ -89,7 +90,7 @@ class Algebra:
     def _normalise(self, term: Term) -> Form:
         match term.op, term.args:
             case "number", _:
-                return Form({(): term.value} if term.value else {}, {})
+                return Form({(): _plain(term.value)} if term.value else {}, {})
             case "add", args:
                 return self._add([self.form(arg) for arg in args])
             case "neg", (inner,):
@@ -100,7 +101,7 @@ class Algebra:
                 return self._multiply(self.form(left), self._reciprocal(right))
             case "pow", (base, _) if (power := expanded_exponent(term, self.version)) is not None:
                 return self._power(self._reciprocal(base) if power < 0 else self.form(base), power)
-        return Form({((self._atom(term), 2),): _ONE}, {})
+        return Form({((self._atom(term), 2),): 1}, {})
 
     def _atom(self, term: Term) -> int:
         """Atoms agree if their arguments do, and their bodies at one new index."""
@@ -134,9 +135,11 @@ class Algebra:
         if len(top) == 1:
             [(monomial, coefficient)] = top.items()
             inverse = tuple((atom, -exponent) for atom, exponent in monomial)
-            return Form(self._expand({inverse: 1 / coefficient}, bottom.items()), {})
+            return Form(
+                self._expand({inverse: _plain(Fraction(1, coefficient))}, bottom.items()), {}
+            )
         scale, factor = self._monic(top)
-        return Form(self._expand({(): 1 / scale}, bottom.items()), {factor: 1})
+        return Form(self._expand({(): _plain(1 / scale)}, bottom.items()), {factor: 1})
 
     def _same(self, left: Form, right: Form) -> bool:
         self.budget.spend(1 + (len(left.top) + len(left.bottom)) // 8)
@@ -212,7 +215,7 @@ class Algebra:
             bits += max(map(bit_size, side.values()))
         self.budget.spend(1 + products * (1 + atoms // 6), bits)
 
-    def _accumulate(self, total: Polynomial, monomial: Monomial, coefficient: Fraction) -> None:
+    def _accumulate(self, total: Polynomial, monomial: Monomial, coefficient: Coefficient) -> None:
         if monomial in total:
             coefficient += total.pop(monomial)
             self.budget.spend(1, bit_size(coefficient))
@@ -220,15 +223,19 @@ class Algebra:
             total[monomial] = coefficient
 
     def _monic(self, polynomial: Polynomial) -> tuple[Fraction, Factor]:
-        scale = polynomial[min(polynomial)]
+        scale = Fraction(polynomial[min(polynomial)])
         self._pay(polynomial)
-        monic = polynomial if scale == 1 else self._times(polynomial, {(): 1 / scale})
+        monic = polynomial if scale == 1 else self._times(polynomial, {(): _plain(1 / scale)})
         # As text, since an input can choose numbers that share a hash.
         key = frozenset([(each, hex(c.numerator), hex(c.denominator)) for each, c in monic.items()])
         if key not in self._known_factors:
             self._known_factors[key] = len(self._factors)
             self._factors.append(monic)
         return scale, self._known_factors[key]
+
+
+def _plain(value: Fraction) -> Coefficient:
+    return value.numerator if value.denominator == 1 else value
 
 
 def _merge(first: Monomial, second: Monomial) -> Monomial:

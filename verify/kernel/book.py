@@ -18,10 +18,11 @@ class Entry(NamedTuple):
 
 
 Book = dict[str, Entry]
+_STANDARD = {name: Entry("library", parts, False, frozenset()) for name, parts in LIBRARY.items()}
 
 
 def open_book(theory: Theory) -> Book:
-    book = {name: Entry("library", parts, False, frozenset()) for name, parts in LIBRARY.items()}
+    book = dict(_STANDARD)
     for name, parts in theory.definitions.items():
         book[name] = Entry("definition", parts, True, frozenset(), theory.rigid)
     for name, parts in theory.cited.items():

@@ -221,7 +221,7 @@ def _bracket(term: Term, level: int) -> str:
     return f"({term})" if _PRECEDENCE.get(term.op, 4) < level else repr(term)
 
 
-def bit_size(value: Fraction) -> int:
+def bit_size(value: int | Fraction) -> int:
     top, bottom = value.as_integer_ratio()
     return (abs(top) | bottom).bit_length()
 
