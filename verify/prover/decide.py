@@ -11,7 +11,7 @@ from ..kernel.errors import KernelError
 from ..kernel.terms import Relation, Statement
 from .context import Context
 from .known import Known
-from .nonlinear.methods import Method, exact_search, quickly, thoroughly
+from .nonlinear.methods import Method, exact_search, exhaustively, quickly, thoroughly
 from .polynomials import is_atom
 from .search import open_part
 from .steps import Draft
@@ -47,6 +47,10 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
         for turn in range(_MAX_TURNS):
             if turn == thorough_turn and _add_exactly(
                 draft, label, statement, exact, quickly, thoroughly
+            ):
+                return Proved()
+            if turn == thorough_turn + 1 and _add_exactly(
+                draft, label, statement, exact, quickly, thoroughly, exhaustively
             ):
                 return Proved()
             if proofs := attempt.turn(_FIRST_EFFORT * (1 + turn) ** 1.3):

@@ -14,6 +14,7 @@ from ..kernel.errors import KernelError, TooLarge
 from ..kernel.terms import Relation
 from .context import Context, Reduction
 from .known import Known
+from .nonlinear import methods
 from .structure import strategy
 from .tactics import (
     estimates,
@@ -52,7 +53,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (0, substitution.merge_variables),
     (0, inverses.square_out_algebraic),
     (0, substitution.name_lone_atoms),
-    (0, splitting.subdivide_polynomial),
+    (0, methods.quick_algebra),
     (1, inverses.take_logarithms),
     (1, estimates.standard_estimates),
     (1, monotone.to_fewer_atoms),
@@ -64,6 +65,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (2, monotone.from_anchor),
     (2, estimates.finer_estimates),
     (2, inverses.square_out_transcendental),
+    (3, methods.thorough_algebra),
     (3, substitution.change_variable),
     (3, splitting.by_signs),
     (3, splitting.contrapose),

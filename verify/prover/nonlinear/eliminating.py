@@ -66,7 +66,7 @@ def _rewritten(system: System, old: Fact, source: Fact, place: int, sign: Sign) 
     excess = (reduced - scale**count * old.poly) / source.poly
     parts = [system.ring.part([(scale, count)], old.known)]
     parts.append(system.ring.part([(excess, 1)], source.known))
-    return system.derived(old, reduced, parts, [sign.known])
+    return system.stripped(system.derived(old, reduced, parts, [sign.known]))
 
 
 def _with_sign(system: System, facts: Iterable[Fact], scale: Poly, sign: Sign) -> System:
@@ -97,6 +97,8 @@ def bounding(system: System, goal: Poly, strict: bool, fact: Fact, place: int) -
     if (sign := _leading_sign(system, fact, place)) is None:
         return None
     reduced, factor = _modulo(goal, sign.side * fact.poly, place)
+    if any(point.refutes(reduced) for point in system.points()):
+        return None
     excess = (factor[0] ** factor[1] * goal - reduced) / fact.poly
     if (slope := system.without(fact).hasty.nonnegative(excess, False)) is None:
         return None

@@ -18,7 +18,7 @@ from .system import Allowance, Effort, Spent
 from .tangents import by_tangents
 from .translating import system_of
 
-_QUICK, _BRIEF, _LONG = 900, 5_000, 80_000  # allowances
+_QUICK, _BRIEF, _LONG = 1_200, 5_000, 80_000  # allowances
 _FEW_TERMS = 10
 _FEW_VARIABLES = 4
 Method = Callable[[Context, Relation], Known | None]

@@ -41,13 +41,13 @@ def by_powers(
     claim, signed = system.claim(goal, strict), []
     for large, other in (halves, halves[::-1]):
         if sign := system.nonnegative(large, degree > 2):
-            if plain := system.nonnegative(other, strict):
+            if plain := system.hasty.nonnegative(other, strict):
                 return summed(system.context, claim, [part(ONE, sign), part(ONE, plain)])
             if known := _outweighing(system, claim, sign, large, -other, degree, prove):
                 return known
             signed.append((sign, large, other))
     for sign, large, other in signed[:1] if degree == 2 else ():
-        if system.nonnegative(-other, False):
+        if system.hasty.nonnegative(-other, False):
             return None
         # The other half has both signs, and needs to be outweighed only where it is negative.
         split = system.claim(other, strict)

@@ -73,22 +73,25 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     if rooted:
         yield _by_cells(system, goal, strict, [f for f in linear if f.places <= own], 0)
         yield from raising(system, goal, strict, rooted)
+    elif curved:
+        yield _by_cells(system, goal, strict, system.having(linear).near(goal), 1)
+        yield from (
+            homogenised(system, goal, strict, fact) for fact in curved if fact.places <= own
+        )
     else:
         if len(inner := [fact for fact in linear if fact.places <= own]) < len(linear):
             yield _by_cells(system, goal, strict, inner, _FEW_CUTS)
-        linear = system.having(linear).near(goal)
-        yield _by_cells(system, goal, strict, linear, _FEW_CUTS if curved else _MAX_CUTS)
-        yield from (homogenised(system, goal, strict, fact) for fact in curved)
+        yield _by_cells(system, goal, strict, linear, _MAX_CUTS)
     for equation in (fact for fact in curved if fact.is_equation):
         for place in linear_in(equation)[:1] if not rooted or equation in rooted else ():
             yield eliminating(system, goal, strict, equation, place)
     for fact in curved or (linear if len(own) > 3 else ()):
-        for place in own.intersection(() if fact.is_equation else linear_in(fact)):
+        for place in [k for k in linear_in(fact) if k in own and not fact.is_equation][:2]:
             yield bounding(system, goal, strict, fact, place)
     if not rooted:
         yield from (by_ratios(system, goal, strict, f.poly) for f in curved if not f.is_equation)
         if curved:
-            yield _by_cells(system, goal, strict, facts, _MAX_CUTS)
+            yield _by_cells(system, goal, strict, facts, _MAX_CUTS if system.effort else 0)
         yield completing_square(system, goal, strict, own - free)
 
 

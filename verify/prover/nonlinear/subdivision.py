@@ -41,7 +41,9 @@ def subdivision(
     system: System, goal: Poly, strict: bool, facts: Sequence[Fact], cuts: int
 ) -> Tree | None:
     """With at most that many cuts."""
-    checking_work = 0
+    # Curved facts make each cell dear, so most of the allowance is kept for other attempts.
+    is_curved = any(fact.is_equation or fact.poly.total_degree() > 1 for fact in facts)
+    checking_work, reserve = 0, system.allowance.left * 2 / 3 if is_curved else 0
 
     def tree(cell: Cell, depth: int) -> Tree | None:
         nonlocal checking_work, cuts
@@ -50,12 +52,14 @@ def subdivision(
             return None
         cell = fitted(cell)
         system.allowance.spend(20 + len(cell.goal))
+        if _fails_at_a_corner(cell):
+            return None
         if leaf := leaf_for(system, cell, strict):
             checking_work += leaf.checking_work
             return leaf if checking_work <= _MAX_CHECKING_WORK else None
         if depth > _MAX_DEPTH or crowded or (cuts := cuts - 1) < 0:
             return None
-        if (choice := _cut(system, cell)) is None:
+        if system.allowance.left < reserve or (choice := _cut(system, cell)) is None:
             return None
         first, second = cell.halves(*choice)
         holds = tree(first, depth + 1)
@@ -77,7 +81,7 @@ def _cut(system: System, cell: Cell) -> Choice | None:
         weights = weights_of(form)
         high, low = weights.index(max(weights)), weights.index(min(weights))
         return high, low, weights[high] * gens[high] + weights[low] * gens[low]
-    if _fails_at_a_corner(cell) or len(used) < 2:
+    if len(used) < 2:
         return None
     pairs = list(combinations(used, 2))
     dips = [(*dip, pair) for pair in pairs if (dip := _dip(cell, *pair))]
@@ -124,7 +128,7 @@ def _fails_at_a_corner(cell: Cell) -> bool:
     for place in range(count):
         corner = [int(k == place) for k in range(count)]
         if cell.goal(*corner) < 0 and all(
-            poly(*corner) > 0 and not fact.is_equation for poly, fact in cell.curved
+            poly(*corner) > 0 and not fact.is_equation for poly, fact in cell.curved + cell.walls
         ):
             return True
     return False

@@ -8,21 +8,20 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
 from functools import cache, cached_property, reduce
+from math import prod
 from typing import NamedTuple
 
-from flint import ctx, fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx
 
 from ...kernel.errors import TooLarge
 from ...kernel.terms import ZERO, Relation, Term
 from ..context import Context
 from ..known import Evident, Known, Part, flattened, positive, summed
 from ..laurent import rational
-from ..numeric import Ball, Samples, fraction
-from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, total
+from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, safe_factors, total
 from ..simplex import Rational
 from ..workspace import Clock
 
-_MAX_POINTS = 24
 Prover = Callable[["System", Poly, bool], Known | None]  # the flag is for a strict inequality
 
 
@@ -108,11 +107,6 @@ class Ring:
         ]
         return total(sorted(parts, key=lambda part: part.op == "neg"))
 
-    def points(self, samples: Samples) -> list[Point]:
-        rows = zip(*map(samples.values, self.unknowns), strict=True)
-        usable = [row for row in rows if all(value.rel_accuracy_bits() > 100 for value in row)]
-        return [Point(_rounded(row, 40), _rounded(row, 90)) for row in usable[-_MAX_POINTS:]]
-
     def part(self, factors: Iterable[tuple[Poly, int]], *of: Known) -> Part:
         """The product of these powers, and of the gaps of facts."""
         scale, written = Fraction(1), []
@@ -123,11 +117,6 @@ class Ring:
                 scale *= rational(poly.leading_coefficient()) ** power
         varies = any(power for _, power in written)
         return Part(scale, (product(Fraction(1), written),) if varies else (), of)
-
-
-def _rounded(values: Iterable[Ball], bits: int) -> list[Rational]:
-    with ctx.workprec(bits):
-        return [fmpq(*fraction(+value).as_integer_ratio()) for value in values]
 
 
 def content_of(poly: Poly) -> Rational:
@@ -224,6 +213,20 @@ class System:
 
     def claim(self, poly: Poly, strict: bool) -> Relation:
         return positive(self.ring.term(poly), strict)
+
+    def stripped(self, fact: Fact) -> Fact:
+        """Without the factors that the linear facts show to be positive."""
+        if fact.poly.total_degree() < 2 or fact.is_equation:
+            return fact
+        factors = safe_factors(fact.poly)[1]
+        linear = self.having(each for each in self.facts if each.poly.total_degree() == 1).hasty
+        candidates = [pair for pair in factors if min(pair[0].coeffs()) > 0 and len(factors) > 1]
+        signs = [(pair, sign) for pair in candidates if (sign := linear.nonnegative(pair[0], True))]
+        if not signs:
+            return fact
+        rest = fact.poly / prod(base**power for (base, power), _ in signs)
+        share = self.ring.part([(base, -int(power)) for (base, power), _ in signs], fact.known)
+        return self.derived(fact, rest, [share], [sign for _, sign in signs])
 
     def derived(self, old: Fact, poly: Poly, parts: list[Part], needs: Iterable[Known]) -> Fact:
         """A fact of the same kind, whose gap is the sum of the parts."""

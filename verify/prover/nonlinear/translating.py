@@ -2,17 +2,26 @@
 
 from contextlib import suppress
 from functools import cache
+from itertools import islice
+
+from flint import arb, ctx
 
 from ...kernel.domains import whole_exponent
 from ...kernel.errors import KernelError
-from ...kernel.terms import Relation, Term
+from ...kernel.terms import ZERO, Relation, Statement, Term, variable
 from ..context import Context
 from ..known import Known
 from ..linear import evident_sign
+from ..numeric import Ball
 from ..orders import undone
+from ..plain import Number, evaluator
 from ..polynomials import quotient, root_of
+from ..simple_points import SimplePoints
+from ..simplex import Rational
 from .reducing import reduced_to_cells
-from .system import Allowance, Effort, Fact, Ring, System
+from .system import Allowance, Effort, Fact, Point, Ring, System
+
+_SIMPLE_POINTS, _SAMPLE_POINTS = 10, 24
 
 
 def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Effort) -> System:
@@ -45,8 +54,8 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
         else:
             quotients.append((fact, bottom))
     # Where all facts are linear, a false goal soon fails at a corner, and no sample is needed.
-    sampled = effort and (quotients or any(fact.poly.total_degree() > 1 for fact in facts))
-    points = cache(lambda: ring.points(context.samples) if sampled else [])
+    sampled = quotients or any(fact.poly.total_degree() > 1 for fact in facts)
+    points = cache(lambda: _points(context, ring, effort) if sampled else [])
     system = System(context, ring, tuple(facts), allowance, effort, points, reduced_to_cells)
     for fact, bottom in quotients:
         if found := system.sign_of(bottom, strict=True):
@@ -54,6 +63,29 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
             facts.append(system.derived(fact, found.side * fact.poly, parts, [found.known]))
             system = system.having(facts)
     return system.having(fact for fact in facts if not fact.poly.is_constant())
+
+
+def _points(context: Context, ring: Ring, effort: Effort) -> list[Point]:
+    simple = context.once("simple points", lambda: _simple_points(context))
+    rows = [[arb(evaluator(each)(point)) for each in ring.unknowns] for point in simple]
+    if effort:
+        rows += map(list, zip(*map(context.samples.values, ring.unknowns), strict=True))
+    usable = [row for row in rows if all(value.rel_accuracy_bits() > 100 for value in row)]
+    usable = usable[:_SIMPLE_POINTS] + usable[_SIMPLE_POINTS:][-_SAMPLE_POINTS:]
+    return [Point(_rounded(row, 40), _rounded(row, 90)) for row in usable]
+
+
+def _simple_points(context: Context) -> list[dict[str, Number]]:
+    relations = tuple(known.relation for known in context.hypotheses)
+    mentions = tuple(Relation(variable(name), "=", ZERO) for name in sorted(context.variables))
+    simple = SimplePoints(Statement(frozenset(), relations, mentions), context.workspace.clock)
+    simple.effort = 100
+    return [found.values for found in islice(simple.points(), _SIMPLE_POINTS)]
+
+
+def _rounded(values: list[Ball], bits: int) -> list[Rational]:
+    with ctx.workprec(bits):
+        return [(+value).mid().fmpq() for value in values]
 
 
 def _bearing_on(goal: Relation, context: Context) -> list[Known]:

@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import combinations
 from math import floor
 
-from ...kernel.terms import ONE, ZERO, Relation, Term, number, variable
+from ...kernel.terms import ONE, Relation, Term, number, variable
 from ...values import short_number
-from ..bounds import bounds_of, hypotheses_with, sides, solved
+from ..bounds import bounds_of, sides, solved
 from ..cases import branches, by_cases, split_in_turn, split_on
 from ..context import Context, Reduction
 from ..known import FALSE, Known, part, positive, summed
@@ -24,9 +24,7 @@ from ..polynomials import (
 )
 from ..solving import landmarks, roots, slope
 from .intervals import constant_range
-from .monotone import turning_points
 
-_MAX_SUBDIVISIONS = 14
 _SMALL_INTEGER = 1000
 
 
@@ -87,25 +85,6 @@ def _cut(context: Context, goal: Relation, name: str, value: Fraction) -> Iterat
     split = Relation(variable(name), "<=", short_number(value))
     if all(inner.samples.count for inner in branches(context, split).values()):
         yield from filter(None, [split_on(context, goal, split)])
-
-
-def subdivide_polynomial(context: Context, goal: Relation) -> Iterator[Reduction]:
-    """Bernstein coefficients tend to the values, so this ends if the polynomial is positive."""
-    name = only_variable(goal.gap)
-    if not name or compound_atoms(goal.gap) or len(coefficients(goal.gap, variable(name))) < 3:
-        return
-    own = hypotheses_with(context, variable(name))
-    if len(own) > _MAX_SUBDIVISIONS or any(len(known.relation.variables) > 1 for known in own):
-        return
-    brackets = turning_points(context, name, goal.gap, slope(goal.gap, name) or ZERO)
-    low, high = constant_range(context, name)
-    reach = (high - low) / 50 if low is not None and high is not None else 0
-    inner = [
-        end
-        for end, _ in brackets
-        if (low is None or end > low + reach) and (high is None or end < high - reach)
-    ]
-    yield from _cut(context, goal, name, inner[0] if inner else _midpoint(context, name))
 
 
 def near_open_ends(context: Context, goal: Relation) -> Iterator[Reduction]:
