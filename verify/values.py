@@ -51,6 +51,18 @@ class ClosedForm:
         return self.exact()
 
 
+@dataclass(frozen=True)
+class Formula:
+    """A term with variables. It has no digits, so its text stands for them too."""
+
+    term: Term
+
+    def exact(self) -> str:
+        return str(self.term)
+
+    decimal = __str__ = exact
+
+
 def bounds(term: Term, bits: int = 128) -> Interval:
     return Enclosure({}, bits, Budget())(term)
 

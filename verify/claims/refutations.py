@@ -8,14 +8,17 @@ from fractions import Fraction
 from ..kernel.enclosure import Enclosure
 from ..kernel.errors import KernelError
 from ..kernel.limits import Budget
+from ..kernel.points import Point, Violation
 from ..kernel.records import Root
-from ..kernel.terms import Statement, Term, variable
-from ..prover.confirming import Counterexample
+from ..kernel.terms import Relation, Statement, Term, opened, parameters, variable
+from ..prover.confirming import Counterexample, Doubt
 from ..prover.polynomials import neatened
+from ..prover.sequences.instances import is_indexed
 from ..prover.workspace import OutOfTime
 from ..result import Result
 from ..values import (
     ClosedForm,
+    Formula,
     Value,
     bounds,
     certified_decimal,
@@ -26,6 +29,8 @@ from ..values import (
     value_of,
 )
 from .certificates import link_of
+
+_OPPOSITES = {"<": "at least", "<=": "above", ">": "at most", ">=": "below", "=": "other than"}
 
 
 @dataclass(frozen=True)
@@ -54,15 +59,17 @@ def refuted(name: str, goal: Statement, found: Counterexample) -> Result:
     for unknown, low, high, solves in found.roots:
         words = f"a solution of {goal.hypotheses[solves - 1]} between {low} and {high}"
         point[unknown] = AtRoots(variable(unknown), found.roots, words)
-    point |= {key: _value(term, found.roots) for key, term in found.point.items()}
+    point |= _values(found.point, found.roots)
     sides, cause = failure(found)
+    indices = _indices(found.violation)
     step = link_of(goal, found.violation.claim, "refuted")
     where = f" at {point_text(point)}" if point else ""
+    where += f", for {point_text(indices)}" if indices else ""
     return Result(
         name,
         "inequality",
         "refuted",
-        values=sides,
+        values=indices | sides,
         steps=(step,),
         failed_step=step.label,
         counterexample=point,
@@ -70,8 +77,51 @@ def refuted(name: str, goal: Statement, found: Counterexample) -> Result:
     )
 
 
+def doubt_text(doubt: Doubt) -> str:
+    claim, point, unmet = doubt
+    where = f" at {point_text(_values(point, ()))}" if point else ""
+    if unmet is None:
+        return f"{claim}. It seems to fail{where}, but that could not be confirmed"
+    return f"{claim}. It seems to fail{where}, but that point is not shown to meet {unmet}"
+
+
+def _values(point: Point, roots: tuple[Root, ...]) -> dict[str, Value]:
+    """Variables come first. The key of a sequence names its arguments too."""
+    values: dict[str, Value] = {}
+    for name, term in sorted(point.items(), key=lambda each: each[1].op == "function"):
+        if term.op == "function":
+            arguments, body = parameters(term)
+            values[f"{name}({', '.join(arguments)})"] = Formula(body)
+        else:
+            values[name] = _value(term, roots)
+    return values
+
+
+def _indices(violation: Violation) -> dict[str, Value]:
+    claim, found = violation.claim, dict[str, Value]()
+    for index in violation.indices:
+        name = claim.left.name
+        found[name], claim = _value(index, ()), opened(claim, variable(name)).body
+    return found
+
+
 def point_text(point: Mapping[str, Value]) -> str:
-    return ", ".join(f"{name} = {_short_text(value)}" for name, value in point.items())
+    return ", ".join(
+        _sequence_text(name, value.term)
+        if isinstance(value, Formula)
+        else f"{name} = {_short_text(value)}"
+        for name, value in point.items()
+    )
+
+
+def _sequence_text(head: str, body: Term) -> str:
+    """A short table reads a(0) = 5, a(1) = 2, otherwise a(k) = 1/k."""
+    name, _, arguments = head.removesuffix(")").partition("(")
+    entries, rest = [], body
+    while rest.op == "if" and rest.name == "=" and str(rest.args[0]) == arguments:
+        entries.append(f"{name}({rest.args[1]}) = {rest.args[2]}")
+        rest = rest.args[3]
+    return ", ".join([*entries, f"{'otherwise ' if entries else ''}{head} = {rest}"])
 
 
 def _short_text(value: Value) -> str:
@@ -80,12 +130,16 @@ def _short_text(value: Value) -> str:
 
 def failure(found: Counterexample) -> tuple[dict[str, Value], str]:
     """The two sides at the point, where they have values, and what is wrong in words."""
-    claim, undefined, _ = found.violation
+    claim, undefined, indices = found.violation
+    for index in indices:
+        claim = opened(claim, index).body
     if undefined:
         parts = (
             part for part in claim.gap.subterms() if part.substitute(found.point) == undefined.term
         )
         return {}, f"{next(parts, undefined.term)} is undefined: {undefined.cause}"
+    if is_indexed(claim):
+        return _long_sides(claim.substitute(found.point))
     left, right = (
         _value(term.substitute(found.point), found.roots) for term in (claim.left, claim.right)
     )
@@ -94,6 +148,16 @@ def failure(found: Counterexample) -> tuple[dict[str, Value], str]:
     else:
         left_text, right_text = contrasted(left, right)
     return {"left": left, "right": right}, f"the left side is {left_text}, the right {right_text}"
+
+
+def _long_sides(claim: Relation) -> tuple[dict[str, Value], str]:
+    """A series has no bounds to print, and a long sum may have none within the limits."""
+    with suppress(KernelError):
+        left, right = value_of(claim.left), value_of(claim.right)
+        left_text, right_text = contrasted(left, right)
+        words = f"the left side is {left_text}, the right {right_text}"
+        return {"left": left, "right": right}, words
+    return {}, f"the left side is {_OPPOSITES[claim.op]} the right"
 
 
 def _within(side: Value) -> str:

@@ -15,6 +15,7 @@ from ..prover.contradictions import Contradiction
 from ..prover.decide import Open, decide
 from ..prover.examples import find_example
 from ..prover.first_look import first_look
+from ..prover.sequences.instances import has_indices
 from ..prover.shrinking import among_simple_points, simplest
 from ..prover.sizes import excess
 from ..prover.steps import Draft
@@ -23,9 +24,12 @@ from ..prover.workspace import Clock, OutOfTime, TimedBudget
 from ..prover.writer import certificate_text
 from ..result import Result
 from .certificates import CLAIM_LABEL, link_of, proved
+from .refutations import doubt_text
 
 # What has been found in time may take this much longer to be checked.
 _GRACE_SECONDS = 0.7
+# For each turn, the parts of the time left that go to the hunt and then to the proof.
+_SHARES = ((1 / 4, 1 / 8), (1 / 4, 1 / 3), (1 / 3, 0), (1 / 4, 9 / 10), (1, 0), (1, 0))
 
 
 class Proof(NamedTuple):
@@ -36,6 +40,8 @@ class Proof(NamedTuple):
 
 
 def settle(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
+    if has_indices(goal):
+        return _settle_indexed(goal, clock)
     seen = first_look(goal, clock)
     if isinstance(seen, Counterexample):
         return seen
@@ -57,6 +63,49 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
     draft = Draft(False, clock)
     outcome = decide(draft, CLAIM_LABEL, goal)
     return outcome if isinstance(outcome, Counterexample | Open) else Proof(example, draft.steps)
+
+
+def _settle_indexed(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
+    """With sums, sequences or `for`. The hunt and the proof take ever longer turns."""
+    from ..prover.sequences.hunting import Hunt
+    from ..prover.sequences.leaves import prove
+
+    hunt, example = Hunt(goal, clock), None
+    outcome = Open("whether any point meets the hypotheses")
+    with suppress(OutOfTime):
+        for turn, (hunting, proving) in enumerate(_SHARES):
+            with suppress(OutOfTime), (share := clock.share(hunting)).running():
+                if found := hunt.turn(turn, share):
+                    return found
+            if not turn and (refusal := oversized(goal)):
+                raise refusal
+            example = example or indexed_example(goal, clock, turn)
+            if example and proving:
+                draft = Draft(False, clock.share(proving))
+                if not isinstance(attempt := prove(draft, CLAIM_LABEL, goal), Open):
+                    return Proof(example, draft.steps)
+                outcome = attempt
+    return Open(doubt_text(hunt.doubt), hunt.doubt.claim) if hunt.doubt else outcome
+
+
+def indexed_example(goal: Statement, clock: Clock, turn: int) -> Example | None:
+    """A later turn looks longer. Raises `InputError` if the hypotheses are contradictory."""
+    from ..prover.sequences.contradictions import indexed_contradiction
+    from ..prover.sequences.examples import Examples
+    from ..prover.sequences.shapes import seed_of
+
+    examples = Examples(goal, clock)
+    if (first := examples.shapes.at_least({})) is None:
+        if (plain := example_of(examples.shapes.plain, clock)) is None or plain.roots:
+            return None
+        first = seed_of(plain.point)
+    with suppress(OutOfTime), clock.share(1 / 2).running():
+        for effort in (0, 1) if not turn else (turn + 1,):
+            if found := examples.find(effort, first):
+                return found
+    if contradiction := indexed_contradiction(goal, clock.share(1 / 3)):
+        raise contradictory(contradiction)
+    return None
 
 
 def oversized(goal: Statement) -> InputError | None:
@@ -84,11 +133,15 @@ def example_of(goal: Statement, clock: Clock) -> Example | Counterexample | None
             raise InputError(f"assume: no point meets {relation}: {error}") from None
     found = find_example(goal, clock)
     if isinstance(found, Contradiction):
-        given = ", given the others" if found.needs_others else ""
-        raise InputError(
-            f"assume: the hypotheses are contradictory: {found.hypothesis} is impossible{given}"
-        )
+        raise contradictory(found)
     return found
+
+
+def contradictory(found: Contradiction) -> InputError:
+    given = ", given the others" if found.needs_others else ""
+    return InputError(
+        f"assume: the hypotheses are contradictory: {found.hypothesis} is impossible{given}"
+    )
 
 
 def certified(

@@ -31,6 +31,14 @@ class Counterexample(NamedTuple):
     roots: tuple[Root, ...] = ()
 
 
+class Doubt(NamedTuple):
+    """A claim fails at a point that is not a whole counterexample."""
+
+    claim: Relation
+    point: Point
+    unmet: Relation | None  # the hypothesis that is not shown; None if it is the failure itself
+
+
 def length(point: Point) -> int:
     """How much there is to read. A function counts as several characters more."""
     return sum(
@@ -61,7 +69,7 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
         for each in relations
         if not is_exact(gap := evaluator(each.gap)(values)) and sign(gap) == 0
     ]
-    if not (ties := [tie for tie in dict.fromkeys(ties) if not _is_plain(tie)]):
+    if not (ties := [tie for tie in dict.fromkeys(ties) if not is_plain(tie)]):
         return [], Scope(Algebra(TimedBudget()))
     draft, checker = Draft(False, clock), Checker(NO_THEORY, TimedBudget())
     for tie in ties:
@@ -74,8 +82,9 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
     return draft.steps, checker.constants
 
 
-def _is_plain(tie: Relation) -> bool:
-    if tie.left == tie.right:
+def is_plain(tie: Relation) -> bool:
+    """Whether the kernel sees that it holds, with no proof."""
+    if tie.left == tie.right and tie.op == "=":
         return True
     with suppress(KernelError):
         confirm_example(Statement(frozenset(), (tie,), ()), {}, Scope(Algebra(TimedBudget())))

@@ -2,16 +2,20 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial, reduce
 from typing import Any
 
 from flint import arb, fmpq
 
-from ..kernel.terms import Relation, Term
+from ..kernel.limits import MAX_EVALUATED_RANGE
+from ..kernel.terms import GAP_SIGNS, RANGED, Relation, Term, parameters
 from .numeric import FUNCTIONS, NAN, near_zero
+from .series_estimates import series_estimate
+from .workspace import keep_time
 
 Number = Any  # fmpq or arb. NaN stands for no value
 Evaluator = Callable[[Mapping[str, Number]], Number]
+UNKNOWN: Number = arb(0, 1e300)  # a value that would take too long to find
 _EXACT_BITS = 2_000
 _RATIONAL: dict[str, Callable[..., Number]] = {
     "abs": abs,
@@ -35,6 +39,30 @@ def sign(value: Number) -> int | None:
     return (
         1 if value > 0 else -1 if value < 0 else 0 if is_exact(value) or near_zero(value) else None
     )
+
+
+def whole(value: Number) -> int | None:
+    if is_exact(value):
+        return int(value.p) if value.q == 1 else None
+    found = value.unique_fmpz() if value.rad() < 1e-20 else None
+    return None if found is None else int(found)
+
+
+def bounded(value: Number) -> Number:
+    """A ball in place of a fraction that has grown too long."""
+    return arb(value) if is_exact(value) and value.height_bits() > _EXACT_BITS else value
+
+
+def sequence_key(name: str) -> str:
+    """Where a point keeps a sequence, as a function of ints. An index may have the same name."""
+    return f"{name}()"
+
+
+def values_at(point: Mapping[str, Term]) -> dict[str, Number]:
+    return {
+        sequence_key(name) if term.op == "function" else name: evaluator(term)({})
+        for name, term in point.items()
+    }
 
 
 class Tests:
@@ -81,7 +109,78 @@ def evaluator(term: Term) -> Evaluator:
             return lambda point: _power(first(point), second(point))
         case "call", _ if name in FUNCTIONS:
             return lambda point: _call(name, [part(point) for part in parts])
+        case "sequence", _:
+            key = sequence_key(name)
+            return lambda point: _entry(point[key], [whole(part(point)) for part in parts])
+        case "function", _:
+            names, body = parameters(term)
+            return lambda point: cache(partial(_applied, names, evaluator(body), point))
+        case "if", _:
+            return partial(_chosen, name, parts)
+        case "iterate", _:
+            return partial(_iterated, name, parts)
+        case "series", _:
+            return partial(_series, name, parts)
+        case op, _ if op in RANGED:
+            return partial(_ranged, term, parts)
     return lambda _: NAN
+
+
+def _entry(sequence: Callable[..., Number], indices: list[int | None]) -> Number:
+    return NAN if None in indices else sequence(*indices)
+
+
+def _applied(names: list[str], body: Evaluator, point: Mapping[str, Number], *at: int) -> Number:
+    return body({**point, **dict(zip(names, map(fmpq, at), strict=True))})
+
+
+def _chosen(op: str, parts: list[Evaluator], point: Mapping[str, Number]) -> Number:
+    left, right, then, otherwise = parts
+    found = sign(right(point) - left(point) if "<" in op else left(point) - right(point))
+    return UNKNOWN if found is None else (then if found in GAP_SIGNS[op] else otherwise)(point)
+
+
+def _iterated(name: str, parts: list[Evaluator], point: Mapping[str, Number]) -> Number:
+    first, steps, body = parts
+    if (count := whole(steps(point))) is None or count > MAX_EVALUATED_RANGE:
+        return UNKNOWN
+    keep_time()
+    inner = {**point, name: first(point)}
+    for _ in range(count):
+        inner[name] = bounded(body(inner))
+    return inner[name]
+
+
+def _series(name: str, parts: list[Evaluator], point: Mapping[str, Number]) -> Number:
+    if (start := whole(parts[0](point))) is None:
+        return NAN
+    keep_time()
+    return series_estimate(partial(_applied, [name], parts[1], point), start)
+
+
+def _ranged(term: Term, parts: list[Evaluator], point: Mapping[str, Number]) -> Number:
+    op, name, body = term.op, term.name, parts[2]
+    start, end = whole(parts[0](point)), whole(parts[1](point))
+    if start is None or end is None or end - start >= MAX_EVALUATED_RANGE:
+        return UNKNOWN
+    if end < start:
+        return {"sum": fmpq(0), "prod": fmpq(1)}.get(op, NAN)
+    if op == "sum" and name not in term.args[2].variables:
+        return (end - start + 1) * body(point)
+    keep_time()
+    inner, values = dict(point), []
+    for index in range(start, end + 1):
+        inner[name] = fmpq(index)
+        values.append(body(inner))
+    return reduce(_JOINS[op], values)
+
+
+_JOINS: dict[str, Callable[[Number, Number], Number]] = {
+    "sum": lambda x, y: bounded(x + y),
+    "prod": lambda x, y: bounded(x * y),
+    "maximum": lambda x, y: _call("max", [x, y]),
+    "minimum": lambda x, y: _call("min", [x, y]),
+}
 
 
 def _quotient(top: Number, bottom: Number) -> Number:

@@ -1,0 +1,85 @@
+"""Has the kernel confirm a point with sequences."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from flint import arb
+
+from ...kernel.checker import Checker
+from ...kernel.errors import KernelError
+from ...kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
+from ...kernel.points import Point, confirm_counterexample, confirm_example
+from ...kernel.records import Step
+from ...kernel.scope import Scope
+from ...kernel.terms import ZERO, Relation, Statement, Term, opened
+from ...kernel.theory import NO_THEORY
+from ..confirming import Counterexample, Example, is_plain
+from ..plain import evaluator, sign
+from ..workspace import Clock, TimedBudget
+from .instances import has_series, is_endless
+from .ties import Ties
+
+
+class Confirmation:
+    def __init__(self, statement: Statement, point: Point, clock: Clock) -> None:
+        self.statement, self.point, self.clock = statement, point, clock
+        self.ties = Ties(clock)
+        self.unmet: Relation | None = None  # the hypothesis that could not be shown
+
+    def example(self) -> Example | None:
+        """It goes into a certificate, so it has to keep within the kernel's limits."""
+        with suppress(KernelError):
+            if self._meets_hypotheses():
+                constants = self._constants(TimedBudget(MAX_CERTIFICATE_CHARACTERS))
+                constants.algebra.budget = TimedBudget()
+                confirm_example(self.statement, self.point, constants)
+                return Example(self.point, self._steps())
+        return None
+
+    def counterexample(self, claim: Relation, indices: Sequence[Term]) -> Counterexample | None:
+        others = [each for each in self.statement.claims if each != claim]
+        statement = self.statement._replace(claims=(claim, *others))
+        with suppress(KernelError):
+            there = claim.substitute(self.point)
+            for index in indices:
+                there = opened(there, index).body
+            if self._meets_hypotheses():
+                self._show_failure(there)
+                constants = self._constants(self.clock)
+                violation = confirm_counterexample(statement, self.point, constants, (), indices)
+                return Counterexample(self.point, violation)
+        return None
+
+    def _steps(self) -> list[Step]:
+        return self.ties.draft.steps
+
+    def _constants(self, budget: Budget) -> Scope:
+        checker = Checker(NO_THEORY, budget)
+        for step in self._steps():
+            checker.add(step)
+        return checker.constants
+
+    def _prove(self, relation: Relation) -> bool:
+        return self.ties.add(Statement(frozenset(), (), (relation,)))
+
+    def _meets_hypotheses(self) -> bool:
+        for hypothesis in self.statement.hypotheses:
+            there = hypothesis.substitute(self.point)
+            is_seen = not (is_endless(there) or has_series(there)) and is_plain(there)
+            if not (is_seen or self._prove(there)):
+                self.unmet = hypothesis
+                return False
+        return True
+
+    def _show_failure(self, claim: Relation) -> None:
+        for part in claim.gap.subterms():
+            if part.op == "series" and not arb(evaluator(part)({})).is_finite():
+                self._prove(Relation(Term("converges", part.args, part.name), "<=", ZERO))
+                return
+        found = sign(evaluator(claim.gap)({}))
+        if has_series(claim) and claim.op == "=" and found:
+            self._prove(claim._replace(op=">" if found > 0 else "<"))
+        elif has_series(claim):
+            self._prove(claim.negated())
+        elif found == 0 and not is_plain(tie := claim._replace(op="=")):
+            self._prove(tie)
