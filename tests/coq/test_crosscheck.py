@@ -78,7 +78,7 @@ def test_inequalities(after_prelude, case):
     assert_accepted(after_prelude(coq_text(decide(case).certificate)))
 
 
-@pytest.mark.parametrize("case", provable("literature.toml"))
+@pytest.mark.parametrize("case", provable("literature.toml", "steps.toml"))
 def test_literature(after_prelude, case):
     if not (result := decide(case)):
         pytest.skip("the prover finds no certificate")

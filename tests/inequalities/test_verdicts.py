@@ -25,7 +25,7 @@ def decide(claim, *assume, **keys):
 
 @pytest.mark.parametrize("case", CASES, ids=[case["name"] for case in CASES])
 def test_stored_case(case):
-    keys = {key: value for key, value in case.items() if key != "expect"}
+    keys = {key: value for key, value in case.items() if key not in ("expect", "source")}
     if case["expect"] == "error":
         with pytest.raises(verify.InputError):
             verify.inequality(**keys, timeout=SLOW_MACHINE)

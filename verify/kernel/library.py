@@ -17,6 +17,7 @@ _FACTS = {
     "sqrt-strict-order": ("sqrt(x) < sqrt(y)", "0 <= x < y"),
     "sqrt-power": ("sqrt(x) = x^(1/2)", "x >= 0"),
     "sqrt-subadditive": ("sqrt(x + y) <= sqrt(x) + sqrt(y)", "x >= 0", "y >= 0"),
+    "quadratic-bound": ("x <= sqrt(a) + b", "a >= 0", "b >= 0", "x^2 <= a + b*x"),
     "log-one": ("log(1) = 0",),
     "log-product": ("log(x*y) = log(x) + log(y)", "x > 0", "y > 0"),
     "log-quotient": ("log(x/y) = log(x) - log(y)", "x > 0", "y > 0"),

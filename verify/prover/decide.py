@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product as pairs
 from math import inf
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from .steps import Draft
 from .witnesses import Counterexample, Hunter
 from .workspace import OutOfEffort, OutOfTime, Stuck
 
-_FIRST_EFFORT = 250
+_FIRST_EFFORT = 150
 _MAX_DEPTH = 29
 _MAX_TURNS = 40
 
@@ -53,7 +52,7 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
                 draft, label, statement, exact, quickly, thoroughly, exhaustively
             ):
                 return Proved()
-            if proofs := attempt.turn(_FIRST_EFFORT * (1 + turn) ** 1.3):
+            if proofs := attempt.turn(_FIRST_EFFORT * (1 + turn) ** 1.4):
                 try:
                     draft.add(label, statement, attempt.context, proofs)
                     return Proved()
@@ -73,7 +72,9 @@ class _Search:
     """One way of searching, and how deep it has got."""
 
     context: Context
-    depths: list[int]  # for its next turn
+    stride: int  # from one depth to the next
+    levels: int  # how many depths one turn may try
+    depth: int = 1
     retried: bool = False
 
 
@@ -84,7 +85,7 @@ class _Attempt:
         self.context, self.claims = context, claims
         self.written = context.changed(context.hypotheses, as_written=True)
         self.written.cache["algebraic"] = context
-        self.searches = [_Search(self.written, [1, 2, 3]), _Search(context, [1])]
+        self.searches = [_Search(self.written, 1, 3), _Search(context, 2, 1)]
         self.proofs: dict[Relation, Known] = {}
 
     def turn(self, effort: float) -> list[Known] | None:
@@ -92,25 +93,24 @@ class _Attempt:
         workspace = self.context.workspace
         for search in self.searches:
             workspace.effort_left = effort
-            for depth, claim in pairs(search.depths, self.claims):
-                with suppress(OutOfEffort):
-                    if claim not in self.proofs and (known := self._prove(search, claim, depth)):
-                        self.proofs[claim] = known
-            if all(claim in self.proofs for claim in self.claims):
-                workspace.effort_left = inf
-                return [self.proofs[claim] for claim in self.claims]
-            # A depth that ran out of effort gets one more turn before the search goes deeper.
-            search.retried = workspace.effort_left < 0 and not search.retried
-            if not search.retried:
-                stride = 1 if search.context.as_written else 2
-                search.depths = [min(_MAX_DEPTH, search.depths[-1] + stride)]
+            for _ in range(search.levels):
+                for claim in self.claims:
+                    with suppress(OutOfEffort):
+                        if claim not in self.proofs and (known := _prove(search, claim)):
+                            self.proofs[claim] = known
+                if all(claim in self.proofs for claim in self.claims):
+                    workspace.effort_left = inf
+                    return [self.proofs[claim] for claim in self.claims]
+                # A depth that ran out of effort gets one more turn before the search goes deeper.
+                search.retried = workspace.effort_left < 0 and not search.retried
+                if not search.retried:
+                    search.depth = min(_MAX_DEPTH, search.depth + search.stride)
+                if workspace.effort_left < 0:
+                    break
+        if all(len(claim.variables) == 1 for claim in self.claims):
+            # In one variable, derivatives do more than a deeper comparison.
+            self.searches.sort(key=lambda search: search.context.as_written)
         return None
-
-    def _prove(self, search: _Search, claim: Relation, depth: int) -> Known | None:
-        context = search.context
-        if context.definedness(claim.gap, depth // 2) is None:
-            return None
-        return context.workspace.search(context, claim, depth)
 
     def left_open(self, stuck: bool) -> Open:
         left = [claim for claim in self.claims if claim not in self.proofs] or self.claims
@@ -120,6 +120,13 @@ class _Attempt:
         elif stuck:
             text += ". A proof was begun, but a side condition stayed open"
         return Open(text, left[0])
+
+
+def _prove(search: _Search, claim: Relation) -> Known | None:
+    context = search.context
+    if context.definedness(claim.gap, search.depth // 2) is None:
+        return None
+    return context.workspace.search(context, claim, search.depth)
 
 
 def _add_exactly(

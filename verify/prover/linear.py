@@ -40,6 +40,7 @@ from .simplex import Rational, nonnegative_weights, strict_weights
 _MAX_PRODUCTS = {1: 40, 2: 400, 3: 1_600}
 _MAX_FACTORS = {2: 14, 3: 8}
 _MAX_TERMS = 300
+_FEW_FACTS, _PRODUCTS_PER_FACT = 10, 25  # many facts leave less room for each
 
 
 def combination(
@@ -186,12 +187,15 @@ class _Search:
             return None
         one = self.unknowns.one
         products = self.facts + [each.scaled(-1, one) for each in self.facts if each.vanishes]
-        more, batch = islice(self._wanted(degree), _MAX_PRODUCTS[degree]), 10
+        more, batch = islice(self._wanted(degree), self._most_products(degree)), 10
         while (found := self._solve(products)) is None:
             if not (added := list(islice(more, batch))):
                 return None
             products, batch = products + added, 4 * batch
         return found
+
+    def _most_products(self, degree: int) -> int:
+        return max(_MAX_PRODUCTS[degree], _PRODUCTS_PER_FACT * (len(self.facts) - _FEW_FACTS))
 
     def _factors(self, degree: int) -> list[_Product]:
         """Facts and their products. Those that share the most unknowns with the goal are first."""

@@ -10,6 +10,7 @@ from ..context import Context, Reduction, done
 from ..known import Evident, Known
 from ..linear import combination
 from ..polynomials import compound_atoms, is_atom, is_call, quotient, root_of
+from ..tactics.intervals import evaluated
 from ..workspace import Stuck
 from .piecewise import by_pieces, pieces_in
 from .reducing import by_factors
@@ -69,6 +70,8 @@ def _remembered(context: Context, goal: Relation, method: Method) -> Known | Non
 
 def _quickly(context: Context, goal: Relation) -> Known | None:
     if known := context.evident(goal):
+        return known
+    if not goal.variables and (known := evaluated(context, goal, {})):
         return known
     if not is_algebraic(goal):
         return combination(context, goal, context.hypotheses)

@@ -21,13 +21,14 @@ _FACTS = {
 def pieces_in(context: Context, goal: Relation) -> list[Term]:
     """Those that no hypothesis gives a value, inner ones first."""
     near = [k.relation for k in context.hypotheses if k.relation.variables & goal.variables]
-    valued = {each.left for each in near if each.op == "=" and _is_value(each)}
+    valued = {known.relation.left for known in context.hypotheses if _is_value(known.relation)}
     parts = (part for each in (goal, *near) for part in each.gap.subterms())
     return list(dict.fromkeys(p for p in parts if is_call(p, *_FACTS) and p not in valued))
 
 
-def _is_value(equation: Relation) -> bool:
-    return equation.right in (*equation.left.args, *(-arg for arg in equation.left.args))
+def _is_value(relation: Relation) -> bool:
+    left, op, right = relation
+    return op == "=" and right in (*left.args, *(-arg for arg in left.args))
 
 
 def _standard(context: Context, name: str, atom: Term, *needs: Known) -> Known:

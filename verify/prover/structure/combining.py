@@ -60,11 +60,13 @@ def _logarithm(claim: Relation, small: Term, large: Term, bound: Bound, plan: Pl
 def _about(context: Context, atom: Term, estimating: int) -> Iterator[Bound]:
     for side in (-1, 1):
         if not atom.variables:
-            if (value := rational_bound(atom, side, 3 * estimating)) is not None:
+            if (value := rational_bound(atom, side, 3 + 2 * estimating)) is not None:
                 yield Bound(beyond(atom, side, number(value)))
             continue
         for found in distinct_edges(context, atom, side):
-            yield from filter(None, [found.bound, found.unrounded])
+            yield found.bound
+            if found.unrounded and found.value:
+                yield found.unrounded
         yield from envelopes(context, atom, side)
         yield from islice(estimates(context, atom, side), estimating)
     if root_of(atom):
@@ -114,7 +116,10 @@ def _cited(known: Known) -> Iterator[Known]:
 def with_facts(
     degree: int, estimating: int, context: Context, goal: Relation
 ) -> Iterator[Reduction]:
-    """The facts are guesses until they are used. If one then stays open, others are tried."""
+    """`estimating` is how many standard bounds each call gets on each side.
+
+    The facts are guesses until they are used. If one then stays open, others are tried.
+    """
     if goal.op == "!=" or not goal.variables:
         return
     guesses = {Known(each.relation): each for each in _facts(context, goal, estimating)}

@@ -105,7 +105,9 @@ def by_factors(context: Context, goal: Relation) -> Iterator[Reduction]:
         [[], guesses][: 1 + bool(guesses)], sorted({0, last_round(context)})
     ):
         usable = [*facts, *_edges(context, bases, rounds), *guessed]
-        usable = [each for each in usable if sides(each.bound.relation) != order]
+        usable = [
+            each for each in usable if each.bound.script or sides(each.bound.relation) != order
+        ]
         weights = _weights(usable, order.pair[1].over(order.pair[0]), context)
         if weights and (chosen := {usable[k]: w for k, w in weights.items()}) not in tried:
             tried.append(chosen)

@@ -37,6 +37,8 @@ def _alone(context: Context, goal: Relation) -> Setting | None:
     def narrow(names: frozenset[str]) -> Context:
         own = [known for known in context.hypotheses if known.relation.variables <= names]
         plain = [known for known in own if not _stubborn(known.gap)]
+        if len(plain) == len(context.hypotheses):
+            return algebraic(context)
         hypotheses = [*plain, *_ranges(context, list(map(variable, sorted(names))))]
         return context.changed(hypotheses, variables=names, parent=None, as_written=False)
 
@@ -95,7 +97,12 @@ def _named(context: Context, goal: Relation) -> Setting | None:
 def _settings(context: Context, goal: Relation) -> Iterator[Setting]:
     for narrow in (_alone, _named) if goal.variables else ():
         found = context.once((narrow, goal), partial(narrow, context, goal))
-        if found and found[0].samples.count and seems_true(*found[:2]):
+        if (
+            found
+            and found[0].samples.count
+            and found[0] is not algebraic(context)
+            and seems_true(*found[:2])
+        ):
             yield found
     yield algebraic(context), goal, lambda known: known
 

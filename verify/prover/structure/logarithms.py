@@ -86,9 +86,11 @@ def merge_logarithms(context: Context, goal: Relation) -> Iterator[Reduction]:
         return
     logs = [each for each in logs if (each.scale / unit).denominator == 1]
     logs = [each for each in logs if abs(each.scale) <= _MAX_MERGED_POWER * unit]
-    rest = sum_of(each.scaled(1 / unit) for each in order.gap if each not in logs)
+    rest = [each.scaled(1 / unit) for each in order.gap if each not in logs]
     factors = [(_lone_logarithm(each) or ONE, int(each.scale / unit)) for each in logs]
-    factors += [] if rest == ZERO else [(call("exp", rest), 1)]
+    if rest:
+        side = side_of(context, sum_of(rest)) or 1
+        factors.append((call("exp", sum_of(each.scaled(side) for each in rest)), side))
     small, large = (
         reduce(
             mul, [power_of(x, side * power) for x, power in factors if side * power > 0] or [ONE]

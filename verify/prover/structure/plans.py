@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 
 from ...kernel.domains import conditions
 from ...kernel.errors import KernelError
+from ...kernel.records import Use
 from ...kernel.terms import ZERO, Relation, Term
 from ..context import Context, Reduction
 from ..known import Evident, Known, Part, Sum, flattened, part, positive, restated, summed
@@ -34,9 +35,12 @@ class Plan:
         if known := self.context.evident(relation):
             return known
         known = self.answer(sides(relation).relation)
+        # The sign tables may show one way of writing it, and not the other.
         if isinstance(known.how, Evident) and known.relation != relation:
-            # The sign tables may show one way of writing it, and not the other.
             return summed(self.context, relation, [part(known.gap)], [known])
+        affine = self.context.scope.algebra.affine
+        if known.how and affine(known.gap) != affine(relation.gap):
+            return restated(self.context, known, relation)
         return known
 
     def exactly(self, relation: Relation) -> Known:
@@ -74,6 +78,9 @@ class Plan:
         spliced = flattened(self.context, claim, single, needs, splice=False)
         inner, inlined = cast(Sum, spliced.how)
         others = tuple(each for each in parts if each.scale and not _is_plain(each))
+        match inner + others:
+            case [Part(1, (), [known])] if isinstance(known.how, Use):
+                return restated(self.context, known, claim)
         return replace(spliced, how=Sum(inner + others, inlined))
 
 

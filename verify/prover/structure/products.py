@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from math import gcd, lcm
+from functools import partial, reduce
+from itertools import combinations
+from math import gcd, isqrt, lcm
 from typing import NamedTuple
 
 from ...kernel.domains import fixed_exponent
@@ -13,8 +15,8 @@ from ..known import Known, part, rewriting, summed, using
 from ..orders import from_squares, root_remainder
 from ..polynomials import is_atom, is_call, is_zero, power_of, product
 from .congruence import Mover
-from .plans import Bound, NoWay, Plan, planned, scaled, side_of
-from .shapes import UNIT, Monomial, Sides, at_most, factor, monomial, sides, sum_of
+from .plans import Bound, NoWay, Plan, planned, rearranged, scaled, side_of, weighted
+from .shapes import UNIT, Monomial, Sides, at_most, collected, factor, monomial, sides, sum_of
 
 
 def cancel(context: Context, goal: Relation) -> Iterator[Reduction]:
@@ -30,6 +32,23 @@ def cancel(context: Context, goal: Relation) -> Iterator[Reduction]:
     if common.factors:
         new = order.times(common.to(-1)).relation
         yield from planned(context, lambda plan: scaled(plan, goal, common, new))
+
+
+def turn_brackets(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """Writes 1 - x for a bracket x - 1 that is never positive."""
+
+    def turned(each: Monomial) -> Monomial:
+        for base, power in each.factors:
+            if base.op == "add" and side_of(context, base) < 0:
+                other = sum_of(part.scaled(-1) for part in collected([monomial(base)])[::-1])
+                each = each.over(factor(base, power)).times(factor(other, power))
+                each = each.scaled((-1) ** abs(power))
+        return each
+
+    order = sides(goal)
+    new = Sides.of(map(turned, order.gap), order.op)
+    if new != order and not any(b.op == "add" and side_of(context, b) < 0 for b in new.bases):
+        yield from rearranged(context, goal, new.relation)
 
 
 def clear_divisors(context: Context, goal: Relation) -> Iterator[Reduction]:
@@ -151,6 +170,43 @@ def _raising(context: Context, goal: Relation, order: Sides) -> Iterator[Reducti
     yield from planned(context, script)
 
 
+def merge_roots(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """sqrt(m/T) sqrt(m T) is m, wherever it stands."""
+
+    def script(term: Term, roots: Monomial, value: Monomial, plan: Plan) -> Known:
+        cofactor = monomial(term).over(roots)
+        claim = Relation(term, "=", cofactor.times(value).term)
+        degree = root_degree(roots)
+        power = raised(plan, roots, degree)
+        merged = Relation(power.before, "=", value.to(degree).term)
+        known = rewriting(context, merged, power.equations, None)
+        if degree > 1:
+            known = from_powers(plan, roots.term, "=", value.term, degree, known)
+        equation = summed(context, claim, [weighted(cofactor, known)])
+        return rewriting(context, goal, [equation], plan.exactly(goal.rewritten(claim)))
+
+    for term in reversed(dict.fromkeys(goal.gap.subterms())):
+        if term.op in ("mul", "div", "pow") and not is_atom(term):
+            for roots, value in _square_products(context, monomial(term)):
+                yield from planned(context, partial(script, term, roots, value))
+
+
+def _square_products(context: Context, each: Monomial) -> Iterator[tuple[Monomial, Monomial]]:
+    """Products of its roots that are no roots, with their values."""
+    roots = [(base, power) for base, power in each.factors if is_call(base, "sqrt")]
+    chosen = [((base, power - power % 2),) for base, power in roots if power not in (1, -1)]
+    for factors in (*chosen, *combinations(roots, 2)):
+        square = reduce(Monomial.times, [factor(base.args[0], power) for base, power in factors])
+        if (value := _exact_root(square)) and side_of(context, value.term) > 0:
+            yield Monomial(Fraction(1), factors), value
+
+
+def _exact_root(square: Monomial) -> Monomial | None:
+    scale = Fraction(*map(isqrt, abs(square.scale).as_integer_ratio()))
+    root = Monomial(scale, tuple((base, power // 2) for base, power in square.factors))
+    return root if root.to(2) == square else None
+
+
 def _is_plain_root(each: Monomial) -> bool:
     return is_call(each.term, "sqrt")
 
@@ -178,8 +234,11 @@ def take_common_root(context: Context, goal: Relation) -> Iterator[Reduction]:
         for each in order.pair
     )
     ratio = large.constant.over(small.constant)
-    exact = Fraction(*[round(whole**0.5) for whole in ratio.scale.as_integer_ratio()])
-    root = number(exact) if ratio == Monomial(exact**2) else call("sqrt", ratio.term)
+    root = (
+        exact.term
+        if not ratio.factors and (exact := _exact_root(ratio))
+        else call("sqrt", ratio.term)
+    )
 
     def script(plan: Plan) -> Known:
         new = at_most(low.term, monomial(root).times(high).term, order.strict)

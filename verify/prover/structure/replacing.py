@@ -6,18 +6,18 @@ from fractions import Fraction
 from functools import partial
 
 from ...kernel.errors import KernelError
-from ...kernel.terms import ONE, Relation, Term
+from ...kernel.terms import ONE, ZERO, Relation, Term
 from ...values import short_number
 from ..bounds import bounds_of
 from ..context import Context, Reduction
 from ..known import Known, part, positive
-from ..polynomials import constant, is_atom
+from ..polynomials import compound_atoms, constant, is_atom
 from ..workspace import Stuck
 from .congruence import Mover
 from .hypotheses import orders, solved_for
 from .plans import Bound, NoWay, Plan, planned
-from .ranges import distinct_edges, edge, rational_bound
-from .shapes import Monomial, Sides, beyond, factor, identity, sides, sum_of
+from .ranges import distinct_edges, rational_bound
+from .shapes import beyond, factor, identity, sides, sum_of
 from .standard import envelopes, estimates
 
 _MULTIPLES = tuple(map(Fraction, ["1", "2", "3/2", "4/3", "5/4", "3", "4", "8/7", "7", "12"]))
@@ -89,28 +89,34 @@ def _left(context: Context, goal: Relation, bound: Bound) -> Relation | None:
     return None
 
 
-def _is_free(context: Context, bound: Bound) -> bool:
-    """Whether the variable can reach its bound with no other hypothesis in the way."""
-    term, _, value = bound.relation
-    return not (value.variables and edge(context, term, -bound.side, 0))
-
-
-def by_worst_values(context: Context, goal: Relation) -> Iterator[Reduction]:
+def _worst_values(context: Context, goal: Relation) -> Iterator[Bound]:
     """A variable that pulls one way, and that one hypothesis stops, loses nothing at its bound."""
-    bounds = []
     for term, side in places(context, goal) if "<" in sides(goal).op else ():
         if term.op != "variable" or len(found := solved_for(context, term, side)) != 1:
             continue
-        others = [k for k in context.hypotheses if term.name in k.relation.variables]
-        tied = [known for known in others if len(known.relation.variables) > 1]
-        bound = found[0]
-        if len(tied) == bool(bound.relation.right.variables) and _is_free(context, bound):
-            if not tied and (ends := distinct_edges(context, term, side)):
-                bound = ends[0].bound
-            new = _left(context, goal, bound)
-            if new and term.name not in new.variables:
-                bounds.append(bound)
-    return planned(context, partial(_replaced, goal, bounds))
+        mentions = [each for each in orders(context) if term.name in each[0].relation.variables]
+        if len(mentions) == 1 + len(solved_for(context, term, -side)):
+            ends = [] if found[0].relation.right.variables else distinct_edges(context, term, side)
+            bound = ends[0].bound if ends else found[0]
+            if (new := _left(context, goal, bound)) and term.name not in new.variables:
+                yield bound
+
+
+def by_stated_value(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """For a name, such as a regret, of which the hypotheses say only that it has some bound."""
+    for bound in _worst_values(context, goal):
+        term, _, value = bound.relation
+        others = [each.relation.right for each in solved_for(context, term, -bound.side)]
+        is_free = all(each == ZERO or not each.variables <= goal.variables for each in others)
+        if value.variables and is_free and _is_stated(context, term):
+            yield from planned(context, partial(_replaced, goal, [bound]))
+
+
+def by_worst_values(context: Context, goal: Relation) -> Iterator[Reduction]:
+    found = list(_worst_values(context, goal))
+    fixed = [each for each in found if not each.relation.right.variables]
+    short = [each for each in found if not compound_atoms(each.relation.right)]
+    return planned(context, partial(_replaced, goal, fixed or short[:1]))
 
 
 def _replacing(context: Context, goal: Relation, bounds: Iterable[Bound]) -> Iterator[Reduction]:
@@ -167,23 +173,19 @@ def by_longer_bounds(context: Context, goal: Relation) -> Iterator[Reduction]:
 
 
 def _known_bounds(context: Context, goal: Relation, plain: bool) -> Iterator[Bound]:
-    alone = {each.varying.key for _, _, order in orders(context) for each in _lone_terms(order)}
-    for new, bound in context.once(
-        ("options", goal), lambda: _options(_known_parts, context, goal)
-    ):
-        term = bound.relation.left
-        is_stated = any(identity(term) in dict(key) for key in alone) and term.op == "variable"
-        is_stated = is_stated and not term.variables <= new.variables
-        if (_weight(new) < _weight(goal) or is_stated or factor(term).key in alone) == plain:
+    options = context.once(("options", goal), lambda: _options(_known_parts, context, goal))
+    for new, bound in options:
+        if (_weight(new) < _weight(goal) or _is_stated(context, bound.relation.left)) == plain:
             yield bound
 
 
-def _lone_terms(order: Sides) -> list[Monomial]:
-    return [side[0] for side in (order.small, order.large) if len(side) == 1 and _is_short(side[0])]
-
-
-def _is_short(each: Monomial) -> bool:
-    return sum(power > 0 for _, power in each.varying.factors) == 1
+def _is_stated(context: Context, term: Term) -> bool:
+    """Whether a hypothesis has the term alone on one side, or alone over a divisor."""
+    lone = [side[0] for *_, order in orders(context) for side in order[::2] if len(side) == 1]
+    return any(
+        [identity(base) for base, power in each.varying.factors if power > 0] == [identity(term)]
+        for each in lone
+    )
 
 
 def by_estimates(context: Context, goal: Relation) -> Iterator[Reduction]:

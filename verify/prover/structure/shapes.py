@@ -10,7 +10,7 @@ from math import prod
 from typing import NamedTuple
 
 from ...kernel.errors import KernelError
-from ...kernel.terms import Relation, Term
+from ...kernel.terms import ZERO, Relation, Term
 from ..orders import ascending
 from ..polynomials import canonical, flat_factors, is_atom, product, tidy, total
 
@@ -80,7 +80,29 @@ def _merged(scale: Fraction, factors: Iterable[tuple[Term, int]]) -> Monomial:
 @lru_cache(_CACHED)
 def monomial(term: Term) -> Monomial:
     scale, powers = flat_factors(term)
-    return _merged(scale, powers.items())
+    factors: list[tuple[Term, int]] = []
+    for base, power in powers.items():
+        inner = (
+            _bracket(base)
+            if base.op == "add" and base != term
+            else Monomial(Fraction(1), ((base, 1),))
+        )
+        scale *= inner.scale**power
+        factors += [(each, own * power) for each, own in inner.factors]
+    return _merged(scale, factors)
+
+
+@lru_cache(_CACHED)
+def _bracket(base: Term) -> Monomial:
+    """With like terms added up, or factored where that is much shorter."""
+    terms = collected(map(monomial, base.args))
+    if len(terms) == 1:
+        return terms[0]
+    short = sum_of(terms) if 1 < len(terms) < len(base.args) else base
+    if identity(base) != ZERO and 3 * identity(base).size < 2 * short.size:
+        scale, powers = flat_factors(identity(base))
+        return _merged(scale, powers.items())
+    return Monomial(Fraction(1), ((short, 1),))
 
 
 def factor(base: Term, power: int = 1) -> Monomial:

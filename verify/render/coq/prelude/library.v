@@ -35,6 +35,11 @@ Proof.
   intros; pose proof (sqrt_pos x); pose proof (sqrt_pos y); apply fact_square_order; [|lra].
   rewrite fact_sqrt_square, square by lra; pose proof (sqrt_sqrt x); pose proof (sqrt_sqrt y); nra.
 Qed.
+Lemma fact_quadratic_bound a b x : a >= 0 -> b >= 0 -> x ^ 2 <= a + b * x -> x <= sqrt a + b.
+Proof.
+  rewrite square; intros; pose proof (sqrt_pos a); pose proof (sqrt_sqrt a ltac:(lra)).
+  apply Rnot_lt_le; intro; nra.
+Qed.
 Lemma fact_sqrt_strict_order x y : 0 <= x -> x < y -> sqrt x < sqrt y.
 Proof. intros; now apply sqrt_lt_1_alt. Qed.
 
