@@ -11,14 +11,38 @@ from typing import Any
 
 from ..kernel.book import Book
 from ..kernel.frames import Frame, frames
-from ..kernel.records import Combine, Line, Monotone, Product, Rewrite, Rule
+from ..kernel.records import (
+    Combine,
+    Each,
+    Induction,
+    Instance,
+    Line,
+    Monotone,
+    Needed,
+    Product,
+    Rewrite,
+    Rule,
+)
 from ..kernel.rules import apply_rule, scope_after
 from ..kernel.scope import NotEstablished, Scope
 from ..kernel.signs import NULL
 from ..kernel.terms import ONE, Relation, Term, number
 from ..values import short_number
 from .context import Context
-from .known import Evident, Known, Nested, Part, Rewriting, Sum, part, positive, restated, summed
+from .known import (
+    Evident,
+    Instantiating,
+    Known,
+    Needing,
+    Nested,
+    Part,
+    Rewriting,
+    Sum,
+    part,
+    positive,
+    restated,
+    summed,
+)
 from .polynomials import one_fraction, product
 from .workspace import Stuck
 
@@ -117,7 +141,8 @@ class Emitter:
         if context is None or how is None:
             raise Stuck(claim)
         is_definition = context.workspace.definitions.get(claim.left.name) is known
-        self.define(context, *[] if is_definition else [claim.left], claim.right)
+        if not _shows_itself_defined(known):
+            self.define(context, *[] if is_definition else [claim.left], claim.right)
         rule = self._rule(known)
         self._declare(context, *_terms_of(rule))
         self._meeting_needs(
@@ -144,6 +169,10 @@ class Emitter:
             case Rewriting():
                 by = tuple(map(self.label, how.by))
                 return Rewrite(by, self.label(how.of) if how.of else None)
+            case Instantiating():
+                return Instance(self.label(how.of), how.indices)
+            case Needing():
+                return Needed(self.label(how.of))
             case Nested():
                 return how.rule
         return how
@@ -210,6 +239,11 @@ class Emitter:
         label = self.label(known)
         if not self.lines or self.lines[-1].label != label:
             self.write(summed(context, known.relation, [part(ONE, known)]))
+
+
+def _shows_itself_defined(known: Known) -> bool:
+    rule = known.how.rule if isinstance(known.how, Nested) else known.how
+    return isinstance(rule, Instantiating | Each | Induction)
 
 
 def _terms_of(rule: Rule) -> list[Term]:

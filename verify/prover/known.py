@@ -15,7 +15,6 @@ from ..kernel.records import (
     Enclose,
     GivingRule,
     Monotone,
-    Needed,
     Use,
 )
 from ..kernel.terms import ZERO, Relation, Term
@@ -50,13 +49,24 @@ class Rewriting(NamedTuple):
     of: Known | None
 
 
+class Instantiating(NamedTuple):
+    of: Known  # a general fact
+    indices: tuple[Term, ...]
+
+
+class Needing(NamedTuple):
+    """The relation is a condition for this fact to be defined."""
+
+    of: Known
+
+
 class Nested(NamedTuple):
     rule: BlockRule  # with empty blocks
     contexts: Mapping[str, Context]
     results: Mapping[str, Known]
 
 
-How = Evident | Sum | Rewriting | Nested | Define | Enclose | Needed | GivingRule
+How = Evident | Sum | Rewriting | Instantiating | Needing | Nested | Define | Enclose | GivingRule
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +138,7 @@ def restated(context: Context, known: Known, claim: Relation) -> Known:
     rule = known.how.rule if isinstance(known.how, Nested) else known.how
     same_gap = is_zero(claim.gap - known.gap)
     keeps_sense = claim.signs == known.relation.signs and same_gap
-    free_form = isinstance(rule, GivingRule | Monotone)
+    free_form = isinstance(rule, GivingRule | Instantiating | Monotone)
     same_words = known.context is not None and claim.variables <= known.context.scope.variables
     if same_words and (free_form or (isinstance(rule, Sum | Cases) and keeps_sense)):
         return replace(known, relation=claim)

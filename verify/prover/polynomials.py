@@ -5,6 +5,7 @@ Results are canonical, so terms that the kernel would identify come out equal to
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import comb
@@ -16,7 +17,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from ..kernel.algebra import bit_size, expanded_exponent, largest_expanded
 from ..kernel.domains import fixed_exponent
 from ..kernel.errors import Rejected, TooLarge
-from ..kernel.terms import BINDERS, ONE, ZERO, Term, number
+from ..kernel.terms import BINDERS, ONE, ZERO, Term, number, unused_name, variable
 from .workspace import keep_time
 
 # FLINT cannot be interrupted, so no single call may be large enough to outlast a timeout.
@@ -27,6 +28,7 @@ _MAX_FACTORED_DEGREE = 20
 _MAX_PRODUCTS = 400_000
 _MAX_WRITTEN = 80_000  # a monomial in n atoms takes memory like n^2 once it is a term
 _CACHED = 1 << 16
+ANONYMOUS = "#"  # starts the index of a canonical sum, which gets a name when it is written
 Poly = Any  # fmpq_mpoly, whose stubs do not cover mixed arithmetic
 
 
@@ -59,13 +61,21 @@ def written_atoms(term: Term) -> Iterator[Term]:
 @lru_cache(_CACHED)
 def canonical(atom: Term) -> Term:
     if atom.op in BINDERS:
-        return Term(atom.op, (*map(tidy, atom.outer), atom.args[-1]), atom.name).anonymous()
+        index = variable(unused_name(f"{ANONYMOUS}{_nesting(atom)}", atom.variables))
+        body = atom.body_at(index)
+        with suppress(Rejected):  # the body of an empty sum may divide by 0
+            body = tidy(body)
+        return Term(atom.op, (*map(tidy, atom.outer), body), index.name)
     if atom.op == "if":
         return atom
     args = tuple(map(tidy, atom.args))
     if atom.op == "pow" and atom.args[1].variables and not args[1].variables:
         args = (args[0], atom.args[1])  # the kernel tells x^2 from x^(n - n + 2)
     return Term(atom.op, args, atom.name)
+
+
+def _nesting(term: Term) -> int:
+    return (term.op in BINDERS) + max(map(_nesting, term.args), default=0)
 
 
 @lru_cache(_CACHED)

@@ -8,6 +8,7 @@ from ..kernel.checker import lines_of
 from ..kernel.model import RIGID
 from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Root, Step, defaults
 from ..kernel.terms import BINDERS, Relation, Term, parameters, variable
+from .indices import Indices, parts_of
 from .workspace import FRESH_PREFIX
 
 
@@ -37,10 +38,6 @@ def _assignment(values: Mapping[str, Term]) -> dict[str, str]:
     return written
 
 
-def _indices(term: Term) -> set[str]:
-    return ({term.name} if term.op in BINDERS else set()).union(*map(_indices, term.args))
-
-
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
@@ -53,10 +50,11 @@ class _StepWriter:
         lines = list(lines_of(step.proof))
         self.labels = {line.label: str(position) for position, line in enumerate(lines, 1)}
         declared = dict.fromkeys(str(getattr(line.rule, "fresh", "")) for line in lines)
-        indices = [name for line in lines for name in _indices(line.claim.gap)]
+        indices = [p.name for line in lines for p in parts_of(line.claim.gap) if p.op in BINDERS]
         stated = [*step.statement.variables, *step.statement.sequences]
         short = _short_names({*declared, *stated, *indices, *RIGID})
         self.names = {name: variable(next(short)) for name in declared if FRESH_PREFIX in name}
+        self.indices = Indices(step.statement, RIGID)
 
     def text(self) -> str:
         label, (integers, hypotheses, claims), proof = self.step
@@ -95,16 +93,21 @@ class _StepWriter:
                 return list(map(self.reference, labels))
             case "of", str(label):
                 return self.reference(label)
-            case "fresh", str(name):
+            case "fresh" | "on", str(name):
                 return self.plain(variable(name))
         return self.plain(value)
 
     def plain(self, value: object) -> object:
-        if isinstance(value, Term | Relation):
-            return str(value.substitute(self.names))
+        if isinstance(value, Relation):
+            return str(Relation(self.named(value.left), value.op, self.named(value.right)))
+        if isinstance(value, Term):
+            return str(self.named(value))
         if isinstance(value, dict):
-            return _assignment({key: item.substitute(self.names) for key, item in value.items()})
+            return _assignment({key: self.named(item) for key, item in value.items()})
         return list(map(self.plain, value)) if isinstance(value, tuple) else value
+
+    def named(self, term: Term) -> Term:
+        return self.indices.spelled(term.substitute(self.names))
 
     def reference(self, label: str) -> str:
         line, dot, position = label.partition(".")

@@ -1,0 +1,40 @@
+"""Names the index of a sum as the author names that of a like one."""
+
+from collections.abc import Iterator
+
+from ..kernel.terms import BINDERS, RANGED, Statement, Term, unused_name, variable
+from .polynomials import ANONYMOUS, tidy
+
+
+def parts_of(term: Term) -> Iterator[Term]:
+    """Every part, those of bodies too, outer ones first."""
+    yield term
+    for arg in term.args:
+        yield from parts_of(arg)
+
+
+class Indices:
+    def __init__(self, statement: Statement, reserved: frozenset[str]) -> None:
+        self.taken = reserved.union(statement.variables, statement.sequences)
+        self.binders = [
+            part
+            for relation in statement.claims + statement.hypotheses
+            for part in parts_of(relation.gap)
+            if part.op in (*RANGED, "series") and not part.name.startswith(ANONYMOUS)
+        ]
+
+    def name(self, limits: tuple[Term, ...], taken: frozenset[str]) -> str:
+        def likeness(binder: Term) -> list[bool]:
+            return [tidy(a) == tidy(b) for a, b in zip(binder.outer, limits, strict=False)][::-1]
+
+        taken |= self.taken
+        names = [each.name for each in sorted(self.binders, key=likeness, reverse=True)]
+        return next((each for each in [*names, *"kji"] if each not in taken), "") or unused_name(
+            "k", taken
+        )
+
+    def spelled(self, term: Term) -> Term:
+        if term.op in BINDERS and term.name.startswith(ANONYMOUS):
+            name = self.name(term.outer, term.names)
+            term = Term(term.op, (*term.outer, term.body_at(variable(name))), name)
+        return Term(term.op, tuple(map(self.spelled, term.args)), term.name)
