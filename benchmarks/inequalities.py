@@ -2,23 +2,32 @@
 
 Each attempt runs in a fresh fork of a process that has already imported the tool, and is timed
 inside it, from the claim's text to the verdict. An answer after the limit counts as undecided.
+The polynomial claims that both jao-verify and Z3 decide are then timed again, in this one process.
 """
 
 import argparse
 import multiprocessing
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from importlib.metadata import version
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import verify
-from tests.inequalities.oracle import ask_cvc5, ask_z3, read_cases, statement_of
+from tests.inequalities.oracle import (
+    ask_cvc5,
+    ask_z3,
+    read_cases,
+    smt_lib,
+    statement_of,
+    z3_verdict,
+)
+from verify.prover.nonlinear.methods import is_algebraic
 
 CORPUS = Path(__file__).parent.parent / "tests" / "inequalities"
 FILES = [CORPUS / f"{name}.toml" for name in ("published", "literature", "held_out")]
@@ -62,8 +71,10 @@ def attempts(
     tool: str, cases: list[tuple[Path, Case]], limit: float, jobs: int
 ) -> Iterator[Attempt]:
     if tool == "jao-verify":
-        # Its imports are lazy, so only a claim loads them.
+        # Its imports are lazy, so only a claim loads the prover, and only a hard one the solvers.
         verify.inequality("log(1 + x) <= x", assume=["x > -1"])
+        import_module("highspy")
+        import_module("verify.prover.nonlinear.gram")
     else:
         import_module(tool)
     context = multiprocessing.get_context("fork")
@@ -119,6 +130,39 @@ def table(results: dict[str, list[Attempt]], limit: float) -> str:
     return "\n".join(lines)
 
 
+def _seconds(work: Callable[..., object], *arguments: object) -> float:
+    start = process_time()
+    work(*arguments)
+    return process_time() - start
+
+
+def race(results: dict[str, list[Attempt]], limit: float) -> str:
+    """Processor time on the claims made of arithmetic, roots, abs, min and max that both decide.
+
+    jao-verify starts from the text, and ends with the kernel's check. Z3 is handed its SMT-LIB
+    ready made, and proves nothing to a checker. A new context costs it more than an easy claim.
+    """
+    import z3
+
+    by_z3 = [each.case for each in results["z3"] if each.is_right]
+    cases = [each.case for each in results["jao-verify"] if each.is_right and each.case in by_z3]
+    shared = z3.Context()
+    z3_verdict("(declare-const x Real) (assert (< (* x x) 0.0))", limit, shared)
+    rows = []
+    for case in cases:
+        ours = _seconds(_decide, "jao-verify", case, limit)  # first, since the parser has a cache
+        statement = statement_of(case)
+        if all(map(is_algebraic, statement.hypotheses + statement.claims)):
+            text = smt_lib(statement, "pi")
+            anew = _seconds(lambda each: z3_verdict(each, limit, z3.Context()), text)
+            rows.append((ours, _seconds(z3_verdict, text, limit, shared), anew))
+    lines = [_row(f"{len(rows)} claims", "median (ms)", "total (s)"), _row(*["---"] * 3)]
+    tools = ("jao-verify", "z3, one context for all", "z3, a new context for each")
+    for tool, times in zip(tools, zip(*rows, strict=True), strict=False):
+        lines.append(_row(tool, f"{1000 * median(times):.1f}", f"{sum(times):.2f}"))
+    return "\n".join(lines)
+
+
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path, default=FILES)
@@ -135,7 +179,7 @@ def main(arguments: list[str] | None = None) -> None:
         (file, case)
         for file in options.files
         for case in read_cases(file)
-        if case["expect"] in DECIDED
+        if case.get("expect") in DECIDED and case.keys().isdisjoint(["maximize", "minimize"])
     ]
     results: dict[str, list[Attempt]] = {tool: [] for tool in options.tool or DISTRIBUTIONS}
     for tool, tried in results.items():
@@ -149,7 +193,9 @@ def main(arguments: list[str] | None = None) -> None:
         part = {tool: [each for each in results[tool] if each.file == file] for tool in results}
         print(f"### {file.name}\n\n{table(part, options.timeout)}\n")
     if len(files) > 1:
-        print(f"### All files\n\n{table(results, options.timeout)}")
+        print(f"### All files\n\n{table(results, options.timeout)}\n")
+    if {"jao-verify", "z3"} <= results.keys():
+        print(f"### Polynomial claims that both decide\n\n{race(results, options.timeout)}")
 
 
 if __name__ == "__main__":

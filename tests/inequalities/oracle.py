@@ -382,10 +382,16 @@ def ask_z3(statement, seconds):
     """proved, refuted, undecided or unsupported. Contradictory hypotheses give proved."""
     import z3
 
-    solver = z3.Solver(ctx=z3.Context())
+    return z3_verdict(smt_lib(statement, "pi"), seconds, z3.Context())
+
+
+def z3_verdict(text, seconds, context):
+    import z3
+
+    solver = z3.Solver(ctx=context)
     solver.set(timeout=math.ceil(1000 * seconds))
     try:
-        solver.from_string(smt_lib(statement, "pi"))
+        solver.from_string(text)
     except z3.Z3Exception as error:
         # Z3 5.5 has exp, but not every release does.
         if "unknown constant exp" in str(error):

@@ -28,18 +28,14 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
             return Proved()
     attempt = Attempt(draft.context(statement), statement.claims)
     hunter, stuck = Hunter(statement, attempt.context), 0
-    # Roots are better compared by structure first, which often takes a line or two.
-    thorough_turn = int(any(map(_has_calls, statement.claims)))
+    # The methods that may take seconds wait longer where there are roots to compare by structure.
+    exact_turns = {0: thoroughly, 1 + any(map(_has_calls, statement.claims)): exhaustively}
     with suppress(OutOfTime):
         if found := hunter.at_samples():
             return found
         for turn in range(_MAX_TURNS):
-            if turn == thorough_turn and _add_exactly(
-                draft, label, statement, exact, quickly, thoroughly
-            ):
-                return Proved()
-            if turn == thorough_turn + 1 and _add_exactly(
-                draft, label, statement, exact, quickly, thoroughly, exhaustively
+            if turn in exact_turns and _add_exactly(
+                draft, label, statement, exact, quickly, thoroughly, exact_turns[turn]
             ):
                 return Proved()
             if proofs := attempt.turn(turn):

@@ -9,7 +9,7 @@ from ..known import FALSE, Known, using
 from ..linear import combination
 from ..polynomials import is_call
 
-_MAX_PIECES = 5
+_MAX_PIECES = 7
 # The standard facts: two bounds, and the value where the first argument is the larger, or is not.
 _FACTS = {
     "abs": ("abs-above", "abs-above-negation", "abs-nonnegative", "abs-nonpositive"),
