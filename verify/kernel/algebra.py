@@ -74,8 +74,8 @@ class Algebra:
         return self._same(self.form(left), self.form(right))
 
     def constant(self, term: Term) -> Fraction | None:
-        scale, _, offset = self.affine(term)
-        return None if scale else offset
+        top, bottom = self.form(term)
+        return None if bottom or len(top) > (() in top) else Fraction(top.get((), 0))
 
     def affine(self, term: Term) -> Affine:
         if term not in self._affine:

@@ -55,6 +55,7 @@ class Scope:
         self.wholes: dict[Term | str, str] = dict.fromkeys(algebra.theory.counts, "")
         self.consulted: set[str] = set()  # for readers and for pruning; no verdict reads it
         self._by_shape: dict[Hashable, tuple[Fact, ...]] = {}
+        self._lengths: frozenset[int] = frozenset()  # of the facts' numerators
         self._signs: dict[Term, Signs] = {}
         self._defined: set[Term] = set()
 
@@ -82,6 +83,7 @@ class Scope:
         scope = self.recording(self.consulted)
         scope.facts = {**self.facts, label: relation}
         scope._by_shape = {**self._by_shape, shape: alike}
+        scope._lengths = self._lengths | {len(self.algebra.form(relation.gap).top)}
         left, op, right = relation
         if (op, right.op, right.name, right.args) == ("=", "call", "floor", (left,)):
             scope.wholes = {**self.wholes, left: label}
@@ -110,6 +112,9 @@ class Scope:
 
     def matches(self, term: Term) -> Iterator[tuple[Fact, Fraction, Fraction]]:
         """Each fact with numbers for which term = multiple * (the fact's gap) + offset."""
+        length = len(self.algebra.form(term).top)
+        if self._lengths.isdisjoint((length - 1, length, length + 1)):
+            return  # a shape is dear to find
         scale, shape, offset = self.algebra.affine(term)
         for fact in self._by_shape.get(shape, ()) if scale else ():
             known = self.algebra.affine(fact.relation.gap)
