@@ -195,6 +195,9 @@ class _Search:
         return found
 
     def _most_products(self, degree: int) -> int:
+        vectors = [self.target, *(each.polynomial for each in self.facts)]
+        if all(sum(m) <= 1 and min(m, default=0) >= 0 for vector in vectors for m in vector):
+            return 0  # between linear facts and a linear goal, no further factor is of use
         return max(_MAX_PRODUCTS[degree], _PRODUCTS_PER_FACT * (len(self.facts) - _FEW_FACTS))
 
     def _factors(self, degree: int) -> list[_Product]:

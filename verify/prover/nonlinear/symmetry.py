@@ -12,7 +12,7 @@ from ..cases import branches, by_cases
 from ..context import Context
 from ..known import Known
 from ..lemmas import Lemma, lemma, premises_of, statement_in
-from ..polynomials import is_zero
+from ..polynomials import quotient
 
 Prover = Callable[[Context, Relation], Known | None]
 _MAX_ORDERED = 6
@@ -43,7 +43,7 @@ def _symmetry(context: Context, goal: Relation) -> Symmetry | None:
         return (
             len({name in context.scope.integers for name in cycle}) == 1
             and all(context.scope.evident(each.substitute(moved)) for each in premises)
-            and is_zero(goal.gap.substitute(moved) - goal.gap)
+            and quotient(goal.gap.substitute(moved)) == quotient(goal.gap)
         )
 
     if any(mentions_model(each.gap, context.scope.algebra.theory) for each in (goal, *premises)):
