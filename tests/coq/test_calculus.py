@@ -7,7 +7,6 @@ import pytest
 from tests.kernel.accepted import ACCEPTED
 from tests.kernel.build import THEOREM, certificate, enclose, step, use
 from tests.kernel.rejected import REJECTED
-from verify.kernel.domains import conditions
 from verify.kernel.library import LIBRARY
 from verify.kernel.reader import read_certificate
 from verify.render.coq.steps import Steps
@@ -61,17 +60,14 @@ def test_what_the_kernel_rejects(after_prelude):
     assert cases.keys() - refused(after_prelude, cases) == TRUE_ALL_THE_SAME
 
 
-def definedness(fact):
-    gaps = [each.gap for each in fact.hypotheses + fact.claims]
-    return [need.options[0] for gap in gaps for need in conditions(gap, fact.integers)]
-
-
 def test_each_standard_fact_is_proved(after_prelude):
+    """Each is used where its claim is defined, which the last hypothesis says."""
     cases = {
         name: step(
             use(str(fact.claims[0]), name),
-            assume=[*map(str, fact.hypotheses), *map(str, definedness(fact))],
+            assume=[*map(str, fact.hypotheses), f"{fact.claims[0].gap} = {fact.claims[0].gap}"],
             integers=" ".join(fact.integers),
+            sequences=" ".join(fact.sequences),
         )
         for name, (fact,) in LIBRARY.items()
     }

@@ -5,11 +5,10 @@ import re
 import pytest
 
 import verify
-from verify.kernel.domains import conditions
+from tests.kernel.sums_proved import PROVED
 from verify.kernel.library import LIBRARY
-from verify.kernel.model import CITED, DEFINITIONS, THEOREMS
+from verify.kernel.model import CITED, DEFINITIONS
 from verify.kernel.parser import parse_term
-from verify.kernel.terms import BINDERS
 from verify.render.coq import prelude
 from verify.render.coq.syntax import Reals
 
@@ -43,14 +42,18 @@ def test_the_theorem_assumes_only_the_facts_that_it_uses(pytestconfig):
     text = statement(result)
     assert set(re.findall(r"\(\* cited: (\S+)", text)) == set(result.cited) < set(CITED)
     assert set(re.findall(r"\(\* definition: (\S+)", text)) <= set(DEFINITIONS)
-    assert "maximum m (fun i => regret i) >= 0.033" in text
+    assert "maximum 0 (m - 1) (fun i => regret i) >= 0.033" in text
 
 
-@pytest.mark.parametrize("goal", THEOREMS.values(), ids=THEOREMS)
-def test_no_sum_in_a_goal_has_needs_that_the_statement_would_omit(goal):
-    parts = [part for each in goal.hypotheses + goal.claims for part in each.gap.subterms()]
-    bodies = [part.args[1] for part in parts if part.op in BINDERS]
-    assert bodies and not [need for body in bodies for need in conditions(body, frozenset())]
+def test_a_general_hypothesis_and_the_needs_of_a_body_are_spelled_out(tmp_path):
+    (path := tmp_path / "roots.json").write_text(PROVED["the needs of a body"])
+    assert statement(verify.check(path)) == (
+        "forall (n : real) (f : real -> real), (* hypotheses *) integer n -> "
+        "(forall k : real, integer k -> 1 <= k -> k <= n -> f k >= 0) -> "
+        r"(* conclusion: each claim is defined and true *) integer n /\ "
+        r"(forall k : real, integer k -> 1 <= k -> k <= n -> f k >= 0) /\ "
+        "sum 1 n (fun k => sqrt (f k)) >= 0"
+    )
 
 
 @pytest.mark.parametrize(

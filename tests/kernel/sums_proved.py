@@ -103,6 +103,9 @@ WITH_FACTS = certificate(
 PROVED = {
     "induction from 1, within a finite range": proof(GROWTH, **DOUBLING),
     "the author's facts": WITH_FACTS,
+    "the needs of a body": certificate(
+        {**ROOTS_ARE_NONNEGATIVE, "label": "claim"}, example={"n": "2", "f(k)": "k"}
+    ),
     "bodies that are identical": proof(
         combine("sum(k = 1..n, (k + 1)^2) = sum(j = 1..n + 0, j^2 + 2*j + 1)"), integers="n"
     ),

@@ -220,10 +220,6 @@ FALSE = {
         at_point({}, "for real 0 <= y <= 1: y^2 >= y"),
         "not shown to meet the hypothesis",
     ),
-    "a guard that the bounds do not decide": (
-        at_point({}, "for 0 <= k <= sqrt(2)^2: k < 2"),
-        "do not show whether",
-    ),
     "an example with a divergent series": (
         at_point({}, "sum(k = 1..inf, 1) > 0"),
         "no known bounds",
@@ -248,7 +244,12 @@ def using(at, name="sum-empty"):
     return rule(use_at("0 = 0", name, at, a="1", b="0"))
 
 
+# Faults of form, and a tie that Coq takes minutes to give up on.
 MALFORMED = {
+    "a guard that the bounds do not decide": (
+        at_point({}, "for 0 <= k <= sqrt(2)^2: k < 2"),
+        "do not show whether",
+    ),
     "a real limit in a claim": (claiming("sum(k = 1..n, k) >= 0"), "list n in integers"),
     "half an integer as a limit": (
         claiming("sum(k = 1..n/2, k) >= 0", integers=["n"]),

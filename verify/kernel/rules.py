@@ -40,7 +40,7 @@ def apply_rule(line: Line, scope: Scope, book: Book) -> None:
         given = _instance(rule, scope)
         scope.assuming("@", given).require_implied(given, claim)
         return
-    if isinstance(rule, Cases | Each | Induction):  # their blocks show the claim defined
+    if isinstance(rule, Cases | Each | Induction | Needed):  # these show the claim defined
         if unknown := claim.variables - scope.variables:
             raise Rejected(f"the variable {min(unknown)} is not in scope")
     else:

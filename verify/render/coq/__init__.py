@@ -11,8 +11,9 @@ from .syntax import quoted
 from .theorem import example, theorem
 
 PRELUDE_PARTS = (
-    *["meaning", "numbers", "terms", "algebra", "signs", "scope", "calculus"],
-    *["elementary", "enclosure", "rules", "checker", "points", "library", "bridge"],
+    *["meaning", "numbers", "ranges", "terms", "general", "algebra", "signs", "scope", "calculus"],
+    *["elementary", "enclosure", "rules", "checker", "sequences", "points"],
+    *["library", "sums", "series", "bridge"],
 )
 _HEADER = """\
 (* Made by jao-verify. Check it with coqc; it needs only the standard library.

@@ -4,20 +4,25 @@ from collections.abc import Iterator
 
 from ...kernel.algebra import largest_expanded
 from ...kernel.book import open_book, step_entry
+from ...kernel.calculus import term_count, uses_count
 from ...kernel.checker import lines_of
-from ...kernel.domains import needs, successor
-from ...kernel.model import RIGID
+from ...kernel.domains import needs
+from ...kernel.frames import frames
+from ...kernel.limits import MAX_SEQUENCE_ARGUMENTS
 from ...kernel.records import (
     Block,
     Cases,
     Certificate,
     Combine,
     Define,
+    Each,
     Enclose,
     Induction,
+    Instance,
     Line,
     Member,
     Monotone,
+    Needed,
     Rewrite,
     Step,
     Summation,
@@ -26,10 +31,9 @@ from ...kernel.records import (
     Use,
 )
 from ...kernel.terms import ZERO, Statement, Term, variable
-from .syntax import Data, Names, listed, quoted
+from .syntax import ORDERS, Data, Names, listed, quoted
 
 Fact = tuple[str, int]  # a name in one of the kernel's tables, and the number of a part
-_ORDERS = {"<": "Less", "<=": "AtMost", "=": "Equal", ">=": "AtLeast", ">": "Greater"}
 _UNNAMED = "#"  # labels the fact that a variable is an integer
 
 
@@ -57,36 +61,47 @@ class Steps:
     def __init__(self, certificate: Certificate) -> None:
         self.certificate = certificate
         self.book = open_book(certificate.theory)
-        self.names = Names(RIGID & certificate.goal.integers)
+        self.theory = certificate.theory
+        self.names = Names(self.theory.counts | (self.theory.rigid & certificate.goal.integers))
         self.largest = largest_expanded(certificate.version)
         self.steps: dict[str, Step] = {}
         self.rests_on: dict[str, set[Fact]] = {}  # the definitions and cited facts under a step
         self._facts: dict[Fact, str] = {}
+        # The book of the step in hand: by key, a statement and a tactic that shows it usable.
+        self._used: dict[str, tuple[str, str]] = {}
 
     def data(self, name: str) -> Data:
-        return Data(self.names, RIGID if self.book[name].about_model else frozenset())
+        return Data(self.names, self.theory.rigid if self.book[name].about_model else frozenset())
 
     def instance(self, fact: Fact, lemma: str) -> str:
         """A tactic that gets a fact's data from a lemma about reals, with sorted variables."""
         name, part = fact
-        free = self.book[name].parts[part - 1].variables - self.data(name).rigid
+        statement = self.book[name].parts[part - 1]
+        free = statement.variables - self.data(name).rigid
         values = "".join(f" (e {self.names.number(each)}%nat)" for each in sorted(free))
+        values += "".join(f" ({self.sequence('M', *each)})" for each in statement.sequences.items())
         return f"restates (fun e : nat -> real => {lemma}{values})"
+
+    def sequence(self, model: str, name: str, arity: int) -> str:
+        """A sequence of a model, as a function of its own arguments."""
+        args = [f"x{position}" for position in range(arity)]
+        padded = " ".join([*args, *["0"] * (MAX_SEQUENCE_ARGUMENTS - arity)])
+        return (
+            f"fun {' '.join(args)} : real => @sequence {model} {self.names.sequence(name)} {padded}"
+        )
 
     def lemmas(self) -> list[str]:
         steps = [self._step(step) for step in self.certificate.steps]
-        return [in_term_scope("Steps", "Context {M : model}.", *self._facts.values(), *steps)]
+        return [in_term_scope("Steps", *self._facts.values(), *steps)]
 
     def _step(self, step: Step) -> str:
         label, statement, proof = step
         rules = [line.rule for line in lines_of(proof)]
         uses = [rule for rule in rules if isinstance(rule, Use) and self._exists(rule)]
-        entry = step_entry(
-            statement, [self.book[use.name] for use in uses], self.certificate.theory
-        )
-        used = dict(map(self._entry, uses))
+        entry = step_entry(statement, [self.book[use.name] for use in uses], self.theory)
         rests_on = {fact for use in uses for fact in self._assumed(use)}
-        data = Data(self.names, RIGID if entry.about_model else frozenset())
+        data = Data(self.names, self.theory.rigid if entry.about_model else frozenset())
+        used = self._used = {}
         lines = _indented(list(self._proof(step, data)))
         self.book[label], self.steps[label], self.rests_on[label] = entry, step, rests_on
         name = coq_name("statement", label)
@@ -96,7 +111,7 @@ class Steps:
         return (
             f"Definition {name} := {statement_data(statement, data)}.\n"
             f"Definition {coq_name('lines', label)} := {lines}.\n"
-            f"Lemma {coq_name('step', label)} : {premises}proves {name}.\n"
+            f"Lemma {coq_name('step', label)} {{M : model}} : {premises}proves {name}.\n"
             f"Proof.\n  intros; apply (by_certificate {self.largest} {book}"
             f" _ {coq_name('lines', label)});\n"
             f"    [each_listed | no_fault].{reasons}\nQed."
@@ -121,8 +136,10 @@ class Steps:
         self._facts[fact] = f"Definition {name} := {text}."
         if not entry.about_model:
             proof = self.instance(fact, f"fact_{use.name.replace('-', '_')}")
-            self._facts[fact] += f"\nLemma {lemma} : usable {name}.\nProof. {proof}. Qed."
-        reason = "assumption" if entry.about_model else f"exact {lemma}"
+            self._facts[fact] += (
+                f"\nLemma {lemma} {{M : model}} : usable {name}.\nProof. {proof}. Qed."
+            )
+        reason = "assumption" if entry.about_model else f"apply {lemma}"
         return f"{use.name}.{use.part}", (name, reason)
 
     def _proof(self, step: Step, data: Data) -> Iterator[str]:
@@ -158,20 +175,33 @@ class Steps:
             case Cases():
                 how = f"Cases ({data.relation(rule.split)})"
                 return with_blocks(how, showing(rule.holds, one), showing(rule.fails, two))
+            case Each():
+                frame = frames(line)["each"]
+                given = [*[_UNNAMED] * frame.integer, *[one, two][: len(frame.assumptions)]]
+                return with_blocks(f"Each {number(rule.fresh)}", showing(rule.each, *given), [])
             case Induction():
-                how = f"Induction {number(rule.on)} {number(rule.fresh)}"
-                return with_blocks(how, showing(rule.base), showing(rule.step, _UNNAMED, one, two))
-            case Summation():
-                how = data.applied(f"Summation {number(rule.fresh)}", [successor(rule.end)])
-                return with_blocks(how, showing(rule.each, _UNNAMED, one, two), [])
+                how = data.applied(
+                    f"Induction {number(rule.on)} {number(rule.fresh)}", [rule.start]
+                )
+                step = showing(rule.step, _UNNAMED, one, two, three)
+                return with_blocks(how, showing(rule.base), step)
+            case Summation(start=start, end=end):
+                counted = uses_count(line.claim, start, end)
+                count = data.applied("Some", [term_count(start, end)]) if counted else "None"
+                how = f"{data.applied(f'Summation {number(rule.fresh)}', [start, end])} ({count})"
+                return with_blocks(how, showing(rule.each, _UNNAMED, one, two, three), [])
             case Monotone():
                 head = f"Monotone {data.argument(rule.function)} {number(rule.fresh)}"
-                how = f"{data.applied(head, [rule.start, rule.end])} {_ORDERS[rule.slope]}"
+                how = f"{data.applied(head, [rule.start, rule.end])} {ORDERS[rule.slope]}"
                 # 0 = 0 implies f = f exactly where f is shown defined.
                 closed = [*_assume(one, two), *self._lines(rule.closed, data), 'Show ""']
                 return with_blocks(how, closed + showing(rule.inside, three, four), [])
             case Use():
                 how = self._use(rule, data)
+            case Instance():
+                how = f"Instance {quoted(rule.of)} {listed(map(data, rule.indices))}"
+            case Needed():
+                how = f"Needed {quoted(rule.of)}"
             case Combine():
                 rows = [
                     f"({data(times)}, {listed(map(quoted, of))})" for times, of in rule.products
@@ -193,10 +223,17 @@ class Steps:
         # An integer that only another part mentions can be anything.
         values: dict[str, Term] = dict.fromkeys(part.integers - own.rigid, ZERO)
         values |= {name: use.at.get(name, variable(name)) for name in part.variables}
+        values = {name: value for name, value in values.items() if value.op != "function"}
         pairs = [(own(variable(name)), data(values[name])) for name in sorted(values)]
         changed = listed(f"({old}, {new})" for old, new in pairs if old != new)
         position = use.part if use.name in self.steps else 1
-        return f"Use {quoted(self._entry(use)[0])} {position} {changed}"
+        key, (held, reason) = self._entry(use)
+        if (table := data.sequence_values(use.at)) != "[]":
+            # What holds in every model holds in one whose sequences have these values.
+            key, held = f"{key}.{len(self._used)}", f"specialised {changed} {table} {held}"
+            reason, changed = f"apply specialised_ok; intro; {reason}", "[]"
+        self._used[key] = held, reason
+        return f"Use {quoted(key)} {position} {changed}"
 
 
 def _assume(*labels: str) -> list[str]:

@@ -1,12 +1,11 @@
 """Terms in Coq's syntax: as real numbers for the theorem, and as data for the proved checker."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from ...kernel.domains import successor
-from ...kernel.model import INTEGER_SYMBOLS
-from ...kernel.terms import BINDERS, Relation, Term
+from ...kernel.limits import MAX_SEQUENCE_ARGUMENTS
+from ...kernel.terms import BINDERS, ZERO, Relation, Term, parameters
 
 # The grammar's name: the function on reals, and the constructor of its term.
 _FUNCTIONS = {
@@ -22,6 +21,26 @@ _FUNCTIONS = {
     "max": ("Rmax", "Bin Max"),
     "kl": ("kl", "Bin Kl"),
 }
+# The same for binders. Those that an author cannot write have no function.
+_BINDERS = {
+    "sum": ("sum", "Sum"),
+    "prod": ("product", "Product"),
+    "maximum": ("maximum", "Maximum"),
+    "minimum": ("minimum", "Minimum"),
+    "series": ("series", "Series"),
+    "converges": ("converges", "Converges"),
+    "iterate": ("", "Iterate"),
+    "for": ("", "All"),
+    "for real": ("", "AllReal"),
+}
+ORDERS = {
+    "<": "Less",
+    "<=": "AtMost",
+    "=": "Equal",
+    ">=": "AtLeast",
+    ">": "Greater",
+    "!=": "Unequal",
+}
 # Coq's keywords, the words that a statement uses, and those that an audit searches for.
 RESERVED = frozenset(
     [
@@ -30,7 +49,7 @@ RESERVED = frozenset(
         *["with", "Axiom", "CoFixpoint", "Definition", "Fixpoint", "Hypothesis", "Parameter"],
         *["Prop", "SProp", "Set", "Theorem", "Type", "Variable", "Admitted", "admit"],
         *["try_", "or_else", "then_by", "need", "real", "integer", "in_model", "True"],
-        *["power_defined", "kl_defined", *BINDERS],
+        *["power_defined", "kl_defined", *[real for real, _ in _BINDERS.values() if real]],
         *[real for real, _ in _FUNCTIONS.values()],
     ]
 )
@@ -62,7 +81,7 @@ class _Printer(ABC):
 
     @abstractmethod
     def leaf(self, term: Term) -> str:
-        """A number, a variable, a call, a sum or a maximum."""
+        """Any term but + - * / and ^."""
 
     def __call__(self, term: Term, level: int = _SUM) -> str:
         match term.op, term.args:
@@ -100,18 +119,19 @@ class Reals(_Printer):
         if term.op == "number":
             return positional(term.name)
         if term.op in BINDERS:
-            limit, body = successor(term.args[1]), term.args[2]
-            return f"{term.op} {self.argument(limit)} (fun {identifier(term.name)} => {self(body)})"
+            head = self.applied(_BINDERS[term.op][0], term.outer)
+            return f"{head} (fun {identifier(term.name)} => {self(term.args[-1])})"
         if term.op == "call" and term.name in _FUNCTIONS:
             return self.applied(_FUNCTIONS[term.name][0], term.args)
         return self.applied(identifier(term.name), term.args)
 
 
 class Names:
-    """Numbers the variables and the model's symbols, as they are met."""
+    """Numbers the variables, the sequences and the model's symbols, as they are met."""
 
-    def __init__(self, rigid_integers: frozenset[str]) -> None:
-        self.whole = rigid_integers | INTEGER_SYMBOLS
+    def __init__(self, whole: frozenset[str]) -> None:
+        self.whole = whole  # the symbols and rigid names that are integers
+        self.sequences: dict[str, int] = {}
         self.variables: dict[str, int] = {}
         self.symbols: dict[bool, list[str]] = {False: [], True: []}  # by whether they are integers
 
@@ -121,6 +141,9 @@ class Names:
     def variable(self, name: str) -> str:
         self.number(name)
         return f"v'{name}"
+
+    def sequence(self, name: str) -> int:
+        return self.sequences.setdefault(name, len(self.sequences) + 1)
 
     def symbol(self, name: str) -> str:
         if name not in (table := self.symbols[name in self.whole]):
@@ -149,11 +172,31 @@ class Data(_Printer):
             digits = (whole + decimals).lstrip("0") or "0"
             return f"Num ({digits} # 1{'0' * len(decimals)})" if decimals else digits
         if term.op in BINDERS:
-            limit, body = successor(term.args[1]), term.args[2]
-            head = f"Over {term.op.title()} {self.names.variable(term.name)} {self.argument(limit)}"
-            return Data(self.names, self.rigid - {term.name}).applied(head, [body])
+            head = f"Over {_BINDERS[term.op][1]} {self.names.variable(term.name)}"
+            head = self.applied(head, _padded(term.outer, 2))
+            return Data(self.names, self.rigid - {term.name}).applied(head, term.args[-1:])
+        if term.op == "if":
+            return self.applied(f"Quad (If {ORDERS[term.name]})", term.args)
+        if term.op == "sequence":
+            head = f"Quad (Entry {self.names.sequence(term.name)})"
+            return self.applied(head, _padded(term.args, MAX_SEQUENCE_ARGUMENTS))
         if term.op == "variable" and term.name not in self.rigid:
             return self.names.variable(term.name)
         if term.op == "call" and term.name in _FUNCTIONS:
             return self.applied(_FUNCTIONS[term.name][1], term.args)
-        return self.applied(self.names.symbol(term.name), term.args) + " 0" * (2 - len(term.args))
+        return self.applied(self.names.symbol(term.name), _padded(term.args, 2))
+
+    def sequence_values(self, values: Mapping[str, Term]) -> str:
+        """Those of the values that belong to sequences."""
+        rows = []
+        for name, value in sorted(values.items()):
+            arguments, body = parameters(value)
+            if arguments:
+                head = f"Taking {listed(map(self.names.variable, arguments))}"
+                taking = Data(self.names, self.rigid.difference(arguments)).applied(head, [body])
+                rows.append(f"({self.names.sequence(name)}%positive, {taking})")
+        return listed(rows)
+
+
+def _padded(args: tuple[Term, ...], length: int) -> list[Term]:
+    return [*args, *[ZERO] * (length - len(args))]

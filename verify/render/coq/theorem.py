@@ -1,40 +1,71 @@
 """The theorem about real numbers: the one part of a translation that has to be read."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from itertools import groupby
 
-from ...kernel.domains import conditions
-from ...kernel.model import INTEGER_SYMBOLS, RIGID, SYMBOLS
-from ...kernel.terms import BINDERS, Relation, Statement, Term
+from ...kernel.domains import own_conditions
+from ...kernel.terms import BINDERS, Relation, Statement, Term, opened, unused_name, variable
 from .steps import Fact, Steps, coq_name, in_term_scope, statement_data
 from .syntax import Data, Reals, identifier, listed
 
 _real = Reals()
+_AND = " /\\ "
 
 
 def _needs(term: Term) -> Iterator[str]:
-    """Where a term is defined, but for what is plain, such as 2 <> 0. No goal's sum has needs."""
+    """Where a term is defined, but for what is plain, such as 2 <> 0."""
     for part in term.subterms():
         if part.op == "pow":
             if not (part.args[1].op == "number" and part.args[1].name.isdigit()):
                 yield _real.applied("power_defined", part.args)
         elif part.op == "call" and part.name == "kl":
             yield _real.applied("kl_defined", part.args)
+        elif part.op in BINDERS:
+            yield from _binder_needs(part)
         else:
-            if part.op in BINDERS:
-                yield _real.applied("integer", part.args[:1])
-            for owner, (need, *_), _ in conditions(part, frozenset()):
-                if owner is part and not (need.left.op == "number" and Decimal(need.left.name)):
+            for _, (need, *_), _ in own_conditions(part, frozenset()):
+                if not (need.left.op == "number" and Decimal(need.left.name)):
                     yield _real.relation(need)
+
+
+def _binder_needs(term: Term) -> Iterator[str]:
+    for limit in term.outer:
+        if not (limit.op == "number" and limit.name.isdigit()):
+            yield _real.applied("integer", [limit])
+    start, *end = term.outer
+    if term.op in ("maximum", "minimum"):
+        yield _real.relation(Relation(start, "<=", *end))
+    # The limits may mention a variable that has the name of the index.
+    index = variable(unused_name(term.name, term.names))
+    if needs := dict.fromkeys(_needs(term.body_at(index))):
+        guards = [Relation(start, "<=", index), *[Relation(index, "<=", each) for each in end]]
+        opening = " -> ".join([f"integer {_real(index)}", *map(_real.relation, guards)])
+        yield f"(forall {_real(index)} : real, {opening} -> {_AND.join(needs)})"
+    if term.op == "series":
+        yield _real(Term("converges", term.args, term.name))
+
+
+def _plain(relation: Relation) -> str:
+    """A general relation says for itself where it is defined."""
+    if not relation.is_general:
+        return _real.relation(relation)
+    integer, guards, body = opened(relation, index := variable(relation.left.name))
+    text = _AND.join(_with_needs([body])[0])
+    for guard in reversed(guards):
+        *needs, own = _with_needs([guard])[0]
+        text = _AND.join([*needs, f"({own} -> {text})"]) if needs else f"{own} -> {text}"
+    sort = f"integer {_real(index)} -> " if integer else ""
+    return f"(forall {_real(index)} : real, {sort}{text})"
 
 
 def _with_needs(relations: Iterable[Relation]) -> list[list[str]]:
     """For each relation: what it needs that no earlier one has said, and then itself."""
     rows, seen = [], set[str]()
     for relation in relations:
-        needs = dict.fromkeys([*_needs(relation.left), *_needs(relation.right)])
-        rows.append([*[need for need in needs if need not in seen], _real.relation(relation)])
+        sides = [] if relation.is_general else [relation.left, relation.right]
+        needs = dict.fromkeys(need for side in sides for need in _needs(side))
+        rows.append([*[need for need in needs if need not in seen], _plain(relation)])
         seen.update(rows[-1])
     return rows
 
@@ -44,34 +75,33 @@ def _premises(statement: Statement, rigid: frozenset[str] = frozenset()) -> list
     return [row for row in [integers, *_with_needs(statement.hypotheses)] if row]
 
 
-def _symbols(term: Term) -> set[str]:
-    own = {term.name} if term.op == "call" and term.name in SYMBOLS else set()
-    return own.union(*map(_symbols, term.args))
+def _calls(term: Term) -> set[str]:
+    return ({term.name} if term.op == "call" else set()).union(*map(_calls, term.args))
 
 
-def _binders(variables: Iterable[str], symbols: Iterable[str] = ()) -> str:
-    typed = [(name, 0) for name in variables] + [(name, SYMBOLS[name]) for name in symbols]
+def _binders(variables: Iterable[str], functions: Mapping[str, int]) -> str:
+    typed = [*[(name, 0) for name in variables], *functions.items()]
     return " ".join(
         f"({' '.join(identifier(name) for name, _ in group)} : {'real -> ' * arity}real)"
         for arity, group in groupby(typed, lambda pair: pair[1])
     )
 
 
-def _shared_guards(facts: list[Statement]) -> list[Relation]:
+def _shared_guards(facts: list[Statement], rigid: frozenset[str]) -> list[Relation]:
     """The range of the model's parameters, which the facts repeat."""
-    guards = [guard for fact in facts for guard in fact.hypotheses if guard.variables <= RIGID]
+    guards = [guard for fact in facts for guard in fact.hypotheses if guard.variables <= rigid]
     most = max(map(guards.count, guards), default=0)
     shared = [guard for guard in dict.fromkeys(guards) if guards.count(guard) == most]
     return shared if len(shared) > 1 else []
 
 
-def _fact(fact: Statement, shared: list[Relation]) -> str:
+def _fact(fact: Statement, shared: list[Relation], rigid: frozenset[str]) -> str:
     premises = []
     if shared and set(shared) <= set(fact.hypotheses):
         premises = ["in_model"]
         fact = fact._replace(hypotheses=tuple(h for h in fact.hypotheses if h not in shared))
-    premises += [each for row in _premises(fact, RIGID) for each in row]
-    names = " ".join(map(identifier, sorted(fact.variables - RIGID)))
+    premises += [each for row in _premises(fact, rigid) for each in row]
+    names = " ".join(map(identifier, sorted(fact.variables - rigid)))
     opening = f"forall {names}, " * bool(names) + "".join(f"{each} -> " for each in premises)
     claim = _real.relation(fact.claims[0])
     wrap = "\n    " if len(opening + claim) > 90 else " "
@@ -87,50 +117,63 @@ def theorem(steps: Steps) -> str:
         if (name, part) in steps.rests_on[last]
     }
     relations = [each for s in [goal, *facts.values()] for each in s.hypotheses + s.claims]
-    mentioned = set().union(*[_symbols(each.gap) for each in relations])
-    symbols = sorted(mentioned, key=lambda name: (SYMBOLS[name], name))
-    variables, shared = sorted(goal.variables), _shared_guards(list(facts.values()))
+    theory, mentioned = steps.theory, set[str]().union(*[_calls(each.gap) for each in relations])
+    by_arity = sorted(theory.symbols.items(), key=lambda pair: pair[::-1])
+    functions = {name: arity for name, arity in by_arity if name in mentioned} | goal.sequences
+    variables, shared = sorted(goal.variables), _shared_guards(list(facts.values()), theory.rigid)
 
-    lines = [f"forall {_binders(variables, symbols)},"] if variables or symbols else []
+    lines = [f"forall {_binders(variables, functions)},"] if variables or functions else []
     if shared:
-        guards = " /\\ ".join(map(_real.relation, shared))
+        guards = _AND.join(map(_real.relation, shared))
         lines.append(f"let in_model := {guards} in")
     for name, parts in groupby(facts, lambda fact: fact[0]):
         lines.append(f"(* {steps.book[name].source}: {name} *)")
-        lines += [f"{_fact(facts[fact], shared)} ->" for fact in parts]
-    for name in sorted(mentioned & INTEGER_SYMBOLS):
-        args = " ".join("xy"[: SYMBOLS[name]])
+        lines += [f"{_fact(facts[fact], shared, theory.rigid)} ->" for fact in parts]
+    for name in sorted(mentioned & theory.counts):
+        args = " ".join("xy"[: functions[name]])
         lines += [f"(* model: {name} counts *)", f"(forall {args}, integer ({name} {args})) ->"]
     if premises := _premises(goal):
         lines += ["(* hypotheses *)", *[f"{' -> '.join(row)} ->" for row in premises]]
-    rows = [
-        " /\\ ".join(part) for *needs, own in _with_needs(goal.claims) for part in (needs, [own])
-    ]
+    rows = [_AND.join(part) for *needs, own in _with_needs(goal.claims) for part in (needs, [own])]
     lines += [
         "(* conclusion: each claim is defined and true *)",
         "\n  /\\ ".join(filter(None, rows)),
     ]
     statement = "\n  ".join(lines)
-    proof = "\n  ".join(_proof(steps, list(facts), variables, symbols))
+    proof = "\n  ".join(_proof(steps, list(facts), variables, functions))
     return f"(** * The theorem *)\n\nTheorem certified :\n  {statement}.\nProof.\n  {proof}\nQed."
 
 
-def _proof(steps: Steps, facts: list[Fact], variables: list[str], symbols: list[str]) -> list[str]:
+def _proof(
+    steps: Steps, facts: list[Fact], variables: list[str], functions: Mapping[str, int]
+) -> list[str]:
     """Gives the model's symbols and the variables their values in the last step."""
     last = steps.certificate.steps[-1].label
-    bound = {name: f"x'{name}" for name in variables + symbols}
+    bound = {name: f"x'{name}" for name in [*variables, *functions]}
 
-    def meaning(name: str) -> str:
-        args = ["a", "b"][: SYMBOLS.get(name, 0)]
-        return f"fun a b : real => {' '.join([bound[name], *args]) if name in bound else 0}"
+    def meaning(name: str, slots: str) -> str:
+        args = slots[: functions.get(name, 0)]
+        body = " ".join([bound[name], *args]) if name in bound else "0"
+        return f"fun {' '.join(slots)} : real => {body}"
 
-    reals, wholes = (listed(map(meaning, steps.names.symbols[whole])) for whole in (False, True))
-    values = listed(bound.get(name, "0") for name in steps.names.variables)
+    reals, wholes = (
+        listed(meaning(name, "ab") for name in steps.names.symbols[whole])
+        for whole in (False, True)
+    )
+    # Another step may use the name of a variable for a sequence, or the other way round.
+    own = steps.certificate.goal.sequences
+    sequences = listed(
+        meaning(name if name in own else "", "abcd") for name in steps.names.sequences
+    )
+    values = listed(bound[name] if name in variables else "0" for name in steps.names.variables)
     introduced = [*bound.values(), *[coq_name("given", *fact) for fact in facts]]
+    # A bare `intros` would go on into a general claim.
+    premises = sum(map(len, _premises(steps.certificate.goal)))
+    premises += len(steps.theory.counts.intersection(functions))
     return [
-        f"cbv zeta; intros {' '.join(introduced)}; intros.",
+        f"cbv zeta{''.join(f'; intro {name}' for name in introduced)}; do {premises} intro.",
         f"assert (Whole : all_whole {wholes}) by (each_listed; auto using integer_IZR).",
-        f"pose (M := model_of {reals} _ Whole).",
+        f"pose (M := model_of {reals} _ Whole {sequences}).",
         f"assert (Last : @proves M {coq_name('statement', last)}).",
         f"{{ apply (@{coq_name('step', last)} M).",
         *[f"  - {steps.instance(fact, coq_name('given', *fact))}." for fact in sorted(facts)],
@@ -145,7 +188,7 @@ def example(steps: Steps) -> str:
     constants = [
         label
         for label, step in steps.steps.items()
-        if not (step.statement.variables or step.statement.hypotheses)
+        if not (step.statement.variables or step.statement.hypotheses or step.statement.sequences)
         and not steps.book[label].about_model
     ]
     names = sorted(goal.variables)
@@ -161,18 +204,21 @@ def example(steps: Steps) -> str:
         "Point",
         f"Definition premises_alone := {statement_data(goal, data)}.",
         f"Definition example_roots : list root := {listed(roots)}.",
+        f"Definition example_sequences : sequence_values := {data.sequence_values(values)}.",
         f"Definition example_point : list (term * term) := {point}.",
     )
-    claim = "\n  /\\ ".join(" /\\ ".join(row) for row in _premises(goal)) or "True"
+    claim = "\n  /\\ ".join(_AND.join(row) for row in _premises(goal)) or "True"
     lines = [
         f"destruct (@by_example no_model {steps.largest}",
         f"  {listed(coq_name('statement', each) for each in constants)}",
-        "  example_roots example_point premises_alone) as [e Meets]; [each_listed | no_fault |].",
+        "  example_roots example_point example_sequences premises_alone)",
+        "  as (N & e & Meets); [each_listed | no_fault |].",
         *[f"{{ apply {coq_name('step', label)}. }}" for label in constants],
         *[f"exists (e {steps.names.number(name)}%nat)." for name in names],
-        "spell_out; settle.",
+        *[f"exists ({steps.sequence('N', *each)})." for each in goal.sequences.items()],
+        "apply reads_ok in Meets; destruct N; spell_out; settle.",
     ]
-    opening = f"exists {_binders(names)},\n  " * bool(names)
+    opening = f"exists {_binders(names, goal.sequences)},\n  " if names or goal.sequences else ""
     proof = "\n  ".join(lines)
     return (
         f'{definitions}\n\nInfix "^" := power : R_scope.\n\n'

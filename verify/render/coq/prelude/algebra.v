@@ -107,8 +107,9 @@ Definition as_constant f :=
   match f with Form [] [] => Some 0%Q | Form [([], c)] [] => Some c | _ => None end.
 
 (* The atoms met so far, with the forms of their arguments. The first of its kind stands for all.
-   A power whose exponent is past [largest] is an atom too. *)
-Record atoms := Atoms { largest : Z; seen : list (term * form * form) }.
+   A power whose exponent is past [largest] is an atom too. [same] compares bodies and branches. *)
+Record atoms :=
+  Atoms { largest : Z; same : term -> term -> bool; seen : list (term * form * form) }.
 
 Definition expanded known exponent :=
   try_ z <- fixed_integer exponent;; if (Z.abs z <=? largest known)%Z then Some z else None.
@@ -120,14 +121,23 @@ Definition head t :=
   match t with
   | Un op _ => Un op zero
   | Bin op _ _ => Bin op zero zero
-  | Big op _ _ b => Big op 0 zero (anonymous b)
+  | Quad op _ _ _ _ => Quad op zero zero zero zero
+  | Big op _ _ _ _ => Big op 0 zero zero zero
   | _ => t
+  end.
+
+Definition same_inside known s t :=
+  match s, t with
+  | Quad _ _ _ c d, Quad _ _ _ c' d' => if same known c c' then same known d d' else false
+  | Big _ _ _ _ c, Big _ _ _ _ c' => same known c c'
+  | _, _ => true
   end.
 
 Definition known_atom (known : atoms) t f g :=
   let own := head t in
   find (fun '(s, f', g') =>
-    if alike (head s) own then if form_same f f' then form_same g g' else false else false)
+    if alike (head s) own then if form_same f f' then if form_same g g'
+    then same_inside known s t else false else false else false)
     (seen known).
 
 Definition atom_among known t f g :=
@@ -141,7 +151,8 @@ Fixpoint normal (known : atoms) (flip : bool) t : form :=
   | Num q => finish (constant q)
   | Pi | Var _ => finish (atom t)
   | Un Neg a => finish (form_neg (direct a))
-  | Un _ a | Big _ _ a _ => finish (atom_among known t (direct a) (constant 0))
+  | Un _ a => finish (atom_among known t (direct a) (constant 0))
+  | Quad _ a b _ _ | Big _ _ a b _ => finish (atom_among known t (direct a) (direct b))
   | Bin Add a b => finish (tidy (form_add (direct a) (direct b)))
   | Bin Run a b => finish (form_add (direct a) (direct b))
   | Bin Mul a b => form_mul (normal known flip a) (normal known flip b)
@@ -155,8 +166,10 @@ Fixpoint normal (known : atoms) (flip : bool) t : form :=
       end
   end.
 
-Definition argument1 t := match t with Un _ a | Bin _ a _ | Big _ _ a _ => a | _ => zero end.
-Definition argument2 t := match t with Bin _ _ b => b | _ => zero end.
+Definition argument1 t :=
+  match t with Un _ a | Bin _ a _ | Quad _ a _ _ _ | Big _ _ a _ _ => a | _ => zero end.
+Definition argument2 t :=
+  match t with Bin _ _ b | Quad _ _ b _ _ | Big _ _ _ b _ => b | _ => zero end.
 
 Definition is_atom known t :=
   match t with
@@ -169,15 +182,29 @@ Definition note t known : atoms :=
   if is_atom known t then
     let f := normal known false (argument1 t) in
     let g := normal known false (argument2 t) in
-    if known_atom known t f g then known else Atoms (largest known) (seen known ++ [(t, f, g)])
+    if known_atom known t f g then known
+    else Atoms (largest known) (same known) (seen known ++ [(t, f, g)])
   else known.
 
 Fixpoint learn t known : atoms :=
   match t with
-  | Un _ a | Big _ _ a _ => note t (learn a known)
-  | Bin _ a b => note t (learn b (learn a known))
+  | Un _ a => note t (learn a known)
+  | Bin _ a b | Quad _ a b _ _ | Big _ _ a b _ => note t (learn b (learn a known))
   | _ => known
   end.
+
+(* Compares with atoms of its own, which mean something only where both terms are defined. *)
+Fixpoint same_within (depth : nat) limit a b : bool :=
+  alike (anonymous a) (anonymous b) or_else
+  match depth with
+  | O => false
+  | S depth =>
+      let known := learn (minus a b) (Atoms limit (same_within depth limit) []) in
+      match top (normal known false (minus a b)) with [] => true | _ => false end
+  end.
+
+Definition same_ok {M : model} (test : term -> term -> bool) :=
+  forall e a b, defined e a -> defined e b -> test a b = true -> value e a = value e b.
 
 Section Forms.
 Context {M : model} (e : nat -> R).
@@ -380,23 +407,30 @@ Proof.
     inversion P as [|? ? ? ? ? ? U W]; try inversion U; try inversion W; subst; to_real; lra.
 Qed.
 
-Definition atoms_ok known := Forall (fun '(t, f, g) =>
+Definition atoms_ok known := same_ok (same known) /\ Forall (fun '(t, f, g) => defined e t /\
   form_is f (value e (argument1 t)) /\ form_is g (value e (argument2 t))) (seen known).
 
-Lemma same_head s t : head s = head t -> value e (argument1 s) = value e (argument1 t) ->
-  value e (argument2 s) = value e (argument2 t) -> value e s = value e t.
+Lemma same_head known s t : same_ok (same known) -> defined e s -> defined e t ->
+  head s = head t -> same_inside known s t = true ->
+  value e (argument1 s) = value e (argument1 t) -> value e (argument2 s) = value e (argument2 t) ->
+  value e s = value e t.
 Proof.
-  destruct s, t; simpl; intros [=] A B; subst; rewrite ?A, ?B; auto.
-  f_equal; extensionality j; rewrite <- (value_anonymous s2), <- (value_anonymous t2); congruence.
+  intro Same; destruct s, t; try discriminate; simpl; intros D E [=] I A B; subst;
+    rewrite ?A, ?B in *; auto; unpack.
+  - destruct (same known s3 t3) eqn:?; [|easy].
+    destruct op0; simpl in *; [destruct either | f_equal]; apply Same; auto.
+  - apply apply_big_equal; auto.
 Qed.
 
-Lemma atom_among_ok known t f g : atoms_ok known -> form_is f (value e (argument1 t)) ->
-  form_is g (value e (argument2 t)) -> form_is (atom_among known t f g) (value e t).
+Lemma atom_among_ok known t f g : atoms_ok known -> defined e t ->
+  form_is f (value e (argument1 t)) -> form_is g (value e (argument2 t)) ->
+  form_is (atom_among known t f g) (value e t).
 Proof.
-  intros K F G; unfold atom_among, known_atom; destruct find as [[[s f'] g']|] eqn:E;
+  intros [? K] D F G; unfold atom_among, known_atom; destruct find as [[[s f'] g']|] eqn:E;
     [|apply atom_ok].
   apply find_some in E as [I E]; eapply Forall_forall in I; [|exact K]; simpl in I; branches.
-  rewrite <- (same_head s t); auto using atom_ok, alike_eq; symmetry; eauto using form_same_ok.
+  rewrite <- (same_head known s t); auto using atom_ok, alike_eq; symmetry;
+    eauto using form_same_ok.
 Qed.
 
 Lemma zero_ok : form_is (constant 0) (value e zero).
@@ -408,7 +442,8 @@ Lemma normal_flip_ok known t : atoms_ok known -> defined e t ->
 Proof.
   intro K; assert (B : forall f v, form_is f v ->
     form_is f v /\ (v <> 0 -> form_is (form_inverse f) (/ v))) by auto using form_inverse_ok.
-  induction t as [| | |op a IH|op a IHa b IHb|op i n IH]; cbn [defined]; intro D; unpack.
+  induction t as [| | |op a IH|op a IHa b IHb|op a IHa b IHb|op i a IHa b IHb];
+    intro Whole; pose proof Whole as D; cbn [defined] in D; unpack.
   - apply B; simpl; to_real; apply constant_ok.
   - apply B, atom_ok.
   - apply B, atom_ok.
@@ -427,7 +462,8 @@ Proof.
       * split; [|intro N]; apply form_pow_ok; auto; apply A'; contradict N; rewrite N; apply pow_i;
           lia.
       * rewrite (pow_inv (/ _)); eapply B, form_pow_ok, A', power_defined_negative; eauto; lia.
-  - apply B, atom_among_ok; [| apply IH | apply zero_ok]; auto.
+  - apply B, atom_among_ok; [| | apply IHa | apply IHb]; auto.
+  - apply B, atom_among_ok; [| | apply IHa | apply IHb]; auto.
 Qed.
 
 Lemma normal_ok known t :
@@ -438,8 +474,17 @@ Lemma learn_ok t : forall known, atoms_ok known -> defined e t -> atoms_ok (lear
 Proof.
   assert (N : forall t known, atoms_ok known -> defined e t -> atoms_ok (note t known)).
   { intros s known K D; unfold note; destruct is_atom; auto; destruct known_atom; auto.
-    apply Forall_app; split; auto; constructor; auto.
-    split; apply normal_ok; auto; destruct s; simpl in *; tauto. }
+    split; [apply K|]; apply Forall_app; split; [apply K|]; constructor; auto.
+    conjuncts; auto; apply normal_ok; auto; destruct s; simpl in *; tauto. }
   induction t; cbn [learn]; intros known K D; auto; apply N; auto; simpl in D; unpack; auto.
 Qed.
 End Forms.
+
+Lemma same_within_ok {M : model} depth limit : same_ok (same_within depth limit).
+Proof.
+  induction depth; intros e a b A B; cbn [same_within];
+    (destruct alike eqn:E; [intros _; now apply same_but_names|]); [easy|].
+  destruct top eqn:T; [intros _ | easy]; apply Rminus_diag_uniq.
+  refine (top_empty e _ (value e (minus a b)) _ T); apply normal_ok; [apply learn_ok|];
+    split; simpl; auto.
+Qed.

@@ -31,20 +31,21 @@ Fixpoint derivative x t : option term :=
     end
   else Some zero.
 
-(* A term whose sum over 0 <= x < limit is t. *)
-Fixpoint summand x limit t : option term :=
-  if alike t limit then Some one else if alike t zero then Some zero else
+(* A term whose sum over x from low to high is t. [terms] may stand for the number of indices. *)
+Fixpoint summand x low high (terms : option term) t : option term :=
+  let inner := summand x low high terms in
+  if match terms with Some n => alike t n | None => false end then Some one else
+  if alike t zero then Some zero else
   match t with
-  | Big Sum _ n b => if alike n limit then Some (body_at (Var x) b) else None
-  | Un Neg a => try_ s <- summand x limit a;; Some (Un Neg s)
-  | Bin ((Add | Run) as op) a b =>
-      try_ s <- summand x limit a;; try_ u <- summand x limit b;; Some (Bin op s u)
+  | Big Sum _ a b c => if alike a low && alike b high then Some (body_at (Var x) c) else None
+  | Un Neg a => try_ s <- inner a;; Some (Un Neg s)
+  | Bin ((Add | Run) as op) a b => try_ s <- inner a;; try_ u <- inner b;; Some (Bin op s u)
   | Bin Mul a b =>
-      match summand x limit b with
+      match inner b with
       | Some s => Some (Bin Mul a s)
-      | None => try_ s <- summand x limit a;; Some (Bin Mul s b)
+      | None => try_ s <- inner a;; Some (Bin Mul s b)
       end
-  | Bin Div a b => try_ s <- summand x limit a;; Some (Bin Div s b)
+  | Bin Div a b => try_ s <- inner a;; Some (Bin Div s b)
   | _ => None
   end.
 
@@ -136,7 +137,7 @@ Proof.
     forall t Q, occurs x t = false -> smooth (fun v => value (update e x (h v)) t) c Q 0).
   { intros s Q ?; apply (smooth_eq (fun _ => value e s) _ _ True _ 0); auto using value_fresh.
     split; [eapply slope_continuous | intro]; apply derivable_pt_lim_const. }
-  intro H; induction t as [| |y|op a IHa|op a IHa b IHb|]; intros D d; cbn [derivative];
+  intro H; induction t as [| |y|op a IHa|op a IHa b IHb| |]; intros D d; cbn [derivative];
     destruct occurs eqn:O; intro E; unpack; try (now apply Constant); try discriminate.
   - apply Nat.eqb_eq in O as ->; eapply smooth_eq; [exact H | intro; apply update_same | easy].
   - destruct (derivative x a) as [da|]; [|easy]; specialize (IHa (fun v => proj1 (D v)) _ eq_refl).
@@ -196,27 +197,29 @@ Proof.
   rewrite !In in Q; lra.
 Qed.
 
-Lemma summand_ok limit t : integer (value e limit) -> value e limit >= 0 ->
-  forall s, occurs x t = false -> summand x limit t = Some s ->
-  value e t = sum (value e limit) (fun j => value (update e x j) s).
+Lemma summand_ok low high terms t :
+  (forall n, terms = Some n -> value e n = sum (value e low) (value e high) (fun _ => 1)) ->
+  forall s, occurs x t = false -> summand x low high terms t = Some s ->
+  value e t = sum (value e low) (value e high) (fun j => value (update e x j) s).
 Proof.
-  intros W P; induction t; cbn [summand]; intros s O;
-    (destruct (alike _ limit) eqn:L;
-      [intro; unpack; rewrite (alike_eq _ _ L); now rewrite sum_one|]);
+  intros Count; induction t; cbn [summand]; intros s O;
+    (destruct (match terms with Some _ => _ | None => false end) eqn:L;
+      [intro; unpack; destruct terms; [|easy]; rewrite (alike_eq _ _ L); now apply Count|]);
     (destruct (alike _ zero) eqn:Z;
-      [intro; unpack; rewrite (alike_eq _ _ Z), (sum_scale _ 0 id); intros; cbn; ring|]);
-    clear L Z; intro; branches; cbn [occurs value apply1 apply2] in *;
+      [intro; unpack; rewrite (alike_eq _ _ Z), (sum_scale _ _ 0 id); intros; cbn; ring|]);
+    clear L Z; intro; branches; cbn [occurs value apply1 apply2 apply_big] in *;
     try apply orb_false_elim in O as [];
     try specialize (IHt _ O eq_refl); try specialize (IHt1 _ ltac:(assumption) eq_refl);
     try specialize (IHt2 _ ltac:(assumption) eq_refl).
-  - symmetry; erewrite (sum_scale _ (-1)), <- IHt; intros; cbv beta; ring.
-  - symmetry; erewrite (sum_linear _ 1 1), <- IHt1, <- IHt2; intros; cbv beta; ring.
-  - symmetry; erewrite (sum_linear _ 1 1), <- IHt1, <- IHt2; intros; cbv beta; ring.
+  - symmetry; erewrite (sum_scale _ _ (-1)), <- IHt; intros; cbv beta; ring.
+  - symmetry; erewrite (sum_linear _ _ 1 1), <- IHt1, <- IHt2; intros; cbv beta; ring.
+  - symmetry; erewrite (sum_linear _ _ 1 1), <- IHt1, <- IHt2; intros; cbv beta; ring.
   - rewrite IHt2; symmetry; apply sum_scale; intro; now rewrite value_fresh.
   - rewrite IHt1, Rmult_comm; symmetry; apply sum_scale; intro; rewrite (value_fresh _ _ _ t2);
       auto; ring.
   - unfold Rdiv; rewrite IHt1, Rmult_comm; symmetry; apply sum_scale; intro.
     rewrite (value_fresh _ _ _ t2); auto; ring.
-  - rewrite (alike_eq _ _ Heqb); f_equal; extensionality j; symmetry; now apply agree_fresh_body.
+  - rewrite <- (alike_eq t1 low), <- (alike_eq t2 high) by auto; f_equal; extensionality j.
+    symmetry; now apply agree_fresh_body.
 Qed.
 End Calculus.

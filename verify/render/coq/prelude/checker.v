@@ -32,7 +32,7 @@ Fixpoint fault (proved : book) sc (tasks : list task) (p : proof) : option strin
         fault proved (assume label claim more) tasks rest
       else Some label
   | Blocks label claim how first second rest, _ =>
-      match (need sides_shown sc claim;; apply_rule proved sc claim how) with
+      match (need defines_claim how or_else sides_shown sc claim;; apply_rule proved sc claim how) with
       | Some (a, b) =>
           match fault proved sc a first, fault proved sc b second with
           | None, None => fault proved (assume label claim sc) tasks rest
@@ -44,7 +44,8 @@ Fixpoint fault (proved : book) sc (tasks : list task) (p : proof) : option strin
   end.
 
 (* The fact with the empty label is 0 = 0. *)
-Definition opening largest := assume "" (Rel zero Equal zero) (Scope [] (Atoms largest []) []).
+Definition opening largest :=
+  assume "" (Rel zero Equal zero) (Scope [] (Atoms largest (same_within 200 largest) []) []).
 Definition step_fault largest proved s :=
   fault proved (opening largest) (map Suppose (premises s) ++ map Prove (claims s)).
 
@@ -83,14 +84,17 @@ Proof.
         [easy|].
       unfold true_at; cbn - [update]; rewrite update_same; eapply whole_ok; eauto.
     + split; [split; simpl; tauto|]; unfold true_at; cbn - [update]; now rewrite update_same.
-  - destruct sides_shown eqn:D; [apply (sides_shown_ok e) in D; auto | easy].
+  - destruct (defines_claim how or_else sides_shown sc claim) eqn:D; [|easy].
     destruct apply_rule as [[a b]|] eqn:R; [|easy].
     destruct (fault _ _ a p) eqn:P; [easy|]; destruct (fault _ _ b q) eqn:Q; [easy|].
-    eapply IHr, assume_ok; eauto; split; eauto using apply_rule_ok.
+    eapply IHr, assume_ok; eauto; eapply apply_rule_ok; eauto.
+    intro Own; rewrite Own in D; eauto using sides_shown_ok.
 Qed.
 
 Lemma opening_ok largest e : valid e (opening largest).
-Proof. apply assume_ok; repeat constructor. Qed.
+Proof.
+  apply assume_ok; [split; [|split; [split; [apply same_within_ok|]|]] | ]; repeat constructor.
+Qed.
 
 Theorem by_certificate largest proved s p :
   book_ok proved -> step_fault largest proved s p = None -> proves s.

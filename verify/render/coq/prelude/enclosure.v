@@ -8,19 +8,42 @@ Definition absolute (i : interval) : interval :=
 Definition scaled q (i : interval) : interval :=
   if Qle_bool 0 q then (q * fst i, q * snd i)%Q else (q * snd i, q * fst i)%Q.
 
+Fixpoint folded op (start : term) n (f : nat -> term) :=
+  match n with O => start | S k => Bin op (folded op start k f) (f k) end.
+Definition iterated n body first := Nat.iter n (fun state => body_at state body) first.
+Definition nth_index a k := Num (a + Z.of_nat k # 1).
+
+Definition single (i : option interval) : option Z :=
+  try_ i <- i;; if Qeq_bool (fst i) (snd i) then as_integer (fst i) else None.
+
+(* A binder written out, if [exact] gives its limits. *)
+Definition unrolled (exact : term -> option Z) op low high body : option term :=
+  try_ z <- exact high;;
+  let over op start := try_ a <- exact low;;
+    let at_ k := body_at (nth_index a k) body in
+    Some (folded op (start (at_ O)) (Z.to_nat (z - a + 1)) at_) in
+  match op with
+  | Sum => over Add (fun _ => zero)
+  | Product => over Mul (fun _ => one)
+  | Maximum => over Max (fun first => first)
+  | Minimum => over Min (fun first => first)
+  | Iterate => Some (iterated (Z.to_nat (z - 1 + 1)) body low)
+  | _ => None
+  end.
+
 Section Precision.
 Variable bits : Z.
 
-Definition product (i j : interval) : interval :=
+Definition multiplied (i j : interval) : interval :=
   let a := scaled (fst i) j in let b := scaled (snd i) j in
   shorten bits (least (fst a) (fst b), greatest (snd a) (snd b)).
 
 Fixpoint repeated (i : interval) (n : positive) : interval :=
-  let square j := product (absolute j) (absolute j) in
+  let square j := multiplied (absolute j) (absolute j) in
   match n with
   | xH => i
   | xO n => square (repeated i n)
-  | xI n => product (square (repeated i n)) i
+  | xI n => multiplied (square (repeated i n)) i
   end.
 
 Definition increasing (bounds : Z -> Q -> option interval) (i : interval) : option interval :=
@@ -59,8 +82,8 @@ Definition power_from_zero b (i j : interval) : option interval :=
 Definition enclose2 op a b (i j : interval) : option interval :=
   match op with
   | Add | Run => Some (fst i + fst j, snd i + snd j)%Q
-  | Mul => Some (product i j)
-  | Div => try_ k <- reciprocal j;; Some (product i k)
+  | Mul => Some (multiplied i j)
+  | Div => try_ k <- reciprocal j;; Some (multiplied i k)
   | Min => Some (least (fst i) (fst j), least (snd i) (snd j))
   | Max => Some (greatest (fst i) (fst j), greatest (snd i) (snd j))
   | Pow =>
@@ -85,6 +108,12 @@ Fixpoint enclose_level t : option interval :=
       | Pi => Some (pi_bounds bits)
       | Un op a => try_ i <- enclose_level a;; enclose1 op a i
       | Bin op a b => try_ i <- enclose_level a;; try_ j <- enclose_level b;; enclose2 op a b i j
+      | Quad (If o) a b c d =>
+          try_ i <- again (gap (Rel a o b));;
+          let s := between (fst i) (snd i) in
+          if subset s (allowed o) then enclose_level c
+          else if disjoint s (allowed o) then enclose_level d else None
+      | Big op _ a b c => try_ s <- unrolled (fun t => single (again t)) op a b c;; again s
       | _ => None
       end
   end.
@@ -113,7 +142,7 @@ Proof. intro; ends; unfold Rabs; destruct Rcase_abs; unclamp. Qed.
 Lemma scaled_ok q i v : within i v -> within (scaled q i) (Q2R q * v).
 Proof. intro; unfold scaled; destruct (Qle_real 0 q); ends; nra. Qed.
 
-Lemma product_ok bits i j u v : within i u -> within j v -> within (product bits i j) (u * v).
+Lemma multiplied_ok bits i j u v : within i u -> within j v -> within (multiplied bits i j) (u * v).
 Proof.
   intros U V; apply shorten_ok; pose proof (scaled_ok (fst i) _ _ V);
     pose proof (scaled_ok (snd i) _ _ V).
@@ -123,11 +152,11 @@ Qed.
 Lemma repeated_ok bits i v n : within i v -> within (repeated bits i n) (v ^ Pos.to_nat n).
 Proof.
   assert (Square : forall j k, within j (v ^ k) ->
-    within (product bits (absolute j) (absolute j)) (v ^ (2 * k))).
-  { intros; rewrite Nat.mul_comm, pow_mult, <- Rsqr_pow2, Rsqr_abs; apply product_ok;
+    within (multiplied bits (absolute j) (absolute j)) (v ^ (2 * k))).
+  { intros; rewrite Nat.mul_comm, pow_mult, <- Rsqr_pow2, Rsqr_abs; apply multiplied_ok;
       now apply absolute_ok. }
   intro; induction n; cbn [repeated]; [| rewrite Pos2Nat.inj_xO; auto | now rewrite pow_1].
-  rewrite Pos2Nat.inj_xI, <- tech_pow_Rmult, Rmult_comm; auto using product_ok.
+  rewrite Pos2Nat.inj_xI, <- tech_pow_Rmult, Rmult_comm; auto using multiplied_ok.
 Qed.
 
 Lemma increasing_ok f bits bounds i j v : within i v -> increasing bits bounds i = Some j ->
@@ -196,9 +225,9 @@ Lemma enclose2_ok bits again op a b i j k : encloses again ->
   within i (value e a) -> within j (value e b) ->
   enclose2 bits again op a b i j = Some k -> within k (apply2 op (value e a) (value e b)).
 Proof.
-  intros A I J E; destruct op; cbn [enclose2 apply2] in *; unpack; auto using product_ok.
+  intros A I J E; destruct op; cbn [enclose2 apply2] in *; unpack; auto using multiplied_ok.
   1, 2, 5, 6: ends; unclamp.
-  - branches; apply product_ok; eauto using reciprocal_ok.
+  - branches; apply multiplied_ok; eauto using reciprocal_ok.
   - destruct (if Qeq_bool _ _ then _ else _) as [z|] eqn:Z.
     + destruct (Qeq_real (fst j) (snd j)); [apply as_integer_some in Z | easy].
       replace (value e b) with (IZR z) by (ends; lra); rewrite power_IZR.
@@ -210,6 +239,35 @@ Proof.
     now rewrite (kl_half_ok _ _ _ _ A Heqo), (kl_half_ok _ _ _ _ A Heqo0) in E.
 Qed.
 
+Definition exact_ok (exact : term -> option Z) := forall t z, exact t = Some z -> value e t = IZR z.
+
+Lemma single_ok f : encloses f -> exact_ok (fun t => single (f t)).
+Proof.
+  unfold single; intros F t z H; destruct (f t) as [i|] eqn:E; [apply F in E | easy].
+  destruct (Qeq_real (fst i) (snd i)); [apply as_integer_some in H; ends; lra | easy].
+Qed.
+
+Lemma nth_index_value a k : value e (nth_index a k) = IZR a + INR k.
+Proof. now rewrite INR_IZR_INZ, <- plus_IZR. Qed.
+
+Lemma iterated_value n body first :
+  value e (iterated n body first) = Nat.iter n (fun j => value (push j e) body) (value e first).
+Proof. induction n as [|n IH]; simpl; [easy | now rewrite value_body, <- IH]. Qed.
+
+Lemma unrolled_ok exact op i a b c s : exact_ok exact -> unrolled exact op a b c = Some s ->
+  value e s = value e (Big op i a b c).
+Proof.
+  assert (Folded : forall op start n z,
+    value e (folded op start n (fun k => body_at (nth_index z k) c))
+    = fold (apply2 op) (value e start) n (fun j => value (push (IZR z + j) e) c)).
+  { induction n; intro; cbn [folded fold value]; now rewrite ?IHn, ?value_body, ?nth_index_value. }
+  unfold unrolled; intros X ?; branches; cbn [value apply_big];
+    repeat match goal with E : exact _ = _ |- _ => apply X in E; rewrite E end;
+    unfold sum, product, maximum, minimum, over, iterate;
+    rewrite count_IZR, ?Folded, ?iterated_value, ?value_body, ?nth_index_value; cbn [INR];
+    now rewrite ?Rplus_0_r.
+Qed.
+
 Lemma enclose_within_ok bits box depth : box_ok box -> encloses (enclose_within bits box depth).
 Proof.
   intro B; unfold box_ok in B; rewrite Forall_forall in B; induction depth as [|depth IH]; [easy|].
@@ -217,7 +275,12 @@ Proof.
     (destruct find eqn:F; [apply find_some in F as [F%B <-%alike_eq]; intro; now unpack|]);
     unfold option_map; intro; branches; apply shorten_ok; cbn [value];
     eauto using pi_bounds_ok, enclose1_ok, enclose2_ok.
-  ends; lra.
+  - ends; lra.
+  - apply IH, has_between in Heqo0; eapply has_subset, (has_gap e (Rel _ _ _)) in Heqo0; eauto.
+    cbn [apply4]; destruct either; [auto | easy].
+  - apply IH, has_between in Heqo0; cbn [apply4]; destruct either as [T|]; auto.
+    apply (has_gap e (Rel _ _ _)) in T; edestruct has_disjoint; eauto.
+  - change (within i (value e (Big op index t1 t2 t3))); erewrite <- unrolled_ok; eauto using single_ok.
 Qed.
 
 Lemma enclosed_signs_ok bits box t : box_ok box -> has (enclosed_signs bits box t) (value e t).

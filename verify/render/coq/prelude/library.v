@@ -12,10 +12,7 @@ Proof. rewrite power_IZR; simpl; ring. Qed.
 Lemma power_of_exp x y : exp x ^ y = exp (y * x).
 Proof. rewrite power_positive, ln_exp; auto; apply exp_pos. Qed.
 
-Lemma fact_integer_gap j n : integer j -> integer n -> j < n -> j + 1 <= n.
-Proof.
-  intros [a ->]%integer_is [b ->]%integer_is ?%lt_IZR; rewrite <- plus_IZR; apply IZR_le; lia.
-Qed.
+Definition fact_integer_gap := integer_gap.
 
 Lemma fact_square_order x y : x ^ 2 <= y ^ 2 -> y >= 0 -> x <= y.
 Proof. rewrite !square; nra. Qed.

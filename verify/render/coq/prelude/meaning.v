@@ -2,7 +2,8 @@
 
     These are the only definitions that the statement uses, besides the standard library's. *)
 
-Require Import Reals Machin QArith Qround Qreals Lra Lia Bool String List FunctionalExtensionality.
+Require Import ZArith Reals Machin QArith Qround Qreals Lra Lia Bool String List FunctionalExtensionality.
+Require Classical_Prop ClassicalDedekindReals.
 Import ListNotations.
 Set Warnings "-notation-overridden".
 Unset Lia Cache.
@@ -28,7 +29,22 @@ Definition kl_defined (p q : real) : Prop :=
 Fixpoint fold (op : real -> real -> real) (start : real) (n : nat) (f : real -> real) : real :=
   match n with O => start | S k => op (fold op start k f) (f (INR k)) end.
 
-(* Both run over the integers 0 <= j < n. *)
-Definition sum (n : real) (f : real -> real) : real := fold Rplus 0 (Z.to_nat (Int_part n)) f.
-Definition maximum (n : real) (f : real -> real) : real :=
-  fold Rmax (f 0) (Z.to_nat (Int_part n)) f.
+(* For integers a and b, these run over the integers a <= k <= b. *)
+Definition count (a b : real) : nat := Z.to_nat (Int_part (b - a + 1)).
+Definition over op start (a b : real) (f : real -> real) : real :=
+  fold op start (count a b) (fun j => f (a + j)).
+Definition sum a b f := over Rplus 0 a b f.
+Definition product a b f := over Rmult 1 a b f.
+Definition maximum a b f := over Rmax (f a) a b f.
+Definition minimum a b f := over Rmin (f a) a b f.
+
+Lemma either (P : Prop) : {P} + {~ P}.
+Proof.
+  destruct (ClassicalDedekindReals.sig_not_dec P); [left; now apply Classical_Prop.NNPP | now right].
+Qed.
+
+(* The limit of the partial sums from a on, if they have one. *)
+Definition partial_sums a f (n : nat) : real := sum a (a + INR n) f.
+Definition converges a f : Prop := Cauchy_crit (partial_sums a f).
+Definition series a f : real :=
+  match either (converges a f) with left C => proj1_sig (R_complete _ C) | right _ => 0 end.

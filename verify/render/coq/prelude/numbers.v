@@ -1,4 +1,4 @@
-(** * Lemmas on integers, rationals, powers and sums
+(** * Lemmas on integers, rationals and powers
 
     Coq checks everything from here to the theorem, so none of it has to be read or trusted. *)
 
@@ -167,50 +167,3 @@ Qed.
 
 Lemma as_integer_some q z : as_integer q = Some z -> Q2R q = IZR z.
 Proof. intro E; pose proof (as_integer_ok q) as H; now rewrite E in H. Qed.
-
-Lemma sum_empty f : sum 0 f = 0.
-Proof. unfold sum; now rewrite Int_part_IZR. Qed.
-
-Lemma sum_last n f : integer n -> n > 0 -> sum n f = sum (n - 1) f + f (n - 1).
-Proof.
-  intros I P; destruct (natural_is n I) as [[|k] ->]; [lra | simpl in P; lra |].
-  replace (INR (S k) - 1) with (INR k) by (rewrite S_INR; ring); unfold sum; now rewrite !count_INR.
-Qed.
-
-Lemma sum_one n : integer n -> n >= 0 -> sum n (fun _ => 1) = n.
-Proof.
-  intros I P; destruct (natural_is n I P) as [k ->]; unfold sum; rewrite count_INR; clear.
-  induction k; [easy | rewrite S_INR; simpl; lra].
-Qed.
-
-Lemma sum_linear n a b f g h :
-  (forall j, h j = a * f j + b * g j) -> sum n h = a * sum n f + b * sum n g.
-Proof. intro E; unfold sum; induction (Z.to_nat _) as [|k IH]; simpl; rewrite ?IH, ?E; ring. Qed.
-
-Lemma sum_scale n a f h : (forall j, h j = a * f j) -> sum n h = a * sum n f.
-Proof. intro E; rewrite (sum_linear n a 0 f f); intros; rewrite ?E; ring. Qed.
-
-Lemma sum_swap n m f : sum n (fun i => sum m (f i)) = sum m (fun j => sum n (fun i => f i j)).
-Proof.
-  unfold sum at 1 4; induction (Z.to_nat (Int_part n)) as [|k IH]; simpl.
-  - rewrite (sum_scale m 0 id (fun _ => 0)); intros; ring.
-  - symmetry; rewrite IH, (sum_linear m 1 1 (fun j => fold Rplus 0 k (fun i => f i j)) (f (INR k)));
-      intros; ring.
-Qed.
-
-Lemma sum_le n f g : integer n -> n >= 0 ->
-  (forall j, integer j -> 0 <= j -> j < n -> f j <= g j) -> sum n f <= sum n g.
-Proof.
-  intros I P; destruct (natural_is n I P) as [k ->]; unfold sum; rewrite count_INR; clear.
-  induction k; [simpl; lra|]; rewrite S_INR; intro H; apply Rplus_le_compat.
-  - apply IHk; intros; apply H; auto; lra.
-  - apply H; auto using integer_INR, pos_INR; lra.
-Qed.
-
-Lemma maximum_member n f j : integer n -> integer j -> 0 <= j -> j < n -> f j <= maximum n f.
-Proof.
-  intros I J P L; destruct (natural_is n I) as [k ->]; [lra|].
-  destruct (natural_is j J) as [i ->]; [lra|]; apply INR_lt in L.
-  unfold maximum; rewrite count_INR; clear - L; induction L; simpl; [apply Rmax_r|].
-  eapply Rle_trans; [apply IHL | apply Rmax_l].
-Qed.

@@ -9,9 +9,55 @@ Definition evaluated (box : bounds) sc r :=
   evident sc r or_else
     (if (try_ table <- ranges sc box;; find (at_ table) [64; 512; 4096]%Z) then true else false).
 
-Definition has_value box sc t := defined_within (evaluated box) (height t) sc t.
+Definition near box sc t : option interval :=
+  try_ table <- ranges sc box;; enclose_within 552 table (height t) t.
+
+Definition integers_between a z := map (nth_index a) (seq 0 (Z.to_nat (z - a + 1))).
+
+Definition indices_of box sc t : option (list term) :=
+  match t with
+  | Big (Sum | Product | Maximum | Minimum) _ a b _ =>
+      try_ first <- single (near box sc a);; try_ last <- single (near box sc b);;
+      Some (integers_between first last)
+  | Big Iterate _ a b c =>
+      try_ last <- single (near box sc b);;
+      Some (map (fun n => iterated n c a) (seq 0 (Z.to_nat (last - 1 + 1))))
+  | _ => None
+  end.
+
+Definition has_value box sc t := defined_within (evaluated box) (indices_of box) (height t) sc t.
 Definition confirmed box sc r :=
   has_value box sc (lhs r) && has_value box sc (rhs r) && evaluated box sc r.
+
+(* Bounds on the index, if the guards give both. *)
+Definition ends_of (guards : list relation) : option (term * term) :=
+  match guards with
+  | [Rel a (Less | AtMost) (Var 0); Rel (Var 0) (Less | AtMost) b]
+  | [Rel b (Greater | AtLeast) (Var 0); Rel (Var 0) (Greater | AtLeast) a] => Some (a, b)
+  | _ => None
+  end.
+
+(* A general relation over a finite range may be confirmed at each index. *)
+Fixpoint met box sc (depth : nat) r : bool :=
+  confirmed box sc r or_else
+  match depth, general r with
+  | S depth, Some (true, body) =>
+      let valued g := has_value box sc (lhs g) && has_value box sc (rhs g) in
+      let met_at p := let opened := guarded (body_at p body) in
+        forallb valued (fst opened) &&
+        (existsb (fun g => evaluated box sc (negated g)) (fst opened)
+         or_else met box sc depth (snd opened)) in
+      match ends_of (fst (guarded body)) with
+      | Some (a, b) =>
+          negb (occurs 0 a) && negb (occurs 0 b) && valued (Rel (rename pred a) AtMost (rename pred b))
+          && match near box sc (rename pred a), near box sc (rename pred b) with
+             | Some i, Some j => forallb met_at (integers_between (Qfloor (fst i)) (Qfloor (snd j)))
+             | _, _ => false
+             end
+      | None => false
+      end
+  | _, _ => false
+  end.
 
 (* The same function of x, in the operations that [derivative] knows to be continuous. *)
 Fixpoint elementary x t :=
@@ -58,9 +104,9 @@ Fixpoint meets_after (roots : list root) box sc (wanted : bounds -> scope -> boo
         (assume "#" (Rel l Equal r) (between_ends x a b sc)) wanted
   end.
 
-Definition example_fault largest (constants : list statement) roots (point : list (term * term)) s :=
+Definition example_fault largest (constants : list statement) roots point table s :=
   let wanted box sc := forallb (fun entry => has_value box sc (snd entry)) point
-    && forallb (fun h => confirmed box sc (both (substitute (given point)) h)) (premises s) in
+    && forallb (fun h => met box sc (height (lhs h)) h) (premises (specialised point table s)) in
   if forallb (fun c => match premises c with [] => true | _ => false end) constants
      && meets_after roots [] (assume_all (opening largest) (flat_map claims constants)) wanted
   then None else Some "(the example)"%string.
@@ -78,8 +124,28 @@ Proof.
   - auto using signs_ok, gap_defined.
 Qed.
 
+Lemma near_ok box e sc : valid e sc -> encloses e (near box sc).
+Proof. unfold near; intros V t i ?; branches; eapply enclose_within_ok; eauto using ranges_ok. Qed.
+
+Lemma integers_between_ok e a z j : integer j -> IZR a <= j < IZR z + 1 ->
+  exists p, In p (integers_between a z) /\ value e p = j.
+Proof.
+  rewrite <- plus_IZR; intros [k ->]%integer_is [?%le_IZR ?%lt_IZR].
+  exists (nth_index a (Z.to_nat (k - a))); split; [apply in_map, in_seq; lia | cbn; f_equal; lia].
+Qed.
+
+Lemma indices_of_ok box : lists_all (indices_of box).
+Proof.
+  intros e sc op i a b c indices j V; pose proof (single_ok e _ (near_ok box e sc V)) as Exact.
+  cbn [indices_of]; intro; branches;
+    repeat match goal with E : single _ = _ |- _ => apply Exact in E; rewrite E end.
+  1-4: intros []; apply integers_between_ok; auto; lra.
+  cbn [reaches]; rewrite count_IZR; intros (n & ? & ->); exists (iterated n c a).
+  split; [apply (in_map (fun n => iterated n c a)), in_seq; lia | apply iterated_value].
+Qed.
+
 Lemma has_value_ok box e sc t : valid e sc -> has_value box sc t = true -> defined e t.
-Proof. intro; apply defined_within_ok; auto using evaluated_ok. Qed.
+Proof. intro; apply defined_within_ok; auto using evaluated_ok, indices_of_ok. Qed.
 
 Lemma confirmed_ok box e sc r : valid e sc -> confirmed box sc r = true -> holds e r.
 Proof.
@@ -88,11 +154,46 @@ Proof.
   split; [|eapply evaluated_ok]; eauto.
 Qed.
 
+Lemma ends_of_ok e guards a b : ends_of guards = Some (a, b) -> defined e a -> defined e b ->
+  Forall (sides_defined e) guards /\ (Forall (holds e) guards -> value e a <= e O <= value e b).
+Proof.
+  unfold ends_of; intros; branches; injection H as <- <-; (split; [now repeat apply Forall_cons|]);
+    rewrite !Forall_cons_iff; unfold holds, true_at; simpl; intro; unpack; lra.
+Qed.
+
+Lemma met_ok box e sc depth : valid e sc -> forall r, met box sc depth r = true -> holds e r.
+Proof.
+  intro V; induction depth as [|depth IH]; intro r; cbn [met];
+    (destruct confirmed eqn:C; [eauto using confirmed_ok | clear C]); [easy|].
+  destruct general as [[[] body]|] eqn:G; try easy; destruct ends_of as [[a b]|] eqn:Ends; [|easy].
+  rewrite !andb_true_iff, !negb_true_iff; cbn [lhs rhs].
+  intros [[[Fa Fb] [Da%(has_value_ok _ e) Db%(has_value_ok _ e)]] H]; auto.
+  destruct (near box sc (rename pred a)) as [i|] eqn:A, (near box sc (rename pred b)) as [k|] eqn:B;
+    try easy.
+  apply (near_ok box e sc V) in A, B; apply (general_ok e _ _ _ G); intros j J.
+  assert (Out : forall t, occurs 0 t = false -> agree e (rename pred t) (push j e) t).
+  { intros; apply agree_rename; intros [|] ?; [congruence | easy]. }
+  destruct (Out a Fa) as [Va ?], (Out b Fb) as [Vb ?]; rewrite Va in A; rewrite Vb in B.
+  destruct (ends_of_ok (push j e) _ _ _ Ends) as [Sides Between]; try tauto.
+  destruct (either (Forall (holds (push j e)) (fst (guarded body)))) as [Inside%Between|];
+    [|now apply guarded_ok].
+  destruct (integers_between_ok e (Qfloor (fst i)) (Qfloor (snd k)) j) as (p & In & <-); auto.
+  { pose proof (Qfloor_real (fst i)); pose proof (Qfloor_real (snd k)).
+    unfold within in *; simpl in Inside; lra. }
+  assert (P : defined e p) by (now apply in_map_iff in In as (? & <- & _)).
+  rewrite forallb_forall in H; specialize (H _ In); apply andb_prop in H as [Valued H].
+  apply (holds_above_zero _ _ _ _ (agree_body e p body P)), guarded_ok.
+  - eapply forallb_Forall; [exact Valued|]; intros ? []%andb_prop; split; eauto using has_value_ok.
+  - intro Guards; destruct existsb eqn:Fails in H; auto.
+    apply existsb_exists in Fails as (g & Among & N); destruct (proj1 (Forall_forall _ _) Guards _ Among).
+    now apply (evaluated_ok box e), negated_ok in N.
+Qed.
+
 Lemma elementary_ok e x t : defined e (elementary x t) -> value e (elementary x t) = value e t.
 Proof.
   assert (Size : forall v, sqrt (power v 2) = Rabs v).
   { intro; rewrite power_IZR, <- sqrt_Rsqr_abs; f_equal; unfold Rsqr; simpl; ring. }
-  induction t as [| | |op a IHa|op a IHa b IHb|]; cbn [elementary]; destruct (occurs x _); auto.
+  induction t as [| | |op a IHa|op a IHa b IHb| |]; cbn [elementary]; destruct (occurs x _); auto.
   - destruct op; cbn; intro; rewrite IHa, ?Size by tauto; auto.
   - destruct op; [| | | | destruct (fixed _) | ..]; cbn; intro D;
       rewrite IHa, IHb, ?Size by tauto; auto.
@@ -137,15 +238,14 @@ Proof.
   intros [[v ?]%(has_root_ok _ e) ?]%andb_prop; eauto.
 Qed.
 
-Theorem by_example largest constants roots point s : Forall proves constants ->
-  example_fault largest constants roots point s = None -> exists e, meets e s.
+Theorem by_example largest constants roots point table s : Forall proves constants ->
+  example_fault largest constants roots point table s = None -> exists N e, @meets N e s.
 Proof.
   unfold example_fault; intros C H; destruct (forallb _ constants) eqn:Closed in H; [|easy].
   destruct meets_after eqn:E in H; [|easy]; apply (meets_after_ok _ _ _ (fun _ => 0)) in E.
   - destruct E as (box & e & sc & V & [Point Meets]%andb_prop).
-    exists (fun x => value e (given point x)); eapply all_Forall, forallb_Forall; [exact Meets|].
-    cbv beta; intros r R%(confirmed_ok _ e); [revert R; apply holds_both | exact V].
-    intro; eapply given_agrees, forallb_Forall; [exact Point | intro; now apply has_value_ok].
+    exists (with_sequences M e table); eexists; apply (meets_specialised M e point table).
+    eapply all_Forall, forallb_Forall; [exact Meets|]; intro; now apply met_ok.
   - apply assume_all_ok, Forall_flat_map; auto using opening_ok.
     rewrite Forall_forall in C |- *; rewrite forallb_forall in Closed; intros c In.
     apply all_Forall, (C c In); apply Closed in In; unfold meets; now destruct (premises c).

@@ -9,14 +9,16 @@ Inductive rule :=
   | Combine (products : list (term * list string))
   | Use (name : string) (part : nat) (values : list (term * term))
   | Rewrite (equations : list string) (label : string)
+  | Instance (label : string) (indices : list term)
   | Needed (label : string)
   | Enclose (bits : Z) (box : list (term * term * term))
   | Unfold (t : term)
   | Swap (t : term)
   | Member (t position : term)
   | Cases (split : relation)
-  | Induction (on fresh : nat)
-  | Summation (fresh : nat) (limit : term)
+  | Each (fresh : nat)
+  | Induction (on fresh : nat) (start : term)
+  | Summation (fresh : nat) (low high : term) (terms : option term)
   | Monotone (function : term) (fresh : nat) (start finish : term) (slope : order).
 
 (* A block works through a list of tasks. *)
@@ -29,15 +31,15 @@ Definition given (values : list (term * term)) x :=
   | None => Var x
   end.
 
-Definition negated r :=
-  Rel (lhs r)
-    match order_of r with
-    | Less => AtLeast | AtLeast => Less | Greater => AtMost | AtMost => Greater
-    | Equal => Unequal | Unequal => Equal
-    end (rhs r).
-
 Notation "'need' a ;; b" := (if a then b else None)
   (at level 200, a at level 100, b at level 200, only parsing).
+
+(* These show for themselves that the claim is defined. *)
+Definition defines_claim how :=
+  match how with
+  | Instance _ _ | Needed _ | Cases _ | Each _ | Induction _ _ _ => true
+  | _ => false
+  end.
 
 Section Rules.
 Variables (proved : book) (sc : scope) (claim : relation).
@@ -91,33 +93,52 @@ Fixpoint ranges (box : list (term * term * term)) : option (list (term * interva
       try_ others <- ranges rest;; Some ((t, (l, h)) :: others)
   end.
 
+Fixpoint instance r (indices : list term) : option relation :=
+  match indices with
+  | [] => Some r
+  | p :: rest =>
+      try_ q <- general r;; let opened := guarded (body_at p (snd q)) in
+      need shown_defined sc p;; need implb (fst q) (whole sc p);;
+      need forallb (established sc) (fst opened);; instance (snd opened) rest
+  end.
+
 Definition unfold t : option relation :=
   need shown_defined sc t;;
   match t with
-  | Big Sum i n b =>
-      if evident sc (Rel n Equal zero) then Some (Rel t Equal zero) else
-      need evident sc (Rel n Greater zero);;
-      Some (Rel t Equal (Bin Add (Big Sum i (minus n one) b) (body_at (minus n one) b)))
+  | Big Sum i a b c =>
+      if evident sc (Rel b Less a) then Some (Rel t Equal zero) else
+      need at_most evident sc a b;;
+      Some (Rel t Equal (Bin Add (Big Sum i a (minus b one) c) (body_at b c)))
+  | Quad (If o) a b c d =>
+      if evident sc (Rel a o b) then Some (Rel t Equal c) else
+      need evident sc (negated (Rel a o b));; Some (Rel t Equal d)
   | _ => None
   end.
 
 Definition swap t : option relation :=
   match t with
-  | Big Sum i n (Big Sum j m b) =>
-      if occurs 0 m then None else
+  | Big Sum i a b (Big Sum j c d body) =>
+      if occurs 0 c || occurs 0 d then None else
       let exchange := push 1%nat (push O (fun k => S (S k))) in
-      Some (Rel t Equal (Big Sum j (rename pred m) (Big Sum i (rename S n) (rename exchange b))))
+      Some (Rel t Equal (Big Sum j (rename pred c) (rename pred d)
+        (Big Sum i (rename S a) (rename S b) (rename exchange body))))
   | _ => None
   end.
 
-Definition member t position : option relation :=
+Definition member t p : option relation :=
+  need shown_defined sc t;; need shown_defined sc p;; need whole sc p;;
   match t with
-  | Big Maximum _ n b =>
-      need whole sc n;; need whole sc position;;
-      need established sc (Rel zero AtMost position);; need established sc (Rel position Less n);;
-      Some (Rel (body_at position b) AtMost t)
+  | Big ((Maximum | Minimum) as op) _ a b c =>
+      need evident sc (Rel a AtMost p);; need at_most evident sc p b;;
+      Some (Rel (body_at p c) match op with Maximum => AtMost | _ => AtLeast end t)
   | _ => None
   end.
+
+Definition generalising x : option (list task) :=
+  try_ q <- general claim;; let opened := guarded (body_at (Var x) (snd q)) in
+  need unused x sc;; need negb (occurs (S x) (snd q));;
+  need forallb (sides_shown (assume_all sc (sorted (fst q) x))) (fst opened);;
+  Some (map Suppose (sorted (fst q) x) ++ map Suppose (fst opened) ++ [Prove (snd opened)]).
 
 Definition monotone f x a b slope : option (list task) :=
   try_ d <- derivative x f;;
@@ -127,20 +148,29 @@ Definition monotone f x a b slope : option (list task) :=
   Some [Suppose (Rel a AtMost (Var x)); Suppose (Rel (Var x) AtMost b); Prove (Rel f Equal f);
         Suppose (Rel a Less (Var x)); Suppose (Rel (Var x) Less b); Prove (Rel d slope zero)].
 
-Definition summation x n : option (list task) :=
-  need match order_of claim with AtMost | Equal | AtLeast => true | _ => false end;;
-  need unused x sc;; need negb (mentions x claim);; need negb (occurs x n);;
-  need whole sc n;; need established sc (Rel n AtLeast zero);;
-  try_ l <- summand x n (lhs claim);; try_ r <- summand x n (rhs claim);;
-  Some (map Suppose (in_range x n) ++ [Prove (Rel l (order_of claim) r)]).
+Definition counts a b n :=
+  established sc (Rel n AtLeast zero) && identical sc n (Bin Add (minus b a) one).
 
-Definition induction on x : option (list task * list task) :=
+Definition summation x a b terms : option (list task) :=
+  need unused x sc;; need negb (mentions x claim);; need negb (mentions x (Rel a AtMost b));;
+  need sides_shown sc (Rel a AtMost b);; need whole sc a;; need whole sc b;;
+  need match order_of claim with
+       | Less | Greater => at_most evident sc a b | Unequal => false | _ => true
+       end;;
+  need match terms with Some n => counts a b n | None => true end;;
+  try_ l <- summand x a b terms (lhs claim);; try_ r <- summand x a b terms (rhs claim);;
+  Some (map Suppose (is_whole (Var x) :: in_range (Var x) a b)
+    ++ [Prove (Rel l (order_of claim) r)]).
+
+Definition induction on x start : option (list task * list task) :=
   let at_ t := both (put on t) claim in
+  let next := Bin Add (Var x) one in
   need unused x sc;; need negb (mentions x claim);;
-  need whole sc (Var on);; need evident sc (Rel (Var on) AtLeast zero);;
-  Some ([Prove (at_ zero)],
-    [Suppose (is_whole (Var x)); Suppose (Rel (Var x) AtLeast zero); Suppose (at_ (Var x));
-     Prove (at_ (Bin Add (Var x) one))]).
+  need negb (mentions x (Rel (Var on) AtLeast start));;
+  need whole sc (Var on);; need whole sc start;; need established sc (Rel (Var on) AtLeast start);;
+  Some ([Prove (at_ start)],
+    [Suppose (is_whole (Var x)); Suppose (Rel (Var x) AtLeast start); Suppose (at_ (Var x));
+     Suppose (Rel next AtMost (Var on)); Prove (at_ next)]).
 
 Definition same_relation r s :=
   alike (lhs r) (lhs s) && alike (rhs r) (rhs s) &&
@@ -161,6 +191,9 @@ Definition apply_rule (how : rule) : option (list task * list task) :=
         need identical sc (fst total) (gap claim);; done
   | Use name part values => from (use name part values)
   | Rewrite equations label => try_ r <- fact sc label;; need rewrite_by equations r claim;; done
+  | Instance label indices =>
+      try_ r <- fact sc label;; try_ s <- instance r indices;;
+        need sides_shown (assume "#" s sc) claim;; need implies sc s claim;; done
   | Needed label =>
       try_ r <- fact sc label;;
         need existsb (same_relation claim) (needs (lhs r) ++ needs (rhs r));; done
@@ -172,8 +205,9 @@ Definition apply_rule (how : rule) : option (list task * list task) :=
   | Member t position => from (member t position)
   | Cases r => need sides_shown sc r;;
     Some ([Suppose r; Prove claim], [Suppose (negated r); Prove claim])
-  | Induction on x => induction on x
-  | Summation x n => try_ each <- summation x n;; Some (each, [])
+  | Each x => try_ tasks <- generalising x;; Some (tasks, [])
+  | Induction on x start => induction on x start
+  | Summation x a b terms => try_ tasks <- summation x a b terms;; Some (tasks, [])
   | Monotone f x a b slope => try_ tasks <- monotone f x a b slope;; Some (tasks, [])
   end.
 End Rules.
@@ -242,10 +276,6 @@ Proof.
   unfold given; destruct find eqn:F; [|easy]; apply find_some in F as []; auto.
 Qed.
 
-Lemma forallb_Forall {A} (P : A -> Prop) f l :
-  forallb f l = true -> (forall x, f x = true -> P x) -> Forall P l.
-Proof. rewrite forallb_forall, Forall_forall; auto. Qed.
-
 Lemma use_ok proved name part values r :
   book_ok proved -> use proved sc name part values = Some r -> true_at e r.
 Proof.
@@ -280,35 +310,62 @@ Proof.
   - now apply IH.
 Qed.
 
+Lemma instance_ok indices : forall r s, holds e r -> instance sc r indices = Some s -> holds e s.
+Proof.
+  induction indices as [|p rest IH]; cbn [instance]; intros r s H E; [now unpack|].
+  destruct general as [[w body]|] eqn:G; [cbn [fst snd] in E; branches | easy].
+  eapply IH, E; apply (general_at e r w); eauto using shown_defined_ok.
+  - intros ->; eauto using whole_ok.
+  - eapply forallb_Forall; [eassumption|]; intros g []%(established_ok e); auto.
+Qed.
+
 Lemma unfold_ok t r : unfold sc t = Some r -> true_at e r.
 Proof.
   unfold unfold; destruct shown_defined eqn:D; [apply (shown_defined_ok e) in D; auto | easy].
-  intro; branches; destruct D as (D & W & _);
-    match goal with E :
-      evident _ _ = true |- _ => apply (evident_ok e) in E; try easy; cbn in E end;
-    unfold true_at; cbn [lhs rhs order_of ordered value apply2].
-  - rewrite Heqb; apply sum_empty.
-  - rewrite (proj1 (agree_body e (minus t1 one) t2 ltac:(easy))); now apply sum_last.
+  intro; branches; destruct D as (A & B & W & _);
+    try match goal with E : evident _ _ = true |- _ => apply (evident_ok e) in E; try easy end;
+    unfold true_at; cbn [lhs rhs order_of ordered value apply2 apply4 apply_big].
+  - now destruct either.
+  - apply negated_ok in Heqb0; now destruct either.
+  - now apply sum_empty.
+  - destruct W; rewrite value_body; apply sum_last; eauto using at_most_ok, evident_ok.
 Qed.
 
 Lemma swap_ok t r : swap t = Some r -> true_at e r.
 Proof.
-  destruct t as [| | | | |[] i n [| | | | |[] j m b]]; try easy; cbn [swap]; intro; branches.
-  assert (Inner : forall v, value (push v e) m = value e (rename pred m)).
-  { intro; symmetry; apply agree_rename; intros [|k] ?; [congruence | easy]. }
-  unfold true_at; cbn [lhs rhs order_of ordered value].
-  transitivity (sum (value e n) (fun u =>
-    sum (value e (rename pred m)) (fun v => value (push v (push u e)) b))).
-  - f_equal; extensionality u; now rewrite Inner.
-  - rewrite sum_swap; f_equal; extensionality v; symmetry; f_equal; [|extensionality u];
+  destruct t as [| | | | | |[] i a b [| | | | | |[] j c d body]]; try easy; cbn [swap].
+  destruct (_ || _) eqn:Free; [easy|]; apply orb_false_elim in Free as []; intro; unpack.
+  assert (Inner : forall m v, occurs 0 m = false -> value (push v e) m = value e (rename pred m)).
+  { intros; symmetry; apply agree_rename; intros [|k] ?; [congruence | easy]. }
+  unfold true_at; cbn [lhs rhs order_of ordered value apply_big].
+  transitivity (sum (value e a) (value e b) (fun u => sum (value e (rename pred c))
+    (value e (rename pred d)) (fun v => value (push v (push u e)) body))).
+  - f_equal; extensionality u; now rewrite (Inner c), (Inner d).
+  - rewrite sum_swap; f_equal; extensionality v; symmetry; f_equal; [| |extensionality u];
       apply agree_rename; now intros [|[|]].
 Qed.
 
 Lemma member_ok t p r : member sc t p = Some r -> true_at e r.
 Proof.
-  unfold member; intro; branches; apply (established_ok e) in Heqb1 as [[] ?], Heqb2 as [_ ?]; auto.
-  unfold true_at; cbn [lhs rhs order_of ordered value]; rewrite (proj1 (agree_body e p t2 H0)).
-  apply (maximum_member _ (fun j => value (push j e) t2)); eauto using whole_ok.
+  unfold member; destruct (shown_defined sc t) eqn:T, (shown_defined sc p) eqn:P, (whole sc p) eqn:W;
+    try easy.
+  apply (shown_defined_ok e) in T, P; auto; apply (whole_ok e) in W; auto.
+  intro; branches; destruct T as (? & ? & (? & ? & _) & _); unfold true_at;
+    cbn [lhs rhs order_of ordered value apply_big]; rewrite value_body;
+    (apply (maximum_member _ _ (fun j => value (push j e) t3)); eauto using at_most_ok, evident_ok);
+    now apply (evident_ok e _ _ V Heqb).
+Qed.
+
+Lemma generalising_ok claim x tasks : generalising sc claim x = Some tasks -> always tasks -> holds e claim.
+Proof.
+  unfold generalising; destruct general as [[w body]|] eqn:G; [cbn [fst snd] | easy].
+  intros ? A; branches; apply negb_true_iff in Heqb0; apply (general_ok e _ _ _ G); intros j W.
+  apply (holds_above_zero _ _ _ _ (agree_fresh_body e x j body Heqb0)).
+  pose proof (sorted_ok e sc x w j V Heqb W) as Declared; apply guarded_ok.
+  - eapply forallb_Forall; eauto using sides_shown_ok.
+  - intro Guards; eapply (achieved_supposing _ _ [Prove _]), Guards.
+    apply (achieved_supposing _ _ _ (A _ (unused_ok _ _ _ j V Heqb))).
+    destruct w; constructor; auto; apply (Forall_inv (proj1 Declared)).
 Qed.
 
 Lemma monotone_ok claim f x a b slope tasks : sides_defined e claim ->
@@ -334,67 +391,85 @@ Proof.
     destruct slope; simpl in *; lra.
 Qed.
 
-Lemma summation_ok claim x n tasks :
-  summation sc claim x n = Some tasks -> always tasks -> true_at e claim.
+Lemma summation_ok claim x a b terms tasks :
+  summation sc claim x a b terms = Some tasks -> always tasks -> true_at e claim.
 Proof.
-  unfold summation; intros ? A; set (op := order_of claim) in *.
-  set (weak := match op with Less => _ | _ => _ end) in H; destruct weak eqn:O; [|easy].
-  branches; apply negb_true_iff in Heqb0, Heqb1; apply orb_false_elim in Heqb0 as [Fl Fr].
-  apply (whole_ok e) in Heqb2; auto; apply (established_ok e) in Heqb3 as [[D _] P]; auto.
-  unfold true_at; rewrite (summand_ok e x n _ Heqb2 P _ Fl Heqo),
-    (summand_ok e x n _ Heqb2 P _ Fr Heqo0).
-  assert (Each : forall j, integer j -> 0 <= j -> j < value e n ->
+  unfold summation; intros H A.
+  set (allows := match order_of claim with Less => _ | _ => _ end) in H.
+  set (counted := match terms with Some _ => _ | _ => _ end) in H.
+  destruct allows eqn:O, counted eqn:C; branches; apply negb_true_iff in Heqb1, Heqb2.
+  apply orb_false_elim in Heqb1 as [Fl Fr], Heqb2 as [Fa Fb].
+  apply (sides_shown_ok e) in Heqb3 as [Da Db]; auto; apply (whole_ok e) in Heqb4, Heqb5; auto.
+  cbn [lhs rhs] in *.
+  assert (Count : forall n, terms = Some n -> value e n = sum (value e a) (value e b) (fun _ => 1)).
+  { intros n ->; apply andb_prop in C as [[[Dn _] N]%(established_ok e) Same]; auto.
+    apply (identical_ok e) in Same; try easy; unfold true_at in N; cbn in N, Same.
+    rewrite sum_constant; auto; lra. }
+  unfold true_at; rewrite (summand_ok e x a b _ _ Count _ Fl Heqo),
+    (summand_ok e x a b _ _ Count _ Fr Heqo0).
+  assert (Terms : each j from value e a to value e b,
     ordered (order_of claim) (value (update e x j) t) (value (update e x j) t0)).
-  { intros; apply (achieved_supposing _ _ _ (A _ (unused_ok _ _ _ j V Heqb)));
-      now apply in_range_ok. }
-  subst weak op; destruct (order_of claim); try easy; [|apply Rle_antisym | apply Rle_ge];
-    apply sum_le; auto; intros j I L H; specialize (Each j I L H); simpl in Each; lra.
+  { intros j ? ? ?; apply (achieved_supposing _ _ _ (A _ (unused_ok _ _ _ j V Heqb0))).
+    constructor; [apply (Forall_inv (proj1 (sorted_ok e sc x true j V Heqb0 (fun _ => H)))) |
+      now apply fresh_in_range]. }
+  subst allows; destruct (order_of claim); try easy;
+    [apply sum_lt | apply sum_le | apply over_equal | apply Rle_ge, sum_le | apply sum_lt];
+    eauto using at_most_ok, evident_ok; intros; apply Rge_le; now apply Terms.
 Qed.
 
-Lemma induction_ok claim on x base step :
-  induction sc claim on x = Some (base, step) -> always base -> always step -> true_at e claim.
+Lemma induction_ok claim on x start base step :
+  induction sc claim on x start = Some (base, step) -> always base -> always step -> holds e claim.
 Proof.
-  unfold induction; intros H Base Step; branches; injection H as <- <-;
-    apply negb_true_iff in Heqb0.
-  enough (P : forall n, holds (update e on (INR n)) claim).
-  { destruct (natural_is (e on)) as [n N]; [now apply (whole_ok e sc (Var on)) | |].
-    - now apply (evident_ok e _ _ V Heqb2).
-    - specialize (P n); rewrite <- N, update_own in P; apply P. }
+  unfold induction; intros H Base Step; branches; injection H as <- <-.
+  apply negb_true_iff in Heqb0, Heqb1; apply orb_false_elim in Heqb1 as [Other Free].
+  apply (whole_ok e) in Heqb2, Heqb3; auto; apply (established_ok e) in Heqb4 as [[_ D] From]; auto.
+  cbn [lhs rhs occurs value] in *; set (first := value e start) in *.
+  enough (P : forall n, first + INR n <= e on -> holds (update e on (first + INR n)) claim).
+  { destruct (integer_from first (e on)) as [n N]; auto; [now apply Rge_le|].
+    specialize (P n); rewrite <- N, update_own in P; apply P; lra. }
   assert (At : forall v t, defined (update e x v) t ->
     holds (update e x v) (both (put on t) claim) <->
       holds (update e on (value (update e x v) t)) claim).
-  { intros v t D; rewrite (holds_both _ _ _ _ (fun s => agree_put _ on t s D)).
+  { intros v t Dt; rewrite (holds_both _ _ _ _ (fun s => agree_put _ on t s Dt)).
     generalize (value (update e x v) t); intro w.
     rewrite <- (holds_fresh _ x 0 _ Heqb0), <- (holds_fresh (update e on w) x 0 _ Heqb0).
     replace (update (update (update e x v) on w) x 0) with (update (update e on w) x 0); [easy|].
     extensionality k; unfold update; now destruct (k =? x)%nat. }
-  induction n.
-  - apply (At 0 zero I), Base, unused_ok; auto.
-  - pose proof (At (INR n) (Var x) I) as Now;
-      pose proof (At (INR n) (Bin Add (Var x) one) ltac:(easy)) as Next.
-    cbn - [update put holds INR] in Now, Next; rewrite update_same in *; rewrite S_INR; apply Next.
-    apply (Step _ (unused_ok _ _ _ (INR n) V Heqb)); [| | tauto]; (split; [easy|]); unfold true_at;
-      cbn - [update]; rewrite update_same; [apply integer_INR | apply Rle_ge, pos_INR].
+  induction n; intro Below.
+  - rewrite Rplus_0_r; apply (holds_both _ _ _ _ (fun s => agree_put e on start s D)), Base, V.
+  - rewrite S_INR, <- Rplus_assoc in *; pose proof (pos_INR n); set (v := first + INR n) in *.
+    pose proof (At v (Var x) I) as Now; pose proof (At v (Bin Add (Var x) one) ltac:(easy)) as Next.
+    cbn - [update put holds] in Now, Next; rewrite update_same in *; apply Next.
+    destruct (agree_fresh e x v start Free) as [Start ?]; fold first in Start.
+    apply (Step _ (unused_ok _ _ _ v V Heqb)); [| | apply Now, IHn; lra |];
+      (split; [split; simpl; tauto|]); unfold true_at; cbn - [update]; rewrite update_same.
+    + apply integer_plus; auto.
+    + rewrite Start; unfold v; lra.
+    + unfold update; now rewrite Other.
 Qed.
 
-Lemma apply_rule_ok proved claim how first second : book_ok proved -> sides_defined e claim ->
+Lemma apply_rule_ok proved claim how first second : book_ok proved ->
+  (defines_claim how = false -> sides_defined e claim) ->
   apply_rule proved sc claim how = Some (first, second) -> always first -> always second ->
-    true_at e claim.
+    holds e claim.
 Proof.
   intros B D H First Second; destruct how; cbn [apply_rule] in H; branches;
-    try injection H as <- <-; eauto using induction_ok, summation_ok, monotone_ok;
+    try injection H as <- <-; try (specialize (D eq_refl); split; [exact D|]);
+    eauto using generalising_ok, induction_ok, summation_ok, monotone_ok;
     try (eapply follows_ok; [assumption | eassumption |]; eauto using use_ok, unfold_ok, swap_ok,
       member_ok).
   - destruct (combination_ok _ _ Heqo); eapply has_gap, has_subset; eauto.
     erewrite <- (identical_ok e sc (fst p) (gap claim)); auto using gap_defined.
   - eapply rewrite_by_ok; eauto; eapply fact_ok; eauto.
+  - assert (holds e r0) by eauto using instance_ok, fact_ok.
+    assert (sides_defined e claim) by eauto using sides_shown_ok, assume_ok.
+    split; eauto using implies_ok.
   - apply existsb_exists in Heqb as (s & In & <-%same_relation_eq).
     destruct (fact_ok _ _ _ _ V Heqo) as [[L%needs_ok R%needs_ok] _].
-    eapply Forall_forall in In; [|apply Forall_app; eauto]; apply In.
+    eapply Forall_forall; [|exact In]; now apply Forall_app.
   - eapply has_gap, has_subset; eauto using enclosed_signs_ok, ranges_ok.
   - apply (sides_shown_ok e) in Heqb; auto.
-    destruct (Classical_Prop.classic (true_at e split)) as [|N]; [now apply (First e V)|].
-    apply (Second e V); split; auto; unfold true_at in *; simpl; destruct (order_of split);
-      simpl in *; lra.
+    destruct (either (true_at e split)) as [|N%negated_ok]; [now apply (First e V)|].
+    now apply (Second e V).
 Qed.
 End Soundness.

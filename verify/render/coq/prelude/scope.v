@@ -89,9 +89,9 @@ Definition states r (entry : string * relation) :=
   end.
 
 Fixpoint whole sc t : bool :=
+  existsb (states (is_whole t)) (facts sc) or_else
   match t with
   | Num q => if as_integer q then true else false
-  | Var _ | Bin (Symbol false _) _ _ => existsb (states (is_whole t)) (facts sc)
   | Un (Floor | Ceil) _ | Bin (Symbol true _) _ _ => true
   | Un (Neg | Abs) a => whole sc a
   | Bin (Add | Run | Mul | Min | Max) a b => whole sc a && whole sc b
@@ -101,11 +101,10 @@ Fixpoint whole sc t : bool :=
   end.
 
 (* What follows from the mere fact that a term is defined. *)
-Fixpoint needs t : list relation :=
+Definition own_needs t : list relation :=
   match t with
   | Un op a =>
       match op with Sqrt => [Rel a AtLeast zero] | Log | Log2 => [Rel a Greater zero] | _ => [] end
-      ++ needs a
   | Bin op a b =>
       match op with
       | Div => [Rel b Unequal zero]
@@ -121,24 +120,72 @@ Fixpoint needs t : list relation :=
           | None => []
           end
       | _ => []
-      end ++ needs a ++ needs b
-  | Big op _ n _ => Rel n (limit_order op) zero :: needs n
+      end
+  | Big (Maximum | Minimum) _ a b _ =>
+      Rel a AtMost b :: if alike a zero then [above_zero (successor b)] else []
+  | Big Series i a b c => [above_zero (Big Converges i a b c)]
   | _ => []
   end.
+Definition needs t := flat_map own_needs (parts t).
+
+Definition in_a_fact sc t :=
+  let own := anonymous t in
+  existsb (fun '(_, r) =>
+    existsb (fun part => alike (anonymous part) own) (parts (lhs r) ++ parts (rhs r))) (facts sc).
 
 Fixpoint beyond t : nat :=
   match t with
   | Var x => S x
   | Un _ a => beyond a
-  | Bin _ a b | Big _ _ a b => Nat.max (beyond a) (beyond b)
+  | Bin _ a b => Nat.max (beyond a) (beyond b)
+  | Quad _ a b c d => list_max [beyond a; beyond b; beyond c; beyond d]
+  | Big _ _ a b c => list_max [beyond a; beyond b; beyond c]
   | _ => O
   end.
 
-Definition in_range x limit := [is_whole (Var x); Rel zero AtMost (Var x); Rel (Var x) Less limit].
 Definition assume_all := fold_right (assume "#").
+
+Definition sorted (w : bool) x := if w then [is_whole (Var x)] else [].
+
+(* For a binder at the index x: whether x is an integer, its range, and what has to be defined. *)
+Definition inside op x a b c : bool * (list relation * relation) :=
+  let body := body_at (Var x) c in
+  match op with
+  | Sum | Product | Maximum | Minimum => (true, (in_range (Var x) a b, above_zero body))
+  | Series | Converges => (true, ([Rel (Var x) AtLeast a], above_zero body))
+  | Iterate => (false, ([], above_zero body))
+  | All => (true, guarded body)
+  | AllReal => (false, guarded body)
+  end.
 
 Section Defined.
 Variable shown : scope -> relation -> bool.
+(* Perhaps, terms for all the indices that a binder reaches. *)
+Variable listed : scope -> term -> option (list term).
+
+Definition at_most sc a b :=
+  shown sc (Rel a AtMost b) or_else shown sc (Rel a Less (successor b)).
+
+Definition may_apply_big sc op i a b c :=
+  let is_integer t := whole sc t or_else shown sc (is_whole t) in
+  match op with
+  | Sum | Product => is_integer a && is_integer b
+  | Maximum | Minimum => is_integer a && is_integer b && at_most sc a b
+  | Series | Converges => is_integer a
+  | Iterate => is_integer b
+  | All | AllReal => true
+  end &&
+  match op with Series => shown sc (above_zero (Big Converges i a b c)) | _ => true end.
+
+(* What the general facts say at the index x. *)
+Definition instances sc (is_integer : bool) x :=
+  flat_map (fun entry =>
+    match general (snd entry) with
+    | Some (w, body) =>
+        let opened := guarded (body_at (Var x) body) in
+        if implb w is_integer && forallb (shown sc) (fst opened) then [snd opened] else []
+    | None => []
+    end) (facts sc).
 
 Definition may_apply1 sc op a :=
   match op with
@@ -163,25 +210,41 @@ Definition may_apply2 sc op a b :=
   | _ => true
   end.
 
-(* [depth] bounds the nesting of sums. *)
+Definition body_defined (check : scope -> term -> bool) sc op i a b c :=
+  let t := Big op i a b c in
+  let x := list_max (beyond t :: map (fun entry => beyond (gap (snd entry))) (facts sc)) in
+  let '(w, (guards, body)) := inside op x a b c in
+  let sides sc r := check sc (lhs r) && check sc (rhs r) in
+  let declared := assume_all sc (sorted w x) in
+  let ranged := assume_all declared guards in
+  (unused x sc && negb (occurs x t) && forallb (sides declared) guards
+   && sides (assume_all ranged (instances ranged w x)) body)
+  or_else match listed sc t with
+          | Some indices => forallb (fun p => check sc (body_at p c)) indices
+          | None => false
+          end.
+
+(* [depth] bounds the nesting of bodies and branches. *)
 Fixpoint defined_within (depth : nat) sc : term -> bool :=
   match depth with
   | O => fun _ => false
   | S depth => fix check t :=
+      let branch r s := shown sc (negated r) or_else defined_within depth (assume "#" r sc) s in
       match t with
       | Un op a => check a && may_apply1 sc op a
       | Bin op a b => check a && check b && may_apply2 sc op a b
-      | Big op _ n b =>
-          let x := list_max (beyond t :: map (fun entry => beyond (gap (snd entry))) (facts sc)) in
-          check n && whole sc n && shown sc (Rel n (limit_order op) zero)
-          && unused x sc && negb (occurs x t)
-          && defined_within depth (assume_all sc (in_range x n)) (body_at (Var x) b)
+      | Quad (If o) a b c d =>
+          check a && check b && branch (Rel a o b) c && branch (negated (Rel a o b)) d
+      | Quad (Entry _) a b c d => check a && check b && check c && check d
+      | Big op i a b c =>
+          check a && check b && may_apply_big sc op i a b c
+          && body_defined (defined_within depth) sc op i a b c
       | _ => true
-      end
+      end or_else in_a_fact sc t
   end.
 End Defined.
 
-Definition shown_defined sc t := defined_within evident (height t) sc t.
+Definition shown_defined sc t := defined_within evident (fun _ _ => None) (height t) sc t.
 Definition sides_shown sc r := shown_defined sc (lhs r) && shown_defined sc (rhs r).
 Definition established sc r := sides_shown sc r && evident sc r.
 
@@ -194,7 +257,7 @@ Definition implies sc given wanted :=
 
 Definition absurd sc r :=
   match as_constant (form_of sc (gap r)) with
-  | Some q => subset (meet (sign_of q) (allowed (order_of r))) (Signs false false false)
+  | Some q => disjoint (sign_of q) (allowed (order_of r))
   | None => false
   end.
 
@@ -265,7 +328,7 @@ Proof.
   { intros; apply has_ln; auto; replace (_ - 1) with (value e a + Q2R (-1)) by (to_real; lra).
     eapply narrow_ok; eauto using tidy_ok, form_add_ok, normal_ok, constant_ok, has_plus,
       has_sign_of. }
-  induction t as [| | |[]|[]|]; intro D; cbn [infer];
+  induction t as [| | |[]|[]| |]; intro D; cbn [infer];
     try (eapply narrow_ok; [eassumption | now apply normal_ok|]);
     cbn [defined domain1 domain2 value apply1 apply2] in *; unpack;
     auto using has_any, has_opposite, has_sqrt, has_log2, has_magnitude, has_plus, has_times.
@@ -293,7 +356,8 @@ Proof.
     assert (D : forall t, existsb (states (is_whole t)) (facts sc) = true -> integer (value e t)).
   { intros s ([? r] & I & E)%existsb_exists; eapply Forall_forall in I; [|exact F].
     unfold states in E; simpl in *; branches; apply alike_eq in H, H0; subst; apply I. }
-  induction t as [| | |[]|[| | | | | | | |[]]|]; cbn [whole]; auto; intro; branches;
+  induction t as [| | |[]|[| | | | | | | |[]]| |]; cbn [whole];
+    (destruct existsb eqn:Stated; [now auto | clear Stated]); intro; branches;
     cbn [value apply1 apply2]; unfold ceil, floor, Rabs, Rmin, Rmax;
     try (apply integer_is in IHt as [? ->]; [|assumption]);
     try (apply integer_is in IHt1 as [? ->]; [|assumption]);
@@ -305,9 +369,9 @@ Proof.
     rewrite <- (Z2Nat.id z), <- pow_powerRZ, pow_IZR by lia; apply integer_IZR.
 Qed.
 
-Lemma needs_ok e t : defined e t -> Forall (holds e) (needs t).
+Lemma own_needs_ok e t : defined e t -> Forall (holds e) (own_needs t).
 Proof.
-  induction t as [| | |op|op|]; simpl; intro; unpack; rewrite ?Forall_app; conjuncts; auto.
+  destruct t as [| | |op t|op t1 t2| |op i a b c]; simpl; intro; unpack; auto.
   - destruct op; auto; now apply Forall_cons.
   - destruct op; simpl in *; unfold kl_defined in *; auto.
     + now repeat apply Forall_cons.
@@ -317,25 +381,115 @@ Proof.
       * cbn; rewrite Z in *; eapply power_defined_negative; eauto; lia.
       * destruct H1 as [[|] ?]; [|easy]; destruct (Qle_real 0 q); to_real; cbn; lra.
     + repeat apply Forall_cons; auto; split; try easy; cbn; lra.
-  - now apply Forall_cons; auto.
+  - destruct (successor_ok e b) as [? Next]; auto.
+    destruct op; simpl in *; unpack; auto; constructor; auto; try easy.
+    1, 2: destruct alike eqn:E; constructor; auto; apply alike_eq in E as ->; split; [easy|];
+      unfold true_at; cbn in *; lra.
+    split; [now split | now apply indicator_true].
 Qed.
 
-Lemma in_range_ok e x j n :
-  occurs x n = false -> defined e n -> integer j -> 0 <= j -> j < value e n ->
-  Forall (holds (update e x j)) (in_range x n).
+Lemma needs_ok e t : defined e t -> Forall (holds e) (needs t).
+Proof. intro; eapply Forall_flat_map, Forall_impl, parts_defined; eauto using own_needs_ok. Qed.
+
+Lemma in_a_fact_ok e sc t : valid e sc -> in_a_fact sc t = true -> defined e t.
 Proof.
-  intros [V D]%(agree_fresh e x j); intros; repeat apply Forall_cons; auto;
-    unfold holds, sides_defined, true_at; cbn - [update]; rewrite update_same, ?V; tauto.
+  intros [F _] ([? r] & In & (p & P & Same)%existsb_exists)%existsb_exists.
+  destruct (proj1 (Forall_forall _ _) F _ In) as [[L%parts_defined R%parts_defined] _].
+  apply (same_but_names e _ _ Same); eapply Forall_forall; [|exact P]; now apply Forall_app.
 Qed.
 
-Lemma defined_within_ok shown depth : sound shown ->
-  forall e sc, valid e sc -> forall t, defined_within shown depth sc t = true -> defined e t.
+Lemma forallb_Forall {A} (P : A -> Prop) f l :
+  forallb f l = true -> (forall x, f x = true -> P x) -> Forall P l.
+Proof. rewrite forallb_forall, Forall_forall; auto. Qed.
+
+Lemma sorted_ok e sc x w j : valid e sc -> unused x sc = true -> (w = true -> integer j) ->
+  valid (update e x j) (assume_all sc (sorted w x)).
 Proof.
-  intro Sound; induction depth as [|depth IH]; [easy|]; intros e sc V.
+  intros; apply assume_all_ok; auto using unused_ok; destruct w; constructor; auto.
+  split; [easy|]; unfold true_at; cbn - [update]; rewrite update_same; now apply H1.
+Qed.
+
+Lemma fresh_in_range e x j a b : occurs x a = false -> occurs x b = false ->
+  defined e a -> defined e b -> value e a <= j <= value e b ->
+  Forall (holds (update e x j)) (in_range (Var x) a b).
+Proof.
+  intros [A ?]%(agree_fresh e x j) [B ?]%(agree_fresh e x j); intros.
+  apply in_range_ok; cbn [value defined]; rewrite ?A, ?B, ?update_same; tauto.
+Qed.
+
+Lemma inside_ok e op i x a b c j w guards body (e' := update e x j) :
+  inside op x a b c = (w, (guards, body)) -> occurs x (Big op i a b c) = false ->
+  defined e a -> defined e b -> reaches op (value e a) (value e b) (fun j => value (push j e) c) j ->
+  (w = true -> integer j) /\
+  (Forall (sides_defined e') guards -> (Forall (holds e') guards -> sides_defined e' body) ->
+    defined (push j e) c).
+Proof.
+  intros E [[Fa Fb]%orb_false_elim Fc]%orb_false_elim A B Reached.
+  rewrite <- (proj2 (agree_fresh_body e x j c Fc)); fold e'.
+  destruct op; simpl in Reached; injection E as <- E; split; try easy; intros G D.
+  1-4: subst; now apply D, fresh_in_range.
+  1, 2: subst; apply D; inversion G; constructor; auto; split; auto;
+    unfold true_at, e'; cbn - [update]; rewrite update_same, value_fresh by auto; lra.
+  1: subst; now apply D.
+  all: apply guarded_ok; now rewrite E.
+Qed.
+
+Definition lists_all (listed : scope -> term -> option (list term)) :=
+  forall e sc op i a b c indices j, valid e sc -> listed sc (Big op i a b c) = Some indices ->
+  reaches op (value e a) (value e b) (fun j => value (push j e) c) j ->
+  exists p, In p indices /\ value e p = j.
+
+Section Shown.
+Variables (shown : scope -> relation -> bool) (listed : scope -> term -> option (list term)).
+Hypotheses (Sound : sound shown) (Listed : lists_all listed).
+
+Lemma at_most_ok e sc a b : valid e sc -> defined e a -> defined e b ->
+  integer (value e a) -> integer (value e b) -> at_most shown sc a b = true -> value e a <= value e b.
+Proof.
+  unfold at_most; intros V ? [D Next]%(fun D => conj D (successor_ok e b D)) ? ? E; unpack.
+  destruct (shown sc (Rel a AtMost b)) eqn:Weak; [now apply (Sound e _ _ V Weak)|].
+  apply (Sound e) in E; try easy; unfold true_at in E; simpl in E.
+  enough (value e a + 1 <= value e b + 1) by lra; apply integer_gap; auto; lra.
+Qed.
+
+Lemma instances_ok e sc w x :
+  valid e sc -> (w = true -> integer (e x)) -> Forall (holds e) (instances shown sc w x).
+Proof.
+  intros V W; eapply Forall_flat_map, Forall_impl, V; intros [? r] H; cbn [snd] in *.
+  destruct (general r) as [[w' body]|] eqn:G; auto; destruct (_ && _) eqn:E; constructor; auto.
+  apply andb_prop in E as [Sort Guards]; apply (general_at e r w'); try easy.
+  - intros ->; now apply W.
+  - eapply forallb_Forall; eauto.
+Qed.
+
+Lemma body_defined_ok check e sc op i a b c j :
+  (forall e sc, valid e sc -> forall t, check sc t = true -> defined e t) ->
+  valid e sc -> defined e a -> defined e b -> body_defined shown listed check sc op i a b c = true ->
+  reaches op (value e a) (value e b) (fun j => value (push j e) c) j -> defined (push j e) c.
+Proof.
+  unfold body_defined; set (x := list_max _); intros Check V A B H Reached.
+  destruct inside as [w [guards body]] eqn:Inside; destruct (_ && _) eqn:E in H.
+  - rewrite !andb_true_iff, negb_true_iff in E; destruct E as (((U & F) & G) & L & R).
+    destruct (inside_ok e _ i _ _ _ _ j _ _ _ Inside F A B Reached) as [W Enough].
+    pose proof (sorted_ok e sc x w j V U W) as Declared; apply Enough.
+    + eapply forallb_Forall; [exact G|]; intros ? []%andb_prop; split; eauto.
+    + intros Ranged%(assume_all_ok _ _ _ Declared).
+      split; (eapply Check; [|eassumption]); apply assume_all_ok, instances_ok; auto;
+        now rewrite update_same.
+  - destruct listed eqn:L; [|easy]; destruct (Listed _ _ _ _ _ _ _ _ _ V L Reached) as (p & ? & <-).
+    eapply defined_body, Check; eauto; eapply forallb_forall in H; eauto.
+Qed.
+
+Lemma defined_within_ok depth :
+  forall e sc, valid e sc -> forall t, defined_within shown listed depth sc t = true -> defined e t.
+Proof.
+  induction depth as [|depth IH]; [easy|]; intros e sc V.
   assert (Is : forall a op b, shown sc (Rel a op b) = true -> defined e a -> defined e b ->
     ordered op (value e a) (value e b)) by (intros a op b E ? ?; now apply (Sound e _ _ V E)).
-  induction t as [| | |op a IHa|op a IHa b IHb|op i n IHn b _]; try easy;
-    cbn [defined_within defined] in *; intro; unpack.
+  assert (Or : forall (own : bool) t, (own = true -> defined e t) ->
+    own or_else in_a_fact sc t = true -> defined e t) by (intros []; eauto using in_a_fact_ok).
+  induction t as [| | |op a IHa|op a IHa b IHb|op a IHa b IHb c IHc d IHd|op i a IHa b IHb c _];
+    try easy; cbn [defined_within] in *; apply Or; clear Or; cbn [defined]; intro; unpack.
   - split; auto; destruct op; try exact I; apply Is in H0; simpl; auto.
   - specialize (IHa H); specialize (IHb H1); conjuncts; auto; clear H H1.
     assert (if fixed_integer b then integer (value e b)
@@ -346,14 +500,28 @@ Proof.
       try destruct fixed_integer; branches;
       repeat match goal with E : shown _ _ = true |- _ => apply Is in E; [cbn in E | easy ..] end;
       conjuncts; tauto || lra || (left; lra) || (right; lra).
-  - set (x := list_max _) in *; specialize (IHn H); conjuncts; eauto using whole_ok.
-    + now apply (Is n _ zero).
-    + apply negb_true_iff, orb_false_elim in H1 as []; intros; apply (agree_fresh_body e x); auto.
-      eapply IH; [|eassumption]; auto using assume_all_ok, unused_ok, in_range_ok.
+  - assert (Branch : forall r s, sides_defined e r -> true_at e r ->
+      shown sc (negated r) or_else defined_within shown listed depth (assume "#" r sc) s = true ->
+      defined e s).
+    { intros r s D T E; destruct (shown sc (negated r)) eqn:N.
+      - now apply (Sound e), negated_ok in N.
+      - eapply IH; [|exact E]; now apply assume_ok. }
+    destruct op as [o|]; unpack; conjuncts; auto; intro.
+    + apply (Branch (Rel a o b)); auto; split; auto.
+    + apply (Branch (negated (Rel a o b))); auto; [split; auto | now apply negated_ok].
+  - specialize (IHa H); specialize (IHb H2); clear H H2.
+    pose proof (fun j => body_defined_ok _ e sc op i a b c j IH V IHa IHb H0) as Body; clear H0.
+    assert (Whole : forall t, defined e t -> whole sc t or_else shown sc (is_whole t) = true ->
+      integer (value e t)).
+    { intros t ? E; destruct (whole sc t) eqn:?; [eauto using whole_ok | now apply Is in E]. }
+    conjuncts; auto; unfold may_apply_big in H1; destruct op; simpl; unpack; conjuncts;
+      eauto 7 using at_most_ok.
+    apply indicator_true, (Is (Big Converges i a b c) Greater zero); simpl; auto.
 Qed.
+End Shown.
 
 Lemma shown_defined_ok e sc t : valid e sc -> shown_defined sc t = true -> defined e t.
-Proof. intro; apply defined_within_ok; auto using evident_ok. Qed.
+Proof. intro; apply defined_within_ok; now auto using evident_ok. Qed.
 
 Lemma sides_shown_ok e sc r : valid e sc -> sides_shown sc r = true -> sides_defined e r.
 Proof. intros ? []%andb_prop; split; eauto using shown_defined_ok. Qed.
@@ -374,6 +542,6 @@ Lemma absurd_ok e sc r : valid e sc -> holds e r -> absurd sc r = true -> False.
 Proof.
   intros V [D%gap_defined T%has_gap] H; unfold absurd in H; branches.
   erewrite (as_constant_ok e _ (value e _)) in T by eauto using form_of_ok.
-  now destruct (has_subset _ _ _ H (has_meet _ _ _ (has_sign_of q) T)) as [[]|[[]|[]]].
+  exact (has_disjoint _ _ _ H (has_sign_of q) T).
 Qed.
 End Scopes.

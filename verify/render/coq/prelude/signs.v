@@ -19,6 +19,7 @@ Definition between low high :=
 Definition sign_of q := between q q.
 Definition subset '(Signs a b c) '(Signs x y z) := implb a x && implb b y && implb c z.
 Definition meet '(Signs a b c) '(Signs x y z) := Signs (a && x) (b && y) (c && z).
+Definition disjoint s t := subset (meet s t) (Signs false false false).
 Definition settled '(Signs a b c) := negb (a && b || a && c || b && c).
 Definition opposite '(Signs a b c) := Signs c b a.
 Definition magnitude '(Signs a b c) := Signs false b (a || c).
@@ -63,6 +64,9 @@ Proof. intros; each_sign; unpack; simpl in *; unfold has; simpl; tauto. Qed.
 
 Lemma has_meet s t v : has s v -> has t v -> has (meet s t) v.
 Proof. intros; by_sign. Qed.
+
+Lemma has_disjoint s t v : disjoint s t = true -> has s v -> has t v -> False.
+Proof. intros D S T; now destruct (has_subset _ _ _ D (has_meet _ _ _ S T)) as [[]|[[]|[]]]. Qed.
 
 Lemma has_opposite s v : has s v -> has (opposite s) (- v).
 Proof. intros; by_sign. Qed.

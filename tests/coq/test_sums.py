@@ -1,0 +1,19 @@
+"""Coq accepts what the kernel accepts about sums, and refuses what it refuses."""
+
+import pytest
+
+from tests.coq.test_crosscheck import assert_accepted, coq_text
+from tests.kernel.sums_proved import PROVED
+from tests.kernel.sums_refused import FALSE
+
+pytestmark = pytest.mark.coq
+
+
+@pytest.mark.parametrize("name", PROVED)
+def test_a_proof_replays(after_prelude, name):
+    assert_accepted(after_prelude(coq_text(PROVED[name])))
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_a_false_step_or_example_is_refused(after_prelude, name):
+    assert "does not follow" in " ".join(after_prelude(coq_text(FALSE[name][0])).stderr.split())
