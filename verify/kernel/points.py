@@ -19,6 +19,7 @@ from .scope import Scope
 from .terms import (
     BINDERS,
     ONE,
+    RANGED,
     ZERO,
     Relation,
     Signs,
@@ -116,6 +117,9 @@ class _Place:
 
     def meets(self, relation: Relation) -> bool:
         if not relation.is_general:
+            # A sum may be too long to evaluate.
+            if any(p.op in RANGED for p in relation.gap.subterms()) and self.is_proved(relation):
+                return True
             try:
                 return self.signs(relation.gap) <= relation.signs
             except Unresolved:

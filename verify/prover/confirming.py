@@ -69,7 +69,7 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
         for each in relations
         if not is_exact(gap := evaluator(each.gap)(values)) and sign(gap) == 0
     ]
-    if not (ties := [tie for tie in dict.fromkeys(ties) if not is_plain(tie)]):
+    if not (ties := [tie for tie in dict.fromkeys(ties) if not _is_plain(tie)]):
         return [], Scope(Algebra(TimedBudget()))
     draft, checker = Draft(False, clock), Checker(NO_THEORY, TimedBudget())
     for tie in ties:
@@ -82,9 +82,8 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
     return draft.steps, checker.constants
 
 
-def is_plain(tie: Relation) -> bool:
-    """Whether the kernel sees that it holds, with no proof."""
-    if tie.left == tie.right and tie.op == "=":
+def _is_plain(tie: Relation) -> bool:
+    if tie.left == tie.right:
         return True
     with suppress(KernelError):
         confirm_example(Statement(frozenset(), (tie,), ()), {}, Scope(Algebra(TimedBudget())))

@@ -18,6 +18,7 @@ PRECISION = 256
 Ball = Any  # arb, whose stubs are incomplete
 Column = list[Ball]
 NAN: Ball = arb("nan")
+UNKNOWN: Ball = arb(0, arb(2) ** 10**9)  # a value that would take too long to find
 _LONG_SUM = 12
 _NOISE: Ball = arb(1e-45)
 _WILD: Ball = arb(60)  # exp of more than this can hide a true difference in the rounding

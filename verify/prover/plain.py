@@ -9,13 +9,12 @@ from flint import arb, fmpq
 
 from ..kernel.limits import MAX_EVALUATED_RANGE
 from ..kernel.terms import GAP_SIGNS, RANGED, Relation, Term, parameters
-from .numeric import FUNCTIONS, NAN, near_zero
+from .numeric import FUNCTIONS, NAN, UNKNOWN, near_zero
 from .series_estimates import series_estimate
 from .workspace import keep_time
 
 Number = Any  # fmpq or arb. NaN stands for no value
 Evaluator = Callable[[Mapping[str, Number]], Number]
-UNKNOWN: Number = arb(0, 1e300)  # a value that would take too long to find
 _EXACT_BITS = 2_000
 _RATIONAL: dict[str, Callable[..., Number]] = {
     "abs": abs,
@@ -161,12 +160,15 @@ def _series(name: str, parts: list[Evaluator], point: Mapping[str, Number]) -> N
 def _ranged(term: Term, parts: list[Evaluator], point: Mapping[str, Number]) -> Number:
     op, name, body = term.op, term.name, parts[2]
     start, end = whole(parts[0](point)), whole(parts[1](point))
-    if start is None or end is None or end - start >= MAX_EVALUATED_RANGE:
+    if start is None or end is None:
         return UNKNOWN
     if end < start:
         return {"sum": fmpq(0), "prod": fmpq(1)}.get(op, NAN)
-    if op == "sum" and name not in term.args[2].variables:
-        return (end - start + 1) * body(point)
+    if name not in term.args[2].variables:
+        count, value = fmpq(end - start + 1), body(point)
+        return count * value if op == "sum" else _power(value, count) if op == "prod" else value
+    if end - start >= MAX_EVALUATED_RANGE:
+        return UNKNOWN
     keep_time()
     inner, values = dict(point), []
     for index in range(start, end + 1):

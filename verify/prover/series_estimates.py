@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from flint import arb, fmpq
 
-from .numeric import NAN, Ball
+from .numeric import NAN, UNKNOWN, Ball
 
 _HEAD = 96
 _FAR = 2**60
@@ -14,7 +14,7 @@ def series_estimate(term: Callable[[int], Ball], start: int) -> Ball:
     """NaN if it seems to diverge. The radius is a guess too."""
     end = max(start, 0) + _HEAD
     if end - start > 100 * _HEAD:
-        return arb(0, 1e300)
+        return UNKNOWN
     head = sum(map(term, range(start, end)), fmpq(0))
     now, following, later = term(end), term(end + 1), term(2 * end)
     if now == 0 and following == 0:
@@ -30,7 +30,7 @@ def series_estimate(term: Callable[[int], Ball], start: int) -> Ball:
     # Terms like 1/k^p have a tail close to the integral from half a step back.
     power = arb(now / following).log() / arb(fmpq(end + 1, end)).log()
     if not power > 1:
-        return head + arb(0, 1e300)
+        return UNKNOWN
     tail = now * end * arb(1 - fmpq(1, 2 * end)) ** (1 - power) / (power - 1)
     return head + tail * arb(1, 1e-3)
 

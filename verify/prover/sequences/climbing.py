@@ -36,7 +36,8 @@ PATTERNS: tuple[Pattern, ...] = (
     lambda place, count: fmpq(1, 2) ** min(place, 90),
     lambda place, count: LOW if place % 2 else HIGH,
 )
-_NUMBERS = (fmpq(0), fmpq(1), HIGH, LOW, fmpq(-1), fmpq(1, 2), fmpq(2))
+_SIMPLE = tuple(fmpq(*each) for each in ((0, 1), (1, 1), (-1, 1), (1, 2), (2, 1)))
+_NUMBERS = (HIGH, LOW, *_SIMPLE, fmpq(1, 1000), fmpq(999, 1000), fmpq(1000))
 
 
 class Climber:
@@ -87,13 +88,12 @@ class Climber:
     def _moves(
         self, digits: int, by_cell: bool
     ) -> Iterator[tuple[str | None, list[int], Pattern | Number]]:
-        """Whole sequences move first, and single cells last."""
+        """Variables move first, then whole sequences, and single cells last."""
         several = {name: own for name, own in self.places.items() if len(own) > 1}
-        for name, positions in several.items():
-            yield from ((name, positions, each) for each in PATTERNS if not digits)
-        for name, positions in self.places.items():
-            is_even = len({str(self.values[position]) for position in positions[:4]}) == 1
-            if is_even:
+        for name, positions in sorted(self.places.items(), key=lambda each: len(each[1])):
+            if name in several and not digits:
+                yield from ((name, positions, each) for each in PATTERNS)
+            if all(self.values[each] == self.values[positions[0]] for each in positions):
                 yield from ((name, positions, each) for each in self._near(positions[0], digits))
         for positions in several.values():
             ends = [*positions[:2], *positions[2:][-1:]]
@@ -125,7 +125,7 @@ class Climber:
         groups = [*self.places.values()]
         groups += [[each] for own in self.places.values() if 1 < len(own) < 12 for each in own]
         for positions in groups:
-            for wish in (*_NUMBERS[:2], *_NUMBERS[4:], fmpq(10), fmpq(1, 10), HIGH, LOW):
+            for wish in (*_SIMPLE, fmpq(10), fmpq(1, 10), HIGH, LOW):
                 if self.filling.work < limit:
                     self._take(self._with(positions, wish), self._is_simpler)
         self.filling.fill(self.wishes)

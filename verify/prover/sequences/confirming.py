@@ -5,19 +5,22 @@ from contextlib import suppress
 
 from flint import arb
 
+from ...kernel.algebra import Algebra
 from ...kernel.checker import Checker
 from ...kernel.errors import KernelError
-from ...kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
+from ...kernel.limits import BASE_WORK, MAX_CERTIFICATE_CHARACTERS, Budget
 from ...kernel.points import Point, confirm_counterexample, confirm_example
 from ...kernel.records import Step
 from ...kernel.scope import Scope
 from ...kernel.terms import ZERO, Relation, Statement, Term, opened
 from ...kernel.theory import NO_THEORY
-from ..confirming import Counterexample, Example, is_plain
+from ..confirming import Counterexample, Example
 from ..plain import evaluator, sign
 from ..workspace import Clock, TimedBudget
 from .instances import has_series, is_endless
 from .ties import Ties
+
+_GLANCE = 15_000  # past this much work, a proof may be cheaper than evaluating
 
 
 class Confirmation:
@@ -65,8 +68,12 @@ class Confirmation:
     def _meets_hypotheses(self) -> bool:
         for hypothesis in self.statement.hypotheses:
             there = hypothesis.substitute(self.point)
-            is_seen = not (is_endless(there) or has_series(there)) and is_plain(there)
-            if not (is_seen or self._prove(there)):
+            can_be_seen = not (is_endless(there) or has_series(there))
+            if not (
+                (can_be_seen and _is_seen(there, _GLANCE))
+                or self._prove(there)
+                or (can_be_seen and _is_seen(there, BASE_WORK))
+            ):
                 self.unmet = hypothesis
                 return False
         return True
@@ -81,5 +88,15 @@ class Confirmation:
             self._prove(claim._replace(op=">" if found > 0 else "<"))
         elif has_series(claim):
             self._prove(claim.negated())
-        elif found == 0 and not is_plain(tie := claim._replace(op="=")):
+        elif found == 0 and not _is_seen(tie := claim._replace(op="="), BASE_WORK):
             self._prove(tie)
+
+
+def _is_seen(relation: Relation, work: int) -> bool:
+    """Whether the kernel sees that it holds, with no proof and within that much work."""
+    budget = TimedBudget()
+    budget.left = work
+    with suppress(KernelError):
+        confirm_example(Statement(frozenset(), (relation,), ()), {}, Scope(Algebra(budget)))
+        return True
+    return False

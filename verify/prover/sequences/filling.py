@@ -27,6 +27,7 @@ HIGH, LOW = fmpq(10**30), fmpq(-(10**30))  # wishes for an end of what is allowe
 _UNKNOWN = "#unknown"
 _LADDER = [each.value for each in USUAL[:24]] + [fmpq(10) ** n for n in (2, -2, 4, -4, 9, -9)]
 _BISECTIONS = 14
+_FINE_DIGITS = 30
 _SHORT_BITS, _LONG_BITS = 16, 1_000
 
 
@@ -166,7 +167,7 @@ class Filling:
             if 0 in body.signs:
                 bits = root.height_bits() if is_exact(root) else inf
                 if bits > (_SHORT_BITS if self.digits else _LONG_BITS):
-                    yield _rounded(root, self.digits or 8, inward)
+                    yield _rounded(root, self.digits or _FINE_DIGITS, inward)
                 yield from [root] if is_exact(root) else []
             elif abs(wish) == HIGH:
                 yield _rounded(root + inward * (abs(root) or 1) / fmpq(100), 3, inward)
@@ -272,5 +273,5 @@ def _float(value: Number) -> float:
 def _rounded(value: Number, digits: int, inward: int) -> Number:
     """A short number, at the value or a little to one side."""
     centre = fraction(value)
-    near = centre if is_exact(value) else centre + inward * abs(centre) / 10**20
+    near = centre if is_exact(value) else centre + inward * abs(centre) / 10 ** (digits + 5)
     return rational(simplest_between(near, centre + inward * abs(centre) / 10**digits))

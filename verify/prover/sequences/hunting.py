@@ -5,19 +5,19 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from ...kernel.errors import KernelError
+from ...kernel.errors import KernelError, Rejected
 from ...kernel.points import Point
-from ...kernel.terms import ZERO, Relation, Statement, function, opened, unused_name, variable
+from ...kernel.terms import ZERO, Relation, Statement, opened, unused_name, variable
 from ..confirming import Counterexample, Doubt
 from ..plain import Tests, values_at
 from ..workspace import Clock
 from .climbing import HIGHS, LOWS, ONES, UNIFORM, Climber, Pattern, Plan
 from .confirming import Confirmation
-from .filling import Filling, Score
+from .filling import HIGH, Filling, Score
 from .instances import has_series, levels
 from .layout import Layout, Style
 from .shapes import Seed, Shapes
-from .tails import Tails
+from .tails import Tails, steady
 
 _SIZES = (4, 6, 10, 16, 30, 60, 128, 300, 1_000, 3_000, 9_900)
 _MOST_CELLS = 40_000
@@ -157,6 +157,9 @@ class _Part:
         for filling in _variants(climber):
             with suppress(KernelError):
                 points += self._whole_points(Tails(filling))
+        if not points and self.names:
+            with suppress(KernelError):
+                points += self._whole_points(Tails(_continued(climber)))
         self.chances -= 1
         for point in sorted(points, key=lambda each: len(str(each)))[:3]:
             if (key := tuple(point.values())) not in self.tried:
@@ -182,11 +185,11 @@ class _Part:
         claim, indices = self._failing(point), [point[name] for name in self.indices]
         # Names that only other claims mention can have any value.
         whole = dict.fromkeys(self.whole.variables, ZERO)
-        whole |= {name: function("hijk"[-n:], ZERO) for name, n in self.whole.sequences.items()}
+        whole |= {name: steady(n, ZERO) for name, n in self.whole.sequences.items()}
         whole = {name: point.get(name, whole[name]) for name in sorted(whole)}
         confirmation = Confirmation(self.whole, whole, self.clock)
         if (found := confirmation.counterexample(claim, indices)) is None:
-            self.doubt = Doubt(claim, point, confirmation.unmet)
+            self.doubt = self.doubt or Doubt(claim, point, confirmation.unmet)
         return found
 
 
@@ -201,6 +204,17 @@ def _variants(climber: Climber) -> Iterator[Filling]:
     if any(len(str(value)) > 7 for value in climber.values):
         rounded = (Filling(exact.layout, exact.seed, digits) for digits in (1, 2, 4, 8))
         yield from islice((each for each in rounded if each.fill(climber.wishes).fails), 1)
+
+
+def _continued(climber: Climber) -> Filling:
+    """With a few cells more, from which a formula may be plainer to see."""
+    old = climber.filling
+    filling = Filling(old.layout.deeper(), old.seed)
+    wishes = dict(zip(old.free, climber.wishes, strict=True))
+    by_name = {name: wish for (name, _), wish in wishes.items()}
+    if not filling.fill([wishes.get(key, by_name.get(key[0], HIGH)) for key in filling.free]).fails:
+        raise Rejected("the point does not go on")
+    return filling
 
 
 def _fails(score: Score) -> bool:

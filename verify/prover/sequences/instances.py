@@ -60,6 +60,23 @@ def is_endless(relation: Relation) -> bool:
     return any(not each.integer or len(each.guards) < 2 for _, each in levels(relation)[0])
 
 
+def endless_axes(statement: Statement) -> set[tuple[str, int]]:
+    """The arguments, by sequence and place, that a hypothesis may follow without an end."""
+    found = set()
+    for hypothesis in filter(is_endless, statement.hypotheses):
+        ranges, body = levels(hypothesis)
+        endless: set[str] = set()
+        for name, level in ranges:
+            if len(level.guards) < 2 or any(each.variables & endless for each in level.guards):
+                endless.add(name)
+        for part in all_parts(body.gap):
+            if part.op in BINDERS and any(limit.variables & endless for limit in part.outer):
+                endless.add(part.name)
+            elif part.op == "sequence":
+                found |= {(part.name, n) for n, a in enumerate(part.args) if a.variables & endless}
+    return found
+
+
 def has_series(relation: Relation) -> bool:
     return any(part.op == "series" for part in all_parts(relation.gap))
 
@@ -72,7 +89,8 @@ def instances(relation: Relation, values: Mapping[str, Number], reach: Reach) ->
             yield Instance(body, at)
             return
         name, level = ranges[depth]
-        for index in indices_of(name, level, {**values, **at}, reach):
+        tried = indices_of(name, level, {**values, **at}, reach)
+        for index in tried if name in level.body.variables else tried[:1]:
             yield from inside(depth + 1, {**at, name: index})
 
     return inside(0, {})

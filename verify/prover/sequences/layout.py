@@ -14,7 +14,7 @@ from ...kernel.errors import TooLarge
 from ...kernel.terms import Relation, Statement, Term, number
 from ..plain import Evaluator, Number, evaluator, sequence_key
 from ..workspace import keep_time
-from .instances import Instance, Values, instances, is_endless, sequences_of
+from .instances import Instance, Values, endless_axes, instances, is_endless, sequences_of
 from .shapes import is_scalar
 
 Key = tuple[str, tuple[int, ...]]  # a variable has no indices
@@ -58,7 +58,7 @@ class Layout:
         self, statement: Statement, fixed: Mapping[str, Number], style: Style, most: int
     ) -> None:
         """`fixed` has the sizes. Raises `TooLarge` if a pass reads more than `most` cells."""
-        self.statement, self.style, self.most = statement, style, most
+        self.statement, self.fixed, self.style, self.most = statement, fixed, style, most
         self.cells: dict[str, dict[tuple[int, ...], None]] = {n: {} for n in statement.sequences}
         self.scalars = statement.variables - fixed.keys()
         self.cost = 0
@@ -69,10 +69,16 @@ class Layout:
         self.horizon = 1 + style.extra
         self.claims = self._checks(statement.claims)
         checks = self._checks(ending)
-        reached = [index for table in self.cells.values() for cell in table for index in cell]
+        reached = [
+            cell[axis] for name, axis in endless_axes(statement) for cell in self.cells[name]
+        ]
         self.horizon = max(reached, default=0) + style.extra
         checks += self._checks(each for each in statement.hypotheses if is_endless(each))
         self.stages = _stages(self._order(checks), checks)
+
+    def deeper(self) -> "Layout":
+        style = self.style._replace(extra=self.style.extra + 4)
+        return Layout(self.statement, self.fixed, style, 2 * self.most)
 
     def key(self, name: str, cell: tuple[int, ...]) -> Key:
         return name, () if name in self.style.level else cell

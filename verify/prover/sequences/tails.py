@@ -8,8 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 
-from flint import fmpq
-
 from ...kernel.errors import KernelError, TooLarge
 from ...kernel.points import Point
 from ...kernel.terms import (
@@ -23,29 +21,33 @@ from ...kernel.terms import (
     unused_name,
     variable,
 )
-from ..plain import Tests, evaluator, sequence_key, sign, values_at
+from ..plain import Number, Tests, evaluator, is_exact, sequence_key, sign, values_at
 from ..polynomials import neatened
 from ..workspace import keep_time
 from .filling import Filling
-from .formulas import ARGUMENTS, PREVIOUS, following, guesses, rules
 from .instances import Values, all_parts, has_series, instances, is_endless, levels, sequences_of
+from .rules import ARGUMENTS, rules
+from .solutions import PREVIOUS, following, guesses
 
 Cell = tuple[int, ...]
-_TRIALS = 300
+# The formula of each earlier sequence, without and with its exceptions.
+Chosen = Mapping[str, tuple[Term, Term]]
+_TRIALS = 150
+_FAR = 10**5
 _CHAIN = 8  # a longer table is a tree, which keeps it shallow
 _MOST_EXCEPTIONS = 400
 _NAMES = {1: "k", 2: "ik", 3: "ijk", 4: "hijk"}
 
 
 class Tails:
-    def __init__(self, filling: Filling) -> None:
+    def __init__(self, filling: Filling, trials: int = _TRIALS) -> None:
         self.filling, self.layout = filling, filling.layout
         self.statement = statement = self.layout.statement
         self.arities = statement.sequences
         self.scalars = {name: filling.term_of((name, ())) for name in sorted(statement.variables)}
         self.open = [each for each in statement.hypotheses if is_endless(each) or has_series(each)]
         self.order = self._order()
-        self.trials = _TRIALS
+        self.trials = trials
         self.unmet: Relation | None = None  # the hypothesis that the last formula failed
 
     def points(self) -> Iterator[Point]:
@@ -76,14 +78,13 @@ class Tails:
             order |= dict.fromkeys(name for name in needs if needs[name] <= order.keys())
         return list(order)
 
-    def _extended(self, chosen: dict[str, tuple[Term, Term]], values: Values) -> Iterator[Point]:
-        """`chosen` has the formula of each earlier sequence, without and with its exceptions."""
+    def _extended(self, chosen: Chosen, values: Values) -> Iterator[Point]:
         if len(chosen) == len(self.order):
             yield self.scalars | {name: _spelled(whole) for name, (_, whole) in chosen.items()}
             return
         name = self.order[len(chosen)]
         mine = [each for each in self.open if name in sequences_of(each)]
-        due = [each for each in mine if sequences_of(each) <= {name, *chosen}]
+        due = [each for each in self._about(name, chosen) if each in mine]
         is_free = not mine and not any(map(has_series, self.statement.claims))
         for formula, body in islice(self._candidates(name, chosen), 1 if is_free else None):
             if self.trials <= 0:
@@ -100,25 +101,26 @@ class Tails:
 
     def _holds(self, hypothesis: Relation, values: Values) -> bool:
         keep_time()
-        tests, horizon = Tests([levels(hypothesis)[1]]), self.layout.horizon
-        ranges = levels(hypothesis)[0]
+        (ranges, body), horizon = levels(hypothesis), self.layout.horizon
+        tests, gap = Tests([body]), evaluator(body.gap)
         is_cheap = len(ranges) == 1 and not has_series(hypothesis)
-        far = (11, 40, 10**5) if is_cheap else (11,)
+        far = (11, 40, _FAR) if is_cheap else (11,)
 
         def reach(first: int) -> list[int]:
             edge = max(first + 1, horizon)
             return [*range(max(first, edge - 40), edge + 4), *[edge + each for each in far]]
 
         with suppress(TooLarge):
-            tried = instances(hypothesis, values, reach)
-            if any(tests.break_at({**values, **at}) for _, at in tried):
-                self.unmet = hypothesis
-                return False
+            for _, at in instances(hypothesis, values, reach):
+                there = {**values, **at}
+                # So far out, a sum is not evaluated, and what is made of it may have no value.
+                is_far = any(abs(index) >= _FAR for index in at.values())
+                if tests.break_at(there) and not (is_far and sign(gap(there)) is None):
+                    self.unmet = hypothesis
+                    return False
         return True
 
-    def _candidates(
-        self, name: str, chosen: Mapping[str, tuple[Term, Term]]
-    ) -> Iterator[tuple[Term, Term]]:
+    def _candidates(self, name: str, chosen: Chosen) -> Iterator[tuple[Term, Term]]:
         """Formulas, without and with exceptions. The shortest come first."""
         cells = sorted(self.layout.cells[name])
         seen: set[Term] = set()
@@ -144,29 +146,22 @@ class Tails:
 
     def _cost(self, name: str, cells: list[Cell]) -> int:
         values = (self.filling.known[self.layout.key(name, cell)] for cell in cells)
-        return sum(16 + (each.height_bits() // 2 if type(each) is fmpq else 200) for each in values)
+        return sum(16 + (each.height_bits() // 2 if is_exact(each) else 200) for each in values)
 
     def _exceptions(self, name: str, formula: Term, cells: list[Cell]) -> list[Cell]:
         keep_time()
         at, known = evaluator(self._function(name, formula))({}), self.filling.known
-        return [c for c in cells if sign(at(*c) - known[self.layout.key(name, c)]) != 0]
+        return [c for c in cells if not _agree(at(*c), known[self.layout.key(name, c)])]
 
-    def _formulas(
-        self, name: str, cells: list[Cell], chosen: Mapping[str, tuple[Term, Term]]
-    ) -> Iterator[Term]:
+    def _formulas(self, name: str, cells: list[Cell], chosen: Chosen) -> Iterator[Term]:
         yield from (ZERO, ONE)
-        for hypothesis in self.statement.hypotheses:
-            if name in (own := sequences_of(hypothesis)) and own <= {name, *chosen}:
-                yield from _guarded(self._by_rule(hypothesis, name, cells, chosen))
+        for hypothesis in self._about(name, chosen):
+            yield from _guarded(self._by_rule(hypothesis, name, cells, chosen))
         for axis in reversed(range(self.arities[name]) if cells else ()):
             yield from _guarded(self._by_guess(name, cells, axis))
 
     def _by_rule(
-        self,
-        hypothesis: Relation,
-        name: str,
-        cells: list[Cell],
-        chosen: Mapping[str, tuple[Term, Term]],
+        self, hypothesis: Relation, name: str, cells: list[Cell], chosen: Chosen
     ) -> Iterator[Term]:
         for value, axis in rules(hypothesis, name):
             plain, exact = (
@@ -176,16 +171,37 @@ class Tails:
             if axis is None:
                 yield from (neatened(plain), exact)
                 continue
-            along = sorted({cell[axis] for cell in cells})
-            for start in dict.fromkeys([*along[:2], *along[-1:]]):
-                first = self._slice(name, cells, axis, start)
+            for start, first in self._starts(name, cells, axis, chosen):
                 for step in dict.fromkeys([plain, exact]):
                     yield from _guarded(following(step, ARGUMENTS[axis], start, first))
 
+    def _starts(
+        self, name: str, cells: list[Cell], axis: int, chosen: Chosen
+    ) -> Iterator[tuple[Term, Term]]:
+        """Indices from which a recurrence might run, and its values there."""
+        along = sorted({cell[axis] for cell in cells})
+        for start in dict.fromkeys([*along[:2], *along[-1:]]):
+            yield number(start), self._slice(name, cells, axis, start)
+        if self.arities[name] == 2:  # the diagonal
+            other = ARGUMENTS[1 - axis]
+            given = self.scalars | {n: whole for n, (_, whole) in chosen.items()}
+            for hypothesis in self._about(name, chosen):
+                for value, along_axis in rules(hypothesis, name):
+                    if along_axis is None and hypothesis.is_general:
+                        yield other, value.substitute({**given, ARGUMENTS[axis].name: other})
+
+    def _about(self, name: str, chosen: Chosen) -> list[Relation]:
+        """The hypotheses on this sequence that mention no later one."""
+        return [
+            each
+            for each in self.statement.hypotheses
+            if name in sequences_of(each) and sequences_of(each) <= {name, *chosen}
+        ]
+
     def _by_guess(self, name: str, cells: list[Cell], axis: int) -> Iterator[Term]:
         along = sorted({cell[axis] for cell in cells})
-        slices = {at: self._slice(name, cells, axis, at) for at in {along[0], *along[-2:]}}
-        yield from slices.values()
+        slices = {at: self._slice(name, cells, axis, at) for at in (along[0], *along[-5:])}
+        yield slices[along[0]]
         yield from guesses(ARGUMENTS[axis], slices)
 
     def _slice(self, name: str, cells: list[Cell], axis: int, at: int) -> Term:
@@ -194,6 +210,18 @@ class Tails:
         [(usual, _)] = Counter(terms.values()).most_common(1)
         axes = [each for each in range(self.arities[name]) if each != axis]
         return _table({c: term for c, term in terms.items() if term != usual}, usual, axes)
+
+
+def _agree(value: Number, cell: Number) -> bool:
+    """A long cell may be a rounding of the value."""
+    if is_exact(cell) and cell.height_bits() > 60:
+        return bool(abs(value - cell) < abs(cell) / 10**20)
+    return sign(value - cell) == 0
+
+
+def steady(arity: int, value: Term) -> Term:
+    """The sequence with that value everywhere."""
+    return function(_NAMES[arity], value)
 
 
 def _weight(formula: Term) -> int:

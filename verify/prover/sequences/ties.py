@@ -3,63 +3,52 @@
 It takes off `for`, splits at each `if`, and unfolds short sums. What is left goes to the prover.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, permutations
+from itertools import chain, count
 
-from ...kernel.enclosure import Enclosure, interval_signs
 from ...kernel.errors import KernelError
-from ...kernel.frames import frames
-from ...kernel.records import BlockRule, Each, Enclose, Line, Range, Summation, Unfold
-from ...kernel.signs import NONNEGATIVE
+from ...kernel.records import Each, Induction, Summation
 from ...kernel.terms import (
+    BINDERS,
     ONE,
-    RANGED,
     ZERO,
     Relation,
     Statement,
     Term,
-    condition,
+    for_all,
     function,
-    number,
     variable,
 )
 from ..cases import branches, by_cases
 from ..context import Context
-from ..known import Known, Nested, rewriting, using
-from ..normalising import tightened
-from ..numeric import fraction
-from ..plain import Tests, evaluator, is_exact, rational
-from ..polynomials import constant, expanded, is_zero
+from ..known import Known, positive, rewriting, using
+from ..plain import Tests, rational
+from ..polynomials import canonical
 from ..steps import Draft
 from ..workspace import Clock, Stuck
 from .instances import all_parts, is_indexed
 from .leaves import add_leaf
+from .unfolding import evaluated, fresh, neighbours, nested, simpler, with_whole_bounds
 
-_SHORT = 24  # a sum of at most this many terms is unfolded
-_NEAR = 4
+_STEPS = variable("steps")
 
 
 class Ties:
     """Its draft collects the steps."""
 
     def __init__(self, clock: Clock, label: str = "tie") -> None:
-        self.draft, self.clock, self.label = Draft(False, clock), clock, label
-        self.leaves: dict[Statement, str | None] = {}
+        self.draft, self.clock = Draft(False, clock), clock
+        self._unused = (f"{label}-{n}" for n in count(1))
+        self.labels: dict[Statement, str | None] = {}
 
     def add(self, statement: Statement, label: str | None = None) -> bool:
         context = self.draft.context(statement, self.search)
         with suppress(KernelError, Stuck, RecursionError):
             proofs = [context.require(claim) for claim in statement.claims]
-            self.draft.add(label or self._next_label(), statement, context, proofs)
+            self.draft.add(label or next(self._unused), statement, context, proofs)
             return True
         return False
-
-    def _next_label(self) -> str:
-        taken = self.draft.book
-        return next(
-            each for n in range(1, len(taken)) if (each := f"{self.label}-{n}") not in taken
-        )
 
     def search(self, context: Context, goal: Relation, depth: int) -> Known | None:
         def attempt() -> Known | None:
@@ -72,208 +61,126 @@ class Ties:
 
     def _prove(self, context: Context, goal: Relation) -> Known:
         if goal.is_general:
-            return _nested(context, goal, Each(_fresh(context), ()))
-        if known := _evaluated(context, goal):
+            return nested(context, goal, Each(fresh(context), ()))
+        if known := evaluated(context, goal):
             return known
         parts = list(dict.fromkeys(goal.gap.subterms()))
-        for found in chain(_neighbours(context, parts), (_simpler(context, p) for p in parts)):
+        for found in chain(neighbours(context, parts), (simpler(context, p) for p in parts)):
             if isinstance(found, Known):
                 rest = context.require(goal.rewritten(found.relation))
                 return rewriting(context, goal, [found], rest)
             if found:
                 inner = branches(context, found).values()
-                proofs = [_tightened(each).require(goal) for each in inner]
+                proofs = [with_whole_bounds(each).require(goal) for each in inner]
                 return by_cases(context, goal, found, proofs)
-        return self.leaf(context, goal)
+        return self._leaf(context, goal)
 
-    def leaf(self, context: Context, goal: Relation) -> Known:
-        """A step of its own, whose hypotheses are those in force here."""
-        given = [known for known in context.hypotheses if _bears(known.relation)]
-        statement = Statement(frozenset(), tuple(known.relation for known in given), (goal,))
-        # The step is written with other names than the prover's own.
-        own = sorted(statement.variables & context.scope.variables)
-        names = dict(zip(own, _plain_names(statement), strict=False))
-        statement = statement.substitute({old: variable(new) for old, new in names.items()})
-        whole = frozenset(names[each] for each in own if each in context.scope.integers)
-        statement = statement._replace(integers=whole)
-        if statement not in self.leaves:
-            label = self._next_label()
-            self.leaves[statement] = label if add_leaf(self.draft, label, statement) else None
-        if (proved := self.leaves[statement]) is None:
-            raise Stuck(goal)
-        return using(
-            context, proved, {new: variable(old) for old, new in names.items()}, given, goal
-        )
-
-
-def _bears(relation: Relation) -> bool:
-    return not is_indexed(relation) and relation.op != "!="
-
-
-def _plain_names(statement: Statement) -> Iterator[str]:
-    relations = statement.hypotheses + statement.claims
-    taken = {part.name for each in relations for part in all_parts(each.gap)}
-    return (name for n in range(1, 200) if (name := f"u{n}") not in taken)
-
-
-def _fresh(context: Context) -> str:
-    return context.workspace.fresh_name(context.scope.variables)
-
-
-def _tightened(context: Context) -> Context:
-    return context.changed(tightened(context, known) for known in context.hypotheses)
-
-
-def _nested(context: Context, goal: Relation, rule: BlockRule) -> Known:
-    [(name, frame)] = frames(Line("", goal, rule)).items()
-    inner = context.entering(frame)
-    proof = _tightened(inner).require(frame.target or goal)
-    return Known(goal, Nested(rule, {name: inner}, {name: proof}), context)
-
-
-def _bounds(context: Context, term: Term) -> tuple[float, float]:
-    """Those that a single fact gives."""
-    if (value := constant(term)) is not None:
-        return float(value), float(value)
-    found = [
-        (multiple > 0, float(edge))
-        for fact, multiple, edge in context.scope.matches(term)
-        if fact.relation.signs <= NONNEGATIVE
-    ]
-    low = max((edge for is_lower, edge in found if is_lower), default=-float("inf"))
-    return low, min((edge for is_lower, edge in found if not is_lower), default=float("inf"))
-
-
-def _evaluated(context: Context, goal: Relation) -> Known | None:
-    """By interval arithmetic, if each variable is pinned to one integer."""
-    pinned = {name: _bounds(context, variable(name)) for name in sorted(goal.variables)}
-    if any(low != high or not low.is_integer() for low, high in pinned.values()):
-        return None
-    values = {name: rational(int(low)) for name, (low, _) in pinned.items()}
-    if Tests([goal]).break_at(values) and not any(p.op == "converges" for p in all_parts(goal.gap)):
+    def _leaf(self, context: Context, goal: Relation) -> Known:
+        """Its sums and powers first stand as variables, with little more known than their signs."""
+        atoms = _atoms(goal)
+        given = [each for each in context.hypotheses if each.relation.op != "!="]
+        given += [known for atom in atoms if (known := context.evident(positive(atom, True)))]
+        if known := self._instance(context, goal, given, atoms):
+            return known
+        if facts := [known for atom in atoms for known in self._facts(context, atom)]:
+            known = self._instance(context, goal, given + facts, atoms)
+        if known := known or (self._instance(context, goal, given, []) if atoms else None):
+            return known
         raise Stuck(goal)
-    box = {variable(name): (fraction(value),) * 2 for name, value in values.items()}
-    for bits in (64, 512):
-        with suppress(KernelError):
-            if (
-                interval_signs(Enclosure(box, bits, context.workspace.clock)(goal.gap))
-                <= goal.signs
-            ):
-                ranges = (Range(term, number(at), number(at)) for term, (at, _) in box.items())
-                return Known(goal, Enclose(bits, tuple(ranges)), context)
-    return None
 
+    def _instance(
+        self, context: Context, goal: Relation, given: list[Known], atoms: list[Term]
+    ) -> Known | None:
+        """Of a step of its own, in which the atoms and the variables have new names."""
+        relations = [goal, *[known.relation for known in given]]
+        taken = {part.name for each in relations for part in all_parts(each.gap)}
+        spare = (variable(name) for n in count(1) if (name := f"u{n}") not in taken)
+        names = {canonical(atom): next(spare) for atom in atoms}
+        at = {names[canonical(atom)].name: atom for atom in atoms}
+        relations = [
+            each._replace(left=_named(each.left, names), right=_named(each.right, names))
+            for each in relations
+        ]
+        pairs = zip(given, relations[1:], strict=True)
+        kept = [(k, r) for k, r in pairs if is_indexed(relations[0]) or not is_indexed(r)]
+        statement = Statement(frozenset(), tuple(r for _, r in kept), (relations[0],))
+        renamed = {old: next(spare) for old in sorted(statement.variables - at.keys())}
+        at |= {new.name: variable(old) for old, new in renamed.items()}
+        whole = frozenset(renamed[old].name for old in context.scope.integers & renamed.keys())
+        label = self._proved(statement.substitute(renamed)._replace(integers=whole), add_leaf)
+        return using(context, label, at, [known for known, _ in kept], goal) if label else None
 
-def _neighbours(context: Context, parts: list[Term]) -> Iterator[Known]:
-    """Takes a step off a sum, product or power that is a little longer than another."""
-    counted = [each for each in parts if each.op in ("sum", "prod", "pow", "iterate")]
-    for long, short in permutations((each for each in counted if each.args[1].variables), 2):
-        others = [each.anonymous().args[::2] for each in (long, short)]
-        if long.op == short.op and all(is_zero(a - b) for a, b in zip(*others, strict=True)):
-            lead = constant(long.args[1] - short.args[1]) or 0
-            if 0 < lead <= _NEAR and context.scope.is_integer(long.args[1]):
-                first = long.args[0] if long.op in RANGED else ONE
-                if nonempty := context.evident(Relation(first, "<=", long.args[1])):
-                    yield last_step(context, long, nonempty)
+    def _proved(
+        self, statement: Statement, add: Callable[[Draft, str, Statement], bool]
+    ) -> str | None:
+        if statement not in self.labels:
+            label = next(self._unused)
+            self.labels[statement] = label if add(self.draft, label, statement) else None
+        return self.labels[statement]
+
+    def _facts(self, context: Context, atom: Term) -> Iterator[Known]:
+        if atom.op == "iterate":
+            yield from self._invariants(context, atom)
+        if atom.op not in ("sum", "prod"):
+            return
+        start, end, body = atom.args
+        index = variable(fresh(context))
+        guards = (Relation(start, "<=", index), Relation(index, "<=", end))
+        at = {"a": start, "b": end, "f": function([atom.name], body)}
+        for op in (">", ">=", "<=") if atom.op == "sum" else (">", ">="):
+            claim = Relation(atom, op, ZERO)
+            if atom.op == "prod":
+                each = for_all(index.name, guards, Relation(atom.body_at(index), op, ZERO))
+                if termwise := context.show(each):
+                    name = "prod-positive" if op == ">" else "prod-nonnegative"
+                    yield using(context, name, at, [termwise], claim)
+                    return
+            elif op != ">" or context.evident(Relation(start, "<=", end)):
+                with suppress(Stuck):
+                    yield nested(context, claim, Summation(index.name, start, end, ()))
                     return
 
+    def _invariants(self, context: Context, atom: Term) -> Iterator[Known]:
+        """Bounds that hold after any number of steps. Each may rest on those before it."""
+        first, steps, body = atom.args
+        if first.variables or body.variables - {atom.name}:
+            return
+        general = Term("iterate", (first, _STEPS, body), atom.name)
+        orbit = [{_STEPS.name: rational(n)} for n in range(8)]
+        for op, bound in (("<=", first), (">=", first), (">", ZERO), (">=", ZERO), ("<", ONE)):
+            claim = Relation(general, op, bound)
+            statement = Statement(_STEPS.variables, (Relation(_STEPS, ">=", ZERO),), (claim,))
+            if (
+                all(map(Tests([claim]).hold, orbit))
+                and (label := self._proved(statement, self._by_induction))
+                and (counted := context.show(Relation(steps, ">=", ZERO)))
+            ):
+                at = {_STEPS.name: steps}
+                yield using(context, label, at, [counted], claim._replace(left=atom))
 
-def last_step(context: Context, term: Term, nonempty: Known) -> Known:
-    first, count, *body = term.args
-    shorter = Term(term.op, (first, before := expanded(count - ONE), *body), term.name)
-    if term.op == "pow":
-        claim = Relation(term, "=", first * shorter) if before.variables else None
-        return using(context, "power-step", {"x": first, "n": before}, [nonempty], claim)
-    each = function([term.name], body[0])
-    if term.op == "iterate":
-        claim = Relation(term, "=", term.body_at(shorter))
-        return using(
-            context, "iterate-step", {"x": first, "n": before, "f": each}, [nonempty], claim
-        )
-    if term.op == "prod":
-        claim = Relation(term, "=", shorter * term.body_at(count))
-        return using(context, "prod-last", {"a": first, "b": count, "f": each}, [nonempty], claim)
-    return Known(
-        Relation(term, "=", shorter + term.body_at(count)), Unfold(term), context, (nonempty,)
-    )
-
-
-def _simpler(context: Context, part: Term) -> Known | Relation | None:
-    """An equation that does away with the part, or else a relation to split on."""
-    if part.op == "if":
-        return _branch(context, part)
-    if part.op not in (*RANGED, "iterate"):
-        return None
-    if not part.variables and is_exact(value := evaluator(part)({})):
-        return _evaluated(context, Relation(part, "=", number(fraction(value))))
-    if part.op == "iterate":
-        first, count, body = part.args
-        if over := context.evident(Relation(count, "<=", ZERO)):
-            at = {"x": first, "n": count, "f": function([part.name], body)}
-            return using(context, "iterate-zero", at, [over], Relation(part, "=", first))
-        return None
-    return _shorter(context, part) if part.op in ("sum", "prod") else None
+    def _by_induction(self, draft: Draft, label: str, statement: Statement) -> bool:
+        self.labels[statement] = None  # it cannot rest on itself
+        context, [claim] = draft.context(statement, self.search), statement.claims
+        with suppress(KernelError, Stuck):
+            proof = nested(context, claim, Induction(_STEPS.name, fresh(context), (), ()))
+            draft.add(label, statement, context, [proof])
+            return True
+        return False
 
 
-def _branch(context: Context, choice: Term) -> Known | Relation:
-    test = condition(choice)
-    cases = list(zip((test, test.negated()), choice.args[2:], strict=True))
-    for case, value in cases:
-        if known := context.evident(case):
-            return Known(Relation(choice, "=", value), Unfold(choice), context, (known,))
-    if test.op != "=":
-        return test
-    below = test._replace(op="<")
-    return test._replace(op="<=") if context.evident(below.negated()) else below
-
-
-def _shorter(context: Context, part: Term) -> Known | Relation | None:
-    start, end, body = part.args
-    at = {"a": start, "b": end, "f": function([part.name], body)}
-    if empty := context.evident(Relation(end, "<", start)):
-        claim = Relation(part, "=", ZERO if part.op == "sum" else ONE)
-        return using(context, f"{part.op}-empty", at, [empty], claim)
-    if part.name not in body.variables:
-        if not (counted := context.show(Relation(start, "<=", end + ONE))):
-            return Relation(start, "<=", end)
-        count = expanded(end - start + ONE)
-        claim = Relation(part, "=", count * body if part.op == "sum" else body**count)
-        at = {"a": start, "b": end, "x": body}
-        return using(context, f"{part.op}-constant", at, [counted], claim)
-    if _bounds(context, end - start)[1] < _SHORT:
-        nonempty = context.evident(Relation(start, "<=", end))
-        return last_step(context, part, nonempty) if nonempty else Relation(start, "<=", end)
-    return _past_exceptions(context, part)
-
-
-def _past_exceptions(context: Context, part: Term) -> Known | Relation | None:
-    """A long sum is cut where the exceptions of its body end. From there on it has none."""
-    start, end, body = part.args
-    edges, plain = [], body
-    while choices := [p for p in plain.subterms() if p.op == "if"]:
-        choice = choices[-1]
-        if part.name not in (test := condition(choice)).variables:
-            found = _branch(context, choice)
-            if not isinstance(found, Known):
-                return found
-            plain = plain.replace(choice, found.relation.right)
-        elif (edge := constant(variable(part.name) - test.left + test.right)) is None:
-            return None
+def _atoms(goal: Relation) -> list[Term]:
+    def outermost(term: Term) -> Iterator[Term]:
+        if term.op in BINDERS or (term.op == "pow" and term.args[1].variables):
+            yield term
         else:
-            edges.append(edge)
-            plain = plain.replace(choice, choice.args[3])
-    if plain == body:
-        return None
-    at = {"a": start, "b": end, "f": function([part.name], body)}
-    if edges and not context.evident(Relation(start, ">", cut := number(max(edges)))):
-        for wanted in (Relation(start, "<=", cut), Relation(cut, "<=", end)):
-            if not context.evident(wanted):
-                return wanted
-        head = Term(part.op, (start, cut, body), part.name)
-        rest = Term(part.op, (number(max(edges) + 1), end, body), part.name)
-        claim = Relation(part, "=", head + rest if part.op == "sum" else head * rest)
-        return using(context, f"{part.op}-split", at | {"j": cut}, (), claim)
-    claim = Relation(part, "=", Term(part.op, (start, end, plain), part.name))
-    if part.op == "prod":
-        return using(context, "prod-equal", at | {"g": function([part.name], plain)}, (), claim)
-    return _nested(context, claim, Summation(_fresh(context), start, end, ()))
+            for arg in term.outer:
+                yield from outermost(arg)
+
+    return list(dict.fromkeys(outermost(goal.gap)))
+
+
+def _named(term: Term, names: Mapping[Term, Term]) -> Term:
+    if names and (term.op in BINDERS or term.op == "pow") and canonical(term) in names:
+        return names[canonical(term)]
+    outer = [_named(arg, names) for arg in term.outer]
+    return Term(term.op, (*outer, *term.args[len(outer) :]), term.name)
