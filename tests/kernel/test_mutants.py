@@ -12,6 +12,7 @@ import pytest
 import sympy
 
 from tests.kernel.build import real_certificate
+from tests.kernel.sums_proved import PROVED
 from verify.kernel.checker import Checker, check, lines_of
 from verify.kernel.errors import KernelError
 from verify.kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
@@ -72,7 +73,7 @@ def mutants(value, key="", row_position=0):
         yield ("reference" if key == "part" else "number"), value + 1
     elif key == "name":
         names = list(original()[1].book)
-        yield "reference", names[names.index(value) - 1]
+        yield "reference", names[names.index(value) - 1 if value in names else 0]
     elif key in ("by", "of") or (key == "products" and row_position > 0):
         yield "reference", other_fact(value)
     elif key not in ("label", "rule"):
@@ -131,6 +132,22 @@ def test_each_change_inside_a_step():
     # A few changes are harmless, such as a hypothesis made stricter where callers meet it anyway.
     assert tried.keys() == {"number", "relation", "reference", "line", "hypothesis"}
     assert tried.total() > 2000
+    for kind in tried:
+        assert rejected[kind] > 0.7 * tried[kind], kind
+
+
+def test_each_change_inside_a_step_about_sums():
+    tried, rejected = Counter(), Counter()
+    for text in PROVED.values():
+        data, goal = json.loads(text), check(text).certificate.goal
+        for kind, steps in mutants(data["steps"]):
+            tried[kind] += 1
+            try:
+                assert check(json.dumps({**data, "steps": steps})).certificate.goal == goal
+            except KernelError as error:
+                assert error.step and error.reason
+                rejected[kind] += 1
+    assert tried.total() > 800
     for kind in tried:
         assert rejected[kind] > 0.7 * tried[kind], kind
 
