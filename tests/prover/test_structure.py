@@ -75,7 +75,6 @@ CASES = [
         "log(x) + sqrt(x) <= sqrt(y) + log(y)",
         "log(x) <= log(y)",
     ),
-    (summands.drop_terms, "x > 0", "log(x) <= x + exp(x)", "log(x) <= x"),
     (summands.by_shares, "x >= 1", "sqrt(x) + 2*x^(1/3) <= 3*x", "sqrt(x) <= x"),
     (replacing.by_stated_value, "x > 0; R <= log(x)", "exp(R) <= x", "exp(log(x)) <= x"),
     (replacing.by_worst_values, "0 < d <= 1; x > 0", "log(x*d) <= x", "log(x) <= x"),
@@ -88,7 +87,7 @@ CASES = [
     (replacing.by_estimates, "0 < x < 1; y >= 0", "(1 - x)^y <= exp(-x*y)", None),
     (replacing.round_constants, "x >= 0", "(sqrt(2) + pi)*x <= 5*x + x^2", None),
     (combining.from_hypotheses, "kl(x, y) <= a; a + b <= 1", "kl(x, y) + b <= 1", None),
-    (partial(combining.with_facts, 1, 1), SIZES, "log(S) + log(A) <= S*log(T)", None),
+    (partial(combining.with_facts, 1), SIZES, "log(S) + log(A) <= S*log(T)", None),
     (definitions.unfold, "x >= 1; y = 2*x", "log2(y) >= 1", "log(2*x)/log(2) >= 1"),
     (
         consequences.with_consequences,

@@ -39,7 +39,7 @@ class Attempt:
         self.context, self.claims = context, claims
         self.written = context.changed(context.hypotheses, as_written=True)
         self.written.cache["algebraic"] = context
-        self.searches = [_Search(self.written, 1, 3), _Search(context, 2, 1)]
+        self.searches = [_Search(self.written, 1, 3), _Search(context, 2, 2)]
         self.proofs: dict[Relation, Known] = {}
 
     def turn(self, turn: int) -> list[Known] | None:

@@ -16,7 +16,7 @@ from .bounds import solved
 from .cases import branches, by_cases
 from .context import Context
 from .dependence import separate
-from .identities import Rounding, Split, identity_for, split_logarithm
+from .identities import Rounding, Split, identity_for
 from .known import Evident, Known, multiple, part, positive, rewriting, summed, using
 from .polynomials import (
     atoms,
@@ -25,7 +25,6 @@ from .polynomials import (
     expanded,
     factored,
     is_atom,
-    is_call,
     neatened,
     product,
     summands,
@@ -49,7 +48,7 @@ class Simplified(NamedTuple):
     obstacle: Split | Rounding | None  # what would let it go on
 
 
-def simplified(context: Context, relation: Relation, split_logs: bool = False) -> Simplified:
+def simplified(context: Context, relation: Relation) -> Simplified:
     equations: list[Known] = []
     for definition in context.definitions:
         if (
@@ -60,7 +59,7 @@ def simplified(context: Context, relation: Relation, split_logs: bool = False) -
             relation = relation.rewritten(definition.relation)
     obstacle = None
     while len(equations) < _MAX_REWRITES:
-        batch, obstacle = _next_equations(context, relation, split_logs)
+        batch, obstacle = _next_equations(context, relation)
         if not batch:
             break
         for equation in batch:
@@ -72,7 +71,7 @@ def simplified(context: Context, relation: Relation, split_logs: bool = False) -
 
 
 def _next_equations(
-    context: Context, relation: Relation, split_logs: bool
+    context: Context, relation: Relation
 ) -> tuple[list[Known] | None, Split | Rounding | None]:
     obstacle, blocked = None, set[Term]()
     for atom in dict.fromkeys(
@@ -81,8 +80,6 @@ def _next_equations(
         if blocked and not blocked.isdisjoint(atom.subterms()):
             continue
         outcome = identity_for(context, atom)
-        if outcome is None and split_logs and is_call(atom, "log") and atom.variables:
-            outcome = split_logarithm(context, atom)
         if isinstance(outcome, list):
             return outcome, None
         if outcome is not None:
@@ -91,7 +88,7 @@ def _next_equations(
     return (None, obstacle) if obstacle else (separate(context, [relation.gap]), None)
 
 
-def settled(context: Context, split_logs: bool = False) -> tuple[Context, Split | None]:
+def settled(context: Context) -> tuple[Context, Split | None]:
     """Equations are solved and substituted. The split is one that a hypothesis still needs."""
     raw = context.changed(context.hypotheses, settled=True)
     for known in sorted(raw.hypotheses, key=lambda each: each.relation.left.op != "variable"):
@@ -100,7 +97,7 @@ def settled(context: Context, split_logs: bool = False) -> tuple[Context, Split 
             return settled(defining(raw, solution, rest))
     hypotheses, obstacles = [], []
     for known in (each for original in raw.hypotheses for each in _unwrapped(raw, original)):
-        relation, equations, obstacle = simplified(raw, known.relation, split_logs)
+        relation, equations, obstacle = simplified(raw, known.relation)
         obstacles.append(obstacle)
         if variables_of(relation.gap):
             hypotheses.append(tightened(raw, rewriting(raw, relation, equations, known)))

@@ -57,10 +57,10 @@ def _logarithm(claim: Relation, small: Term, large: Term, bound: Bound, plan: Pl
     return plan.sum(claim, [part(ONE, ordered), *splitter.parts])
 
 
-def _about(context: Context, atom: Term, estimating: int) -> Iterator[Bound]:
+def _about(context: Context, atom: Term) -> Iterator[Bound]:
     for side in (-1, 1):
         if not atom.variables:
-            if (value := rational_bound(atom, side, 3 + 2 * estimating)) is not None:
+            if (value := rational_bound(atom, side, 5)) is not None:
                 yield Bound(beyond(atom, side, number(value)))
             continue
         for found in distinct_edges(context, atom, side):
@@ -68,13 +68,13 @@ def _about(context: Context, atom: Term, estimating: int) -> Iterator[Bound]:
             if found.unrounded and found.value:
                 yield found.unrounded
         yield from envelopes(context, atom, side)
-        yield from islice(estimates(context, atom, side), estimating)
+        yield from islice(estimates(context, atom, side), 1)
     if root_of(atom):
         equation = undone(context, atom)
         yield Bound(equation.relation, lambda _: equation)
 
 
-def _facts(context: Context, goal: Relation, estimating: int) -> list[Bound]:
+def _facts(context: Context, goal: Relation) -> list[Bound]:
     own = atoms(goal.gap)
     facts: list[Bound] = []
     if any(is_call(atom, "log") for atom in own):
@@ -85,13 +85,9 @@ def _facts(context: Context, goal: Relation, estimating: int) -> list[Bound]:
         with suppress(KernelError):
             if not set(atoms(gap)).isdisjoint(atom for atom in own if atom.variables):
                 near |= dict.fromkeys(atoms(gap))
-    facts += [bound for atom in near for bound in _about(context, atom, estimating)]
+    facts += [bound for atom in near for bound in _about(context, atom)]
     fixed = {atom for each in facts for atom in atoms(each.relation.gap) if not atom.variables}
-    facts += [
-        b
-        for atom in sorted(fixed - near.keys(), key=str)
-        for b in _about(context, atom, estimating)
-    ]
+    facts += [b for atom in sorted(fixed - near.keys(), key=str) for b in _about(context, atom)]
     for low, high in permutations([atom for atom in near if atom.args and atom.variables], 2):
         if (low.op, low.name) == (high.op, high.name):
             strict = seems_true(context, at_most(low, high, True)) and 0 not in goal.signs
@@ -113,16 +109,11 @@ def _cited(known: Known) -> Iterator[Known]:
         yield from _cited(each)
 
 
-def with_facts(
-    degree: int, estimating: int, context: Context, goal: Relation
-) -> Iterator[Reduction]:
-    """`estimating` is how many standard bounds each call gets on each side.
-
-    The facts are guesses until they are used. If one then stays open, others are tried.
-    """
+def with_facts(degree: int, context: Context, goal: Relation) -> Iterator[Reduction]:
+    """The facts are guesses until they are used. If one then stays open, others are tried."""
     if goal.op == "!=" or not goal.variables:
         return
-    guesses = {Known(each.relation): each for each in _facts(context, goal, estimating)}
+    guesses = {Known(each.relation): each for each in _facts(context, goal)}
 
     def script(used: list[Bound], plan: Plan) -> Known:
         facts = [*context.hypotheses, *(each.prove(plan) for each in used)]

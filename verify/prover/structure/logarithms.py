@@ -188,6 +188,8 @@ def take_logarithms(context: Context, goal: Relation) -> Iterator[Reduction]:
     small, large = monomial(sum_of(order.small)), monomial(sum_of(order.large))
     if order.op == "!=" or not (order.small and order.large and has_exponential(small, large)):
         return
+    if any(is_call(base, "floor", "ceil") for base in order.bases):
+        return  # it is better bounded first
 
     def script(plan: Plan) -> Known:
         if order.op != "=" and is_call(small.term, "exp") and is_call(large.term, "exp"):

@@ -165,18 +165,12 @@ def _known_parts(context: Context, goal: Relation, term: Term, side: int) -> Ite
 
 def by_known_bounds(context: Context, goal: Relation) -> Iterator[Reduction]:
     """Those that leave a simpler goal, or that a hypothesis states in so many words."""
-    return _replacing(context, goal, _known_bounds(context, goal, plain=True))
-
-
-def by_longer_bounds(context: Context, goal: Relation) -> Iterator[Reduction]:
-    return _replacing(context, goal, _known_bounds(context, goal, plain=False))
-
-
-def _known_bounds(context: Context, goal: Relation, plain: bool) -> Iterator[Bound]:
-    options = context.once(("options", goal), lambda: _options(_known_parts, context, goal))
-    for new, bound in options:
-        if (_weight(new) < _weight(goal) or _is_stated(context, bound.relation.left)) == plain:
-            yield bound
+    bounds = [
+        bound
+        for new, bound in _options(_known_parts, context, goal)
+        if _weight(new) < _weight(goal) or _is_stated(context, bound.relation.left)
+    ]
+    return _replacing(context, goal, bounds)
 
 
 def _is_stated(context: Context, term: Term) -> bool:

@@ -14,7 +14,7 @@ from ..descent import descend, spread_starts
 from ..known import Known, part
 from ..numeric import Samples, simplest_between
 from ..polynomials import compound_atoms
-from .plans import Plan, is_positive, planned, rearranged, seems_true, side_of
+from .plans import Plan, is_positive, planned, rearranged, seems_true
 from .shapes import Monomial, Sides, collected, distributed, monomial, sides, sum_of
 
 _TIE = 1e-7
@@ -66,15 +66,6 @@ def term_by_term(context: Context, goal: Relation) -> Iterator[Reduction]:
     if min(len(order.small), len(order.large)) > 1:
         for small, large in sorted(pairs(order.small, order.large), key=lambda p: _likeness(*p)):
             yield from _peeling(context, goal, order, [small], [large])
-
-
-def drop_terms(context: Context, goal: Relation) -> Iterator[Reduction]:
-    """Leaves out a term that only helps, the longest first."""
-    order = sides(goal)
-    if "<" in order.op and len(order.gap) > 2:
-        for each in sorted(order.gap, key=lambda each: -each.term.size):
-            if each.varying.factors and side_of(context, each.term) > 0:
-                yield from _peeling(context, goal, order, [], [each])
 
 
 class _Share(NamedTuple):

@@ -9,7 +9,7 @@ from ...kernel.terms import ONE, TWO, ZERO, Relation, Term, number, variable
 from ..bounds import Bound, bounds_of, sides, without
 from ..cases import split_on
 from ..context import Context, Reduction
-from ..known import Evident, Known, Part, flattened, part, positive, summed
+from ..known import Evident, Known, Part, flattened, part, positive
 from ..polynomials import (
     atoms,
     coefficients,
@@ -21,7 +21,6 @@ from ..polynomials import (
     tidy,
     total,
 )
-from ..solving import remainder
 
 MAX_EXPANDED_DEGREE = 36
 _Y = variable("#y")
@@ -119,26 +118,6 @@ def _weighted(
     elements = [element for _, element in terms]
     return Reduction(
         subgoals, lambda p: flattened(context, goal, zip(elements, p, strict=True), needs)
-    )
-
-
-def divide_by_hypothesis(context: Context, goal: Relation) -> Iterator[Reduction]:
-    """gap = quotient * hypothesis + remainder, for a hypothesis that is not linear in an atom."""
-    for known, atom in pairs(context.hypotheses, atoms(goal.gap)):
-        divisor = coefficients(known.gap, atom)
-        if known.relation.op == "!=" or not 3 <= len(divisor) <= len(coefficients(goal.gap, atom)):
-            continue
-        if not divisor[-1].variables:
-            yield _with_quotient(context, goal, known, remainder(goal.gap, known.gap, atom))
-
-
-def _with_quotient(context: Context, goal: Relation, known: Known, rest: Term) -> Reduction:
-    quotient = tidy((goal.gap - rest) / known.gap)
-    wanted = [positive(rest, 0 not in goal.signs)]
-    wanted += [] if known.relation.op == "=" else [positive(quotient, False)]
-    return Reduction(
-        [(context, each) for each in wanted],
-        lambda p: summed(context, goal, [part(ONE, p[0]), part(quotient, known)], p[1:]),
     )
 
 

@@ -60,21 +60,10 @@ def raise_sides(context: Context, goal: Relation) -> Iterator[Reduction]:
     yield Reduction(subgoals, lambda p: summed(context, goal, [part(share, p[2])], p[:2]))
 
 
-def square_out_algebraic(context: Context, goal: Relation) -> Iterator[Reduction]:
-    return square_out(context, goal) if _is_algebraic(goal) else iter(())
-
-
-def square_out_transcendental(context: Context, goal: Relation) -> Iterator[Reduction]:
-    """A last resort, since it squares logarithms too."""
-    return iter(()) if _is_algebraic(goal) else square_out(context, goal)
-
-
-def _is_algebraic(goal: Relation) -> bool:
-    return all(map(root_of, compound_atoms(goal.gap)))
-
-
 def square_out(context: Context, goal: Relation) -> Iterator[Reduction]:
     """The gap is a + b sqrt(g). The part that is not negative must have the larger square."""
+    if not all(map(root_of, compound_atoms(goal.gap))):
+        return
     outermost_first = sorted(atoms(goal.gap), key=lambda atom: -atom.depth)
     for atom in (each for each in outermost_first if is_call(each, "sqrt")):
         if len(row := coefficients(goal.gap, atom)) != 2 or not (
