@@ -11,6 +11,7 @@ from .context import Context
 from .nonlinear.methods import Method, exact_search, exhaustively, quickly, thoroughly
 from .polynomials import is_atom
 from .steps import Draft
+from .sums.forms import is_plain
 from .witnesses import Counterexample, Hunter
 from .workspace import OutOfTime, Stuck
 
@@ -22,6 +23,10 @@ class Proved(NamedTuple):
 
 
 def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterexample | Open:
+    if not all(map(is_plain, statement.hypotheses + statement.claims)):
+        from .sums.proving import prove  # most claims have no sums, and start sooner without it
+
+        return prove(draft, label, statement) or Proved()
     exact = draft.context(statement, exact_search)
     with suppress(OutOfTime):
         if _add_exactly(draft, label, statement, exact, quickly):

@@ -114,11 +114,15 @@ class Emitter:
                 self.label(context.workspace.definitions[name])
 
     def _meeting_needs(self, context: Context, attempt: Callable[[], object]) -> None:
+        met = set()
         while True:
             try:
                 attempt()
                 return
             except NotEstablished as missing:
+                if missing.options in met:
+                    raise Stuck(missing.options[0]) from None
+                met.add(missing.options)
                 self._establish(context, missing.options)
 
     def _establish(self, context: Context, options: tuple[Relation, ...]) -> None:
@@ -127,6 +131,8 @@ class Emitter:
         self.pending.add(options[0])
         known = context.require(*options)
         self.ensure(known)
+        if known.relation.is_general:
+            self.label(known)  # its parts show a term defined only to the letter
         if not any(map(self._shows, options)):
             wanted = next(option for option in options if context.show(option) is known)
             self.label(restated(context, known, wanted))

@@ -9,7 +9,7 @@ from itertools import product as pairs
 from math import prod
 from typing import NamedTuple
 
-from ...kernel.errors import KernelError
+from ...kernel.errors import KernelError, Rejected
 from ...kernel.terms import ZERO, Relation, Term
 from ..orders import ascending
 from ..polynomials import canonical, flat_factors, is_atom, product, tidy, total
@@ -60,6 +60,8 @@ class Monomial(NamedTuple):
         return self.times(other.to(-1))
 
     def to(self, power: int) -> Monomial:
+        if power < 0 and not self.scale:
+            raise Rejected("a divisor is 0")
         return _merged(self.scale**power, [(base, own * power) for base, own in self.factors])
 
     def scaled(self, scale: Fraction | int) -> Monomial:

@@ -1,0 +1,275 @@
+"""Removes the opaque terms from a goal, by adding multiples of leads to it.
+
+The multipliers are plain terms. The search runs on their values at the sample points, as Gaussian
+elimination with a choice of pivots, and only a choice that looks right is repeated exactly.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from ...kernel.errors import KernelError
+from ...kernel.terms import ONE, ZERO, Relation, Term
+from ..known import Known, part, positive, summed
+from ..numeric import Column, Samples
+from ..polynomials import constant, is_zero, neatened, tidy, total
+from ..workspace import Stuck
+from .forms import form
+from .place import Lead, Place, bounded
+
+_NODES = (150, 400, 1_000, 2_000, 3_000)  # by level
+_MAX_TRIES = 4
+Value = TypeVar("Value")
+Key = Term | Lead  # a monomial, or the gap of a lead
+Path = tuple[tuple[Term, Lead], ...]
+
+
+Subtraction = Callable[[Value | None, Value, Value, Value], Value | None]  # a - b*c/d; None is 0
+
+
+def _reduced(
+    subtract: Subtraction[Value], row: dict[Key, Value], unknown: Term, pivot: dict[Key, Value]
+) -> dict[Key, Value]:
+    if unknown not in row:
+        return row
+    result = {key: value for key, value in row.items() if key != unknown}
+    for key, value in pivot.items():
+        if key != unknown:
+            entry = subtract(result.pop(key, None), value, row[unknown], pivot[unknown])
+            if entry is not None:
+                result[key] = entry
+    return result
+
+
+def _exact(old: Term | None, entry: Term, top: Term, bottom: Term) -> Term | None:
+    value = tidy((old or ZERO) - entry * top / bottom)
+    return None if value == ZERO else value
+
+
+def _sampled(old: Column | None, entry: Column, top: Column, bottom: Column) -> Column | None:
+    values = [b * c / d for b, c, d in zip(entry, top, bottom, strict=True)]
+    values = [a - b for a, b in zip(old, values, strict=True)] if old else [-b for b in values]
+    return values if any(value != 0 for value in values) else None
+
+
+def _side(column: Column) -> int:
+    above, below = any(each > 0 for each in column), any(each < 0 for each in column)
+    return above - below
+
+
+@dataclass
+class _Search:
+    place: Place
+    samples: Samples
+    loose: str
+    exactly: bool  # only equations will do
+    nodes: int
+
+    def row(self, gap: Term) -> dict[Key, Column]:
+        columns = {key: self.samples.values(value) for key, value in form(gap, self.loose).items()}
+        return {key: each for key, each in columns.items() if any(value != 0 for value in each)}
+
+    def paths(self, gap: Term, leads: Sequence[Lead]) -> Iterator[tuple[Path, Column | None]]:
+        """Each with what is left of the gap."""
+        goal = self.row(gap)
+        leads = [each for each in leads if each.relation.op == "=" or not self.exactly]
+        self.rows = {lead: self.row(lead.relation.gap) for lead in leads}
+        self.sides = {
+            lead: {k: _side(v) for k, v in row.items() if k != ONE}
+            for lead, row in self.rows.items()
+        }
+        self._drop_useless({key: -_side(value) for key, value in goal.items()})
+        self.minus_one = self.samples.values(-ONE)
+        return self._extend(goal, (), [])
+
+    def _drop_useless(self, wanted: dict[Key, int]) -> None:
+        """A lead is of no use if nothing can cancel one of its monomials."""
+        while True:
+            users: dict[Key, list[tuple[Lead | None, int]]] = {
+                key: [(None, side)] for key, side in wanted.items()
+            }
+            for lead, sides in self.sides.items():
+                for key, side in sides.items():
+                    users.setdefault(key, []).append((lead, side * (lead.relation.op != "=")))
+            useless = {
+                lead
+                for each in users.values()
+                for lead, side in each
+                if lead and not any(other is not lead and side * own <= 0 for other, own in each)
+            }
+            if not useless:
+                return
+            self.sides = {lead: each for lead, each in self.sides.items() if lead not in useless}
+
+    def _extend(
+        self, goal: dict[Key, Column], path: Path, pivots: list[dict[Key, Column]]
+    ) -> Iterator[tuple[Path, Column | None]]:
+        left = [key for key in goal if isinstance(key, Term) and key != ONE]
+        if not left:
+            if all(e.relation.op == "=" or e not in goal or _side(goal[e]) > 0 for _, e in path):
+                yield path, goal.get(ONE)
+            return
+        options = {unknown: self._options(goal, unknown, path) for unknown in left}
+        unknown = min(left, key=lambda each: (len(options[each]) or len(self.rows), -each.size))
+        for lead in options[unknown]:
+            self.nodes -= 1
+            if self.nodes < 0 or not all(each.is_open(self.place.run) for _, each in path):
+                return
+            self.place.context.workspace.clock.tick()
+            row = self.rows[lead] | {lead: self.minus_one}
+            for (earlier, _), pivot in zip(path, pivots, strict=True):
+                row = _reduced(_sampled, row, earlier, pivot)
+            if unknown in row and lead.is_open(self.place.run):
+                rest = _reduced(_sampled, goal, unknown, row)
+                yield from self._extend(rest, (*path, (unknown, lead)), [*pivots, row])
+
+    def _options(self, goal: dict[Key, Column], unknown: Term, path: Path) -> list[Lead]:
+        side, used = _side(goal[unknown]), {lead for _, lead in path}
+        found = [
+            lead
+            for lead, sides in self.sides.items()
+            if unknown in sides
+            and lead not in used
+            and (lead.relation.op == "=" or sides[unknown] == side != 0)
+        ]
+        return sorted(
+            found,
+            key=lambda e: (sum(key not in goal for key in self.sides[e]), e.guess and not e.known),
+        )
+
+
+class _Outcome(NamedTuple):
+    """gap = rest + the sum of weight * (a lead's gap) + the sum of coefficient * monomial"""
+
+    weights: dict[Lead, Term]
+    rest: Term
+    vanishing: dict[Term, Term]  # each coefficient is 0, though not identically
+
+
+def _repeated(gap: Term, path: Path, loose: str) -> _Outcome:
+    def row(term: Term) -> dict[Key, Term]:
+        return {key: value for key, value in form(term, loose).items() if key != ONE}
+
+    goal, pivots = row(gap), list[dict[Key, Term]]()
+    for unknown, lead in path:
+        own = row(lead.relation.gap) | {lead: -ONE}
+        for (earlier, _), pivot in zip(path, pivots, strict=False):
+            own = _reduced(_exact, own, earlier, pivot)
+        pivots.append(own)
+        goal = _reduced(_exact, goal, unknown, own)
+    weights = {key: value for key, value in goal.items() if isinstance(key, Lead)}
+    parts = _summands(form(gap, loose).get(ONE, ZERO), ONE)
+    for lead, weight in weights.items():
+        parts += _summands(form(lead.relation.gap, loose).get(ONE, ZERO), -weight)
+    rest = total(parts)
+    return _Outcome(weights, rest, {k: v for k, v in goal.items() if isinstance(k, Term)})
+
+
+def _summands(term: Term, weight: Term) -> list[Term]:
+    if term.op == "add":
+        return [each for arg in term.args for each in _summands(arg, weight)]
+    if term.op == "neg":
+        return _summands(term.args[0], -weight)
+    scale = constant(weight)
+    return (
+        []
+        if term == ZERO
+        else [term if scale == 1 else -term if scale == -1 else tidy(weight * term)]
+    )
+
+
+def _sides(rest: Term, op: str) -> Relation:
+    """The terms that cancel are left out, and the negative ones moved across."""
+    parts: list[Term] = []
+    for each in rest.args if rest.op == "add" else [rest]:
+        if twin := next((other for other in parts if is_zero(other + each)), None):
+            parts.remove(twin)
+        else:
+            parts.append(each)
+    high = total([each for each in parts if each.op != "neg"])
+    low = total([each.args[0] for each in parts if each.op == "neg"])
+    return Relation(high, op, low)
+
+
+def _assembled(place: Place, goal: Relation, outcome: _Outcome) -> Known:
+    leads = sorted(outcome.weights, key=lambda each: not each.guess)
+    facts = {lead: lead.force(place.run) for lead in leads}
+    parts, needs, strict = [], [], 0 not in goal.signs
+    for lead, weight in outcome.weights.items():
+        parts.append(part(weight, facts[lead]))
+        if constant(weight) is None:
+            place.define(weight)
+        if lead.relation.op != "=":
+            is_enough = strict and facts[lead].strict and place.seems(positive(weight, True))
+            needs.append(place.need(positive(weight, is_enough)))
+            strict = strict and not is_enough
+    for unknown, coefficient in outcome.vanishing.items():
+        parts.append(part(unknown, place.need(Relation(coefficient, "=", ZERO))))
+    if strict or not is_zero(outcome.rest):
+        rest = _sides(outcome.rest, "=" if goal.op == "=" else ">" if strict else ">=")
+        place.run.blame(goal, f"what is left without sums and sequences, {rest}", 1)
+        place.define(rest.gap)
+        parts.append(part(ONE, place.need(rest)))
+    return summed(place.context, goal, parts, needs)
+
+
+def _search(place: Place, loose: str, exactly: bool) -> _Search:
+    return _Search(place, place.samples, loose, exactly, _NODES[place.run.level])
+
+
+def eliminated(
+    place: Place, goal: Relation, leads: Sequence[Lead], loose: str = ""
+) -> Known | None:
+    tries, seen = 0, set()
+    for path, rest in _search(place, loose, goal.op == "=").paths(goal.gap, leads):
+        used = frozenset(lead for _, lead in path)
+        if not path or used in seen or not _looks_enough(goal, used, rest):
+            continue
+        seen.add(used)
+        try:
+            return _assembled(place, goal, _repeated(goal.gap, path, loose))
+        except (Stuck, KernelError, KeyError):  # KeyError: a pivot that only looked nonzero
+            tries += all(each.is_open(place.run) for each in used)
+            if tries >= _MAX_TRIES:
+                break
+    return None
+
+
+def _looks_enough(goal: Relation, used: frozenset[Lead], rest: Column | None) -> bool:
+    strict = 0 not in goal.signs and all(0 in each.relation.signs for each in used)
+    if rest is None:
+        return not strict
+    return goal.op != "=" and not any(value < 0 or (strict and value == 0) for value in rest)
+
+
+def plain_bounds(
+    place: Place, term: Term, side: int, leads: Sequence[Lead], limit: int = 3
+) -> list[tuple[Term, Lead]]:
+    """Plain upper bounds or, with side -1, lower ones. None is always worse than another."""
+    gap = -term if side > 0 else term
+    found: list[tuple[Path, Column]] = []
+    for path, rest in _search(place, "", exactly=False).paths(gap, leads):
+        rest = rest or place.samples.values(ZERO)
+        if not any(_outdoes(other, (path, rest)) for other in found):
+            found = [other for other in found if not _outdoes((path, rest), other)]
+            found.append((path, rest))
+    bounds = []
+    for path, _ in sorted(found, key=lambda each: len(each[0]))[:limit]:
+        with suppress(KernelError, KeyError):
+            bounds.append(_bound(place, term, side, path, _repeated(gap, path, "")))
+    return bounds
+
+
+def _outdoes(first: tuple[Path, Column], second: tuple[Path, Column]) -> bool:
+    is_safe = not any(lead.guess and not lead.known for _, lead in first[0])
+    return is_safe and not any(a < b for a, b in zip(first[1], second[1], strict=True))
+
+
+def _bound(place: Place, term: Term, side: int, path: Path, outcome: _Outcome) -> tuple[Term, Lead]:
+    value = neatened(total(_summands(outcome.rest, -ONE)) if side > 0 else outcome.rest)
+    relation = bounded(term, side, value)
+    guess = any(lead.guess for _, lead in path)
+    return value, Lead(
+        relation, lambda: _assembled(place, relation, outcome._replace(rest=ZERO)), guess=guess
+    )

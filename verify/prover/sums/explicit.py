@@ -1,0 +1,147 @@
+"""Bounds a sum through the plain factors of its body: closed forms, integrals and comparisons."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from ...kernel.errors import KernelError
+from ...kernel.frames import frames
+from ...kernel.records import Line, Monotone
+from ...kernel.terms import ONE, TWO, ZERO, Relation, Term, variable
+from ..known import Known, Nested
+from ..nonlinear.methods import quickly
+from ..polynomials import constant, is_call, is_zero, one_fraction, tidy
+from .forms import Span, at, cofactor, factors, monomial, neat, plus
+from .growth import antiderivative, antidifference, powers_of, raised
+from .linearity import summed_lead, telescoping, weight_and_rest, weighted
+from .place import Lead, Place, bounded
+from .ranges import fact
+from .scalars import scalar
+
+HEADS = ((1,), (1, 3), (1, 3, 10), (1, 3, 10, 24), (1, 3, 10, 24))  # terms set apart, by level
+
+
+def closed_form(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    inner, index = place.inside(span)
+    if (potential := antidifference(body, index)) and inner.has_values(potential):
+        yield from telescoping(place, span, span.over(index, body), "=", potential)
+
+
+def simplified(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    """Takes a fixed factor out of a root or a power."""
+    inner, index = place.inside(span)
+    weight, opaque = weight_and_rest(body)
+    fixed, exponents = powers_of(weight, index)
+    model = fixed
+    for base, exponent in exponents.items():
+        model = model * raised(base, exponent)
+    if not is_zero(model - weight) and inner.has_values(model):
+        yield from compared(place, span, weight, one_fraction(model), opaque)
+
+
+def compared(place: Place, span: Span, weight: Term, other: Term, rest: Term) -> Iterator[Lead]:
+    """The sums of weight*rest and of other*rest, if the two weights seem to be in order."""
+    inner = place.inside(span)[0]
+    if not inner.has_values(other) or is_zero(weight - other):
+        return
+    signs = inner.samples.signs(other - weight)
+    if not signs >= {-1, 1}:
+        relation = Relation(weight, "<=" if 1 in signs else ">=" if -1 in signs else "=", other)
+        lead = Lead(relation, partial(inner.need, relation), "comparison")
+        side = inner.side(weight_and_rest(rest)[0])
+        if side or relation.op == "=":
+            yield summed_lead(place, span, weighted(inner, lead, -rest if side < 0 else rest))
+
+
+def alike(place: Place, span: Span, weight: Term, other: Term, rest: Term) -> Iterator[Lead]:
+    """Two sums with the same opaque factors."""
+    fixed, varying = powers_of(weight / other, place.inside(span)[1])
+    if not varying:
+        yield from compared(place, span, weight, fixed * other, rest)
+    elif place.run.level and str(weight) < str(other):
+        yield from compared(place, span, weight, other, rest)
+
+
+def frozen(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    """With the plain factors, or one of them, taken at an end of the range."""
+    index = place.inside(span)[1]
+    weight = weight_and_rest(body)[0]
+    parts = [weight, *(monomial([pair]) for pair in factors(weight).items())]
+    for factor in dict.fromkeys(parts if weight != ONE else []):
+        for end in span:
+            with suppress(KernelError):
+                value = neat(at(factor, index, end))
+                if place.has_values(value):
+                    yield from compared(place, span, factor, value, cofactor(body, factor))
+
+
+def variants(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    """With a simpler weight."""
+    index = place.inside(span)[1]
+    weight, opaque = weight_and_rest(body)
+    for simpler in dict.fromkeys(_simpler(weight, index, span)):
+        with suppress(KernelError):
+            yield from compared(place, span, weight, simpler, opaque)
+
+
+def _simpler(term: Term, index: Term, span: Span) -> Iterator[Term]:
+    for part in term.subterms():
+        if index.name not in part.variables:
+            continue
+        if is_call(part, "min", "max"):
+            yield from (term.replace(part, arg) for arg in part.args)
+        elif is_call(part, "floor", "ceil"):
+            yield from (term.replace(part, plus(part.args[0], k)) for k in (0, -1, 1))
+        elif is_call(part, "log", "log2"):
+            yield term.replace(part, neat(at(part, index, span.end)))
+            if part.name == "log":
+                yield term.replace(part, tidy(part.args[0] - ONE))
+        elif part.op == "add":
+            moving = [arg for arg in part.args if index.name in arg.variables and arg.op != "neg"]
+            yield from (term.replace(part, arg) for arg in moving)
+
+
+def by_integral(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    inner, index = place.inside(span)
+    if (integral := antiderivative(body, index)) is None:
+        return
+    whole = span.over(index, body)
+    offsets = [Fraction(-1), Fraction(0), *[Fraction(-1, 2)] * (place.run.level > 0)]
+    potentials = [(neat(at(integral, index, plus(index, k))), k) for k in offsets]
+    if place.run.level:
+        potentials.append((integral - body / TWO, Fraction(1, 2)))
+    for potential, offset in potentials:
+        step = at(potential, index, plus(index, 1)) - potential
+        if inner.has_values(step) and (side := inner.side(step - body)):
+            each = partial(_step, inner, index, integral, offset)
+            op = bounded(ZERO, side, ZERO).op
+            yield from telescoping(place, span, whole, op, potential, each)
+    for length in HEADS[place.run.level]:
+        if length == 1:
+            yield from fact(place, "first", whole)
+        else:
+            yield from fact(place, "split", whole, j=plus(span.start, length - 1))
+    if constant(tidy(body * index**TWO)) == 1:
+        yield from place.standard("sum-inverse-squares", a=span.start, b=span.end)
+
+
+def _step(inner: Place, index: Term, integral: Term, offset: Fraction, goal: Relation) -> Known:
+    """A monotone term lies on one side of its integral over a unit interval that it ends."""
+    context = inner.plain
+    if known := quickly(context, goal):
+        return known
+    if offset.denominator == 1:
+        x = variable(context.workspace.fresh_name(inner.variables))
+        function = at(integral, index, x) - goal.left * x
+        slope = ">=" if goal.op == "<=" else "<="
+        rule = Monotone(
+            function, x.name, plus(index, offset), plus(index, offset + 1), slope, (), ()
+        )
+        blocks = frames(Line("", goal, rule))
+        closed = context.entering(blocks["closed"])
+        within = closed.entering(blocks["inside"])
+        if known := scalar(inner, within, blocks["inside"].target or goal):
+            nested = Nested(rule, {"closed": closed, "inside": within}, {"inside": known})
+            return Known(goal, nested, context)
+    return inner.need(goal)

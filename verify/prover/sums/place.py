@@ -1,0 +1,274 @@
+"""One block of a proof: what is known there, and the ways to ask for more."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from ...kernel.domains import index_range
+from ...kernel.errors import KernelError
+from ...kernel.frames import Frame
+from ...kernel.scope import NotEstablished, Scope
+from ...kernel.terms import ZERO, Relation, Term, opened, variable
+from ..context import SAMPLE_COUNT, Context
+from ..indices import Indices
+from ..known import Known, using
+from ..numeric import Samples
+from ..region import Region
+from ..workspace import Stuck
+from .forms import Span, is_opaque, is_plain, neat
+
+MAX_DEPTH = 12
+_FEW_SAMPLES = 8
+
+
+class Stage(NamedTuple):
+    level: int  # how far to look for leads and cases
+    turns: int  # of the scalar search; with none, it only compares by structure, and briefly
+
+
+STAGES = tuple(map(Stage._make, [(0, 0), (1, 0), (0, 1), (1, 1), (2, 2), (3, 5), (4, 12)]))
+
+
+@dataclass
+class Run:
+    """What all places of one search share."""
+
+    search: Callable[[Place, Relation, bool], Known | None]
+    indices: Indices
+    uses: Sequence[str]  # the names in the book that may be used
+    stage: int = 0  # a position in STAGES
+    depth: int = 0  # of goals within goals
+    bounding: int = 0  # the depth of searches for a bound within such searches
+    memory: dict[Hashable, object] = field(default_factory=dict)
+    obstacles: dict[Relation, tuple[int, str]] = field(default_factory=dict)
+
+    @property
+    def level(self) -> int:
+        return STAGES[self.stage].level
+
+    def blame(self, goal: Relation, part: str, weight: int) -> None:
+        """Notes the part that a goal stops at. The first of the greatest weight is reported."""
+        if weight > self.obstacles.get(goal, (-1, ""))[0]:
+            self.obstacles[goal] = weight, part
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
+        self.depth += 1
+        try:
+            yield
+        finally:
+            self.depth -= 1
+
+
+@dataclass(eq=False)
+class Lead:
+    """A relation that may be of use. It is proved only once a proof needs it."""
+
+    relation: Relation
+    script: Callable[[], Known]  # raises `Stuck`; the result has the relation's gap
+    origin: Hashable = None  # leads of one origin are not chained without end
+    guess: bool = False  # it may well be false
+    is_multiple: bool = False  # of another lead
+    known: Known | None = None
+    failed_stage: int = -1
+    active: bool = False
+
+    @classmethod
+    def of(cls, known: Known) -> Lead:
+        return cls(known.relation, lambda: known, known=known)
+
+    def is_open(self, run: Run) -> bool:
+        return not self.active and (self.known is not None or self.failed_stage < run.stage)
+
+    def force(self, run: Run) -> Known:
+        if self.known is None and self.is_open(run):
+            self.active = True
+            try:
+                with suppress(Stuck, KernelError):
+                    self.known = self.script()
+                self.failed_stage = run.stage
+            finally:
+                self.active = False
+        if self.known is None:
+            raise Stuck(self.relation)
+        return self.known
+
+
+class Place:
+    def __init__(
+        self, run: Run, context: Context, given: Iterable[Known], parent: Place | None = None
+    ) -> None:
+        self.run, self.context, self.parent = run, context, parent
+        self.given = list(given)
+        self.splits: int = parent.splits if parent else 0  # inductions and cases around it
+        self.inductions: int = parent.inductions if parent else 0
+        self.doubts: dict[Relation, None] = {}  # conditions that fail only at some points
+        self.once = context.once
+        context.cache[Place] = self
+        for known in tuple(self.given):
+            self._tighten(known)
+
+    def _tighten(self, known: Known) -> None:
+        left, op, right = known.relation
+        whole = self.context.scope.is_integer
+        if op in ("<", ">") and is_plain(known.relation) and whole(left) and whole(right):
+            low, high = (left, right) if op == "<" else (right, left)
+            tight = using(self.context, "integer-gap", {"j": low, "n": high}, [known])
+            if not self.context.scope.evident(tight.relation):
+                self.given.append(tight)
+
+    @property
+    def facts(self) -> list[Known]:
+        return [*(self.parent.facts if self.parent else []), *self.given]
+
+    @property
+    def variables(self) -> frozenset[str]:
+        return self.context.scope.variables
+
+    @property
+    def plain(self) -> Context:
+        """For the scalar prover."""
+        return self.plain_with([])
+
+    def plain_with(self, more: Sequence[Known]) -> Context:
+        facts = (*[each for each in self.facts if is_plain(each.relation)], *more)
+        return self.once(
+            ("plain", facts), lambda: self.context.changed(facts, parent=None, resample=True)
+        )
+
+    @property
+    def samples(self) -> Samples:
+        """If the integers are hard to hit, real numbers stand in for them."""
+        plain = self.plain
+        if plain.samples.count >= _FEW_SAMPLES or not plain.scope.integers:
+            return plain.samples
+
+        def relaxed() -> Samples:
+            relations = [each.relation for each in plain.hypotheses]
+            scope = Scope(plain.scope.algebra).assuming_all("own", relations)
+            return Region(relations, sorted(plain.variables), scope).sample(SAMPLE_COUNT)[1]
+
+        return plain.samples if plain.samples.count else plain.once("relaxed", relaxed)
+
+    def entering(self, frame: Frame) -> Place:
+        context = self.context.entering(frame)
+        given = context.hypotheses[len(self.context.hypotheses) :]
+        return Place(self.run, context, given, self)
+
+    def inside(self, span: Span) -> tuple[Place, Term]:
+        """The block in which the terms of a sum are compared, and its index."""
+
+        def enter() -> tuple[Place, Term]:
+            index = self.new_index(span)
+            inner = self.entering(Frame(index.name, True, index_range(index, *span), None))
+            strict = index_range(index, *span)[1]
+            inner.given = [each for each in inner.given if each.relation != strict]
+            return inner, index
+
+        return self.once(("inside", span), enter)
+
+    def within(self, general: Relation) -> tuple[Place, Term]:
+        """The block in which a general relation is proved, and its index."""
+        name = general.left.name
+        is_free = name not in self.variables | self.run.indices.taken and name[0].isalpha()
+        index = variable(name) if is_free else self.new_index(())
+        integer, guards, _ = opened(general, index)
+        frame = Frame(index.name, integer, guards, None)
+        return self.once(frame, lambda: self.entering(frame)), index
+
+    def new_index(self, limits: tuple[Term, ...]) -> Term:
+        return variable(self.run.indices.name(limits, self.variables))
+
+    def prove(self, goal: Relation, aside: bool = True) -> Known | None:
+        """A goal that is `aside` ought to be easy, and gets no induction or cases of its own."""
+        return self.run.search(self, goal, aside)
+
+    def need(self, goal: Relation, aside: bool = True) -> Known:
+        if (known := self.prove(goal, aside)) is None:
+            raise Stuck(goal)
+        return known
+
+    def seems(self, relation: Relation) -> bool:
+        """Whether no sample point speaks against it."""
+        if not is_plain(relation) or self.context.scope.evident(relation):
+            return True
+        if self.samples.allow(relation):
+            return True
+        if self.context.scope.is_integer(relation.gap) and self.samples.meeting([relation]):
+            self.doubts[relation] = None
+        return False
+
+    def side(self, term: Term) -> int:
+        """1 if a plain term seems never to be negative, -1 if never positive, and otherwise 0."""
+        signs = self.context.scope.signs(term)
+        if signs >= {-1, 1}:
+            signs = self.samples.signs(term)
+        return 1 if -1 not in signs else -1 if 1 not in signs else 0
+
+    def has_values(self, term: Term) -> bool:
+        """Whether its plain parts seem to be defined."""
+        if is_opaque(term):
+            return all(map(self.has_values, term.outer))
+        return self.samples.define(term)
+
+    def define(self, *terms: Term) -> None:
+        """Shows them defined, or raises `Stuck`. The scalar prover learns what that took."""
+        scope = self.context.scope
+        while True:
+            try:
+                scope.require_defined(*terms)
+                return
+            except NotEstablished as missing:
+                options = missing.options
+            known = next(filter(None, map(self.prove, options)), None)
+            if known is None or known.relation in scope.facts.values():
+                raise Stuck(options[0])
+            scope = scope.assuming(f"defined {len(scope.facts)}", known.relation)
+            if is_plain(known.relation) and known.context is self.context:
+                self.learn(known)
+
+    def learn(self, known: Known) -> None:
+        if known not in self.given:
+            self.given.append(known)
+
+    def use(
+        self, name: str, claim: Relation | None = None, aside: bool = True, /, **values: Term
+    ) -> Known:
+        """A standard fact, perhaps rearranged. Raises `Stuck` unless its guards can be shown."""
+        _, guards, (stated,) = self.context.workspace.book[name].parts[0].substitute(values)
+        needs = [self.need(each, aside) for each in guards]
+        return using(self.context, name, values, needs, claim or _neat(stated))
+
+    def standard(self, name: str, **values: Term) -> Iterator[Lead]:
+        """A standard fact, unless a guard looks false."""
+        _, guards, (claim,) = self.context.workspace.book[name].parts[0].substitute(values)
+        if all(map(self.seems, guards)):
+            guess = not all(map(is_plain, guards))
+            yield Lead(_neat(claim), lambda: self.use(name, **values), name, guess)
+
+    def conjecture(self, relation: Relation, origin: Hashable, aside: bool = True) -> Lead:
+        return Lead(relation, lambda: self.need(relation, aside), origin, guess=True)
+
+    @cached_property
+    def root(self) -> Place:
+        return self.parent.root if self.parent else self
+
+
+def at_least(term: Term, side: int, strict: bool = False) -> Relation:
+    """That the term is not negative or, with side -1, not positive."""
+    return Relation(term, (">" if side > 0 else "<") + ("" if strict else "="), ZERO)
+
+
+def bounded(term: Term, side: int, bound: Term) -> Relation:
+    """With side 1, the bound is an upper one."""
+    return Relation(term, "<=" if side > 0 else ">=", bound)
+
+
+def _neat(relation: Relation) -> Relation:
+    if relation.right.name == "floor":  # it makes a term an integer only to the letter
+        return relation
+    return Relation(neat(relation.left), relation.op, neat(relation.right))

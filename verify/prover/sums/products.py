@@ -1,0 +1,103 @@
+"""Leads on products, maxima and minima over a range."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...kernel.records import Member
+from ...kernel.terms import ONE, ZERO, Relation, Term, call, function
+from ..known import Known, part, rewriting, summed
+from ..polynomials import constant, is_call, tidy
+from .forms import Span, at, is_opaque, neat, plus, span_of
+from .functions import Bounder
+from .linearity import expansion, summation, summed_lead
+from .place import Lead, Place, bounded
+from .ranges import fact
+
+
+def about_product(place: Place, whole: Term, bounds: Bounder) -> Iterator[Lead]:
+    span = span_of(whole)
+    inner, index = place.inside(span)
+    body = whole.body_at(index)
+    if index.name not in body.variables:
+        yield from place.standard("prod-constant", a=span.start, b=span.end, x=body)
+        return
+    if is_call(body, "exp"):
+        yield from fact(place, "exp", span.over(index, body.args[0], "prod"))
+    if not inner.seems(Relation(body, ">=", ZERO)):
+        return
+    yield from fact(place, "positive", whole) if inner.seems(Relation(body, ">", ZERO)) else ()
+    yield from fact(place, "nonnegative", whole)
+    for side in (1, -1):
+        others = [each for each, _ in bounds(inner, body, side)] if is_opaque(body) else []
+        for other in dict.fromkeys([*others, ONE]):
+            if inner.seems(bounded(body, side, other)):
+                yield from ordered(place, span, *[body, other][::side])
+    claim = Relation(whole, "<=", call("exp", expansion(place, span, body - ONE)))
+    yield Lead(claim, partial(_below_exponential, place, span, claim), "exponential", True)
+
+
+def ordered(place: Place, span: Span, low: Term, high: Term) -> Iterator[Lead]:
+    index = place.inside(span)[1]
+    values = {"f": function([index.name], low), "g": function([index.name], high)}
+    return place.standard("prod-order", a=span.start, b=span.end, **values)
+
+
+def _below_exponential(place: Place, span: Span, claim: Relation) -> Known:
+    """Each factor x is at most exp(x - 1)."""
+    index = place.inside(span)[1]
+    body = claim.left.body_at(index)
+    less = tidy(body - ONE)
+    order = next(ordered(place, span, body, call("exp", less))).force(place.run)
+    merged = place.use("prod-exp", a=span.start, b=span.end, f=function([index.name], less))
+    single = merged.relation.right
+    direct = Relation(claim.left, "<=", single)
+    known = summed(place.context, direct, [part(ONE, order), part(-ONE, merged)])
+    linear = summation(place, span, Relation(single.args[0], "=", claim.right.args[0]))
+    return rewriting(place.context, claim, [linear], known)
+
+
+def logarithm_of(place: Place, atom: Term) -> Iterator[Lead]:
+    if is_call(atom, "log") and atom.args[0].op == "prod":
+        yield from fact(place, "log", atom.args[0])
+
+
+def side_of(extremum: Term) -> int:
+    return 1 if extremum.op == "maximum" else -1
+
+
+def member(place: Place, extremum: Term, position: Term) -> Iterator[Lead]:
+    start, end = span_of(extremum)
+    guards = [Relation(start, "<=", position), Relation(position, "<=", end)]
+    if position.variables <= place.variables and all(map(place.seems, guards)):
+        claim = bounded(neat(extremum.body_at(position)), side_of(extremum), extremum)
+        rule = Member(extremum, position)
+        yield Lead(claim, lambda: Known(claim, rule, place.context, (*map(place.need, guards),)))
+
+
+def about_extremum(place: Place, extremum: Term, bounds: Bounder) -> Iterator[Lead]:
+    span, side = span_of(extremum), side_of(extremum)
+    inner, index = place.inside(span)
+    for lead in member(inner, extremum, index):
+        yield summed_lead(place, span, lead)
+    for end in dict.fromkeys(span[::-1]):
+        yield from member(place, extremum, end)
+    body = extremum.body_at(index)
+    values = [each for each, _ in bounds(inner, body, side)] if is_opaque(body) else [body]
+    for value in values:
+        for end in dict.fromkeys(neat(at(value, index, each)) for each in span):
+            if inner.has_values(end) and inner.seems(bounded(value, side, end)):
+                yield from fact(place, "bound", extremum, x=end)
+    if constant(span.length) == 1:
+        yield from fact(place, "bound", extremum, x=neat(extremum.body_at(span.start)))
+
+
+def between_extrema(place: Place, first: Term, second: Term) -> Iterator[Lead]:
+    own, other, side = span_of(first), span_of(second), side_of(first)
+    if place.seems(Relation(other.start, "<=", own.start)) and place.seems(
+        Relation(own.end, "<=", other.end)
+    ):
+        yield from fact(place, "bound", first, x=second)
+    if own == Span(other.start, plus(other.end, 1)):
+        last = neat(first.body_at(own.end))
+        relation = bounded(first, side, call(first.op[:3], second, last))
+        yield place.conjecture(relation, "last", aside=False)

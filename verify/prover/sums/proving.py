@@ -1,0 +1,258 @@
+"""The search for proofs of statements with sums and sequences: the cheap ways first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from ...kernel.errors import KernelError
+from ...kernel.records import Each
+from ...kernel.terms import ZERO, Relation, Statement, Term, call, opened
+from ..attempt import Open
+from ..context import Context
+from ..indices import Indices
+from ..known import Evident, Known, Nested, restated
+from ..polynomials import compound_atoms
+from ..search import search as scalar_search
+from ..steps import Draft
+from ..tactics.intervals import evaluated
+from ..workspace import OutOfTime, Stuck
+from . import series, tactics
+from .eliminating import eliminated
+from .forms import factors, is_plain, leaves
+from .functions import by_signs
+from .gathering import Pool, bounds, loose
+from .generals import generals, instances, unprompted
+from .place import MAX_DEPTH, STAGES, Lead, Place, Run
+from .scalars import scalar
+
+_MAX_SPLITS = (2, 3, 4, 5, 5)  # by level
+
+
+def prove(draft: Draft, label: str, statement: Statement, uses: Sequence[str] = ()) -> Open | None:
+    """Puts the step in the draft, or says what is left open.
+
+    `uses` names earlier steps and cited facts of the draft's book, to be used at any values.
+    """
+    search = Search(draft, label, statement, uses)
+    with suppress(OutOfTime):
+        if any(map(search.turn, range(len(STAGES)))):
+            return None
+    return search.left_open()
+
+
+class Search:
+    def __init__(
+        self, draft: Draft, label: str, statement: Statement, uses: Sequence[str] = ()
+    ) -> None:
+        self.draft, self.label, self.statement = draft, label, statement
+        context = draft.context(statement, _side_condition)
+        run = Run(_search, Indices(statement, draft.theory.rigid), uses)
+        self.place = Place(run, context, context.hypotheses)
+        self.proofs: dict[Relation, Known] = {}
+
+    def turn(self, stage: int) -> bool:
+        """Whether the step is now in the draft."""
+        place, claims = self.place, self.statement.claims
+        place.run.stage = stage
+        for claim in claims:
+            if claim not in self.proofs and (known := self._prove(claim)):
+                self.proofs[claim] = known
+                if not is_plain(claim):
+                    place.learn(restated(place.context, known, claim))
+        if not all(claim in self.proofs for claim in claims):
+            return False
+        try:
+            self.draft.add(
+                self.label, self.statement, place.context, [*map(self.proofs.__getitem__, claims)]
+            )
+        except (Stuck, KernelError):
+            return False
+        return True
+
+    def _prove(self, claim: Relation) -> Known | None:
+        try:
+            if not claim.is_general:
+                self.place.define(claim.left, claim.right)
+        except Stuck as missing:
+            self.place.run.blame(
+                claim, f"what it needs in order to be defined, {_readable(missing.goal)}", 3
+            )
+            return None
+        except KernelError:
+            return None
+        return self.place.prove(claim, aside=False)
+
+    def left_open(self) -> Open:
+        run = self.place.run
+        left = [each for each in self.statement.claims if each not in self.proofs]
+        text = "; ".join(map(str, left or self.statement.claims))
+        if not left:
+            text += ". A proof was begun, but a side condition stayed open"
+        elif left[0] in run.obstacles:
+            text += f". The search stopped at {run.obstacles[left[0]][1]}"
+        return Open(text, (left or self.statement.claims)[0])
+
+
+def _readable(condition: Relation) -> str:
+    if condition.left.op == "converges":
+        return f"that {Term('series', condition.left.args, condition.left.name)} converges"
+    return str(condition)
+
+
+def _side_condition(context: Context, goal: Relation, depth: int) -> Known | None:
+    """What the emitter, or the scalar prover, asks of a context."""
+    place: Place | None = context.cache.get(Place)
+    if place is None:
+        return scalar_search(context, goal, depth)
+    stage = place.run.stage
+    try:
+        place.run.stage = max(stage, min(depth // 2, len(STAGES) - 1))
+        return place.prove(goal)
+    finally:
+        place.run.stage = stage
+
+
+@dataclass
+class _Node:
+    known: Known | None = None
+    failed: tuple[int, bool] = (-1, False)  # the level, and whether it had all tactics
+    active: bool = False
+
+
+def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
+    node, run = place.once(("node", goal), _Node), place.run
+    effort = (run.stage, not aside)
+    if node.known or node.active or node.failed >= effort or run.depth >= MAX_DEPTH:
+        return node.known
+    node.active = True
+    try:
+        with run.deeper(), suppress(KernelError):
+            for way in _ways(place, goal, aside):
+                place.context.workspace.clock.tick()
+                with suppress(Stuck, KernelError):
+                    if known := way():
+                        node.known = known
+                        return known
+    finally:
+        node.active = False
+    node.failed = effort
+    return None
+
+
+def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Known | None]]:
+    context = place.context
+    if goal.left == goal.right:
+        yield partial(_defined, place, goal)
+        return
+    if not goal.is_general or goal in context.scope.facts.values():
+        yield partial(context.evident, goal)
+    if goal.is_general:
+        yield partial(_for_each, place, goal, aside)
+    elif goal.left.op == "converges":
+        yield from (
+            partial(each.force, place.run) for each in series.converging(place, goal, bounds)
+        )
+    elif goal.op == "=" and goal.right == call("floor", goal.left) and goal.left.op == "pow":
+        yield partial(place.use, "power-integer", j=goal.left.args[0], n=goal.left.args[1])
+    elif goal.op == "!=" and goal.right == ZERO and factors(goal.left).keys() - {goal.left}:
+        bases = [Relation(base, "!=", ZERO) for base in factors(goal.left)]
+        yield lambda: Known(goal, Evident(), context, tuple(map(place.need, bases)))
+    elif is_plain(goal):
+        yield partial(_plain, place, goal)
+        if loose(place, goal.gap) or not aside:
+            yield from _opaque(place, goal, aside)
+    else:
+        yield from _opaque(place, goal, aside)
+
+
+def _defined(place: Place, goal: Relation) -> Known | None:
+    place.define(goal.left)
+    return Known(goal, Evident(), place.context) if 0 in goal.signs else None
+
+
+def _for_each(place: Place, goal: Relation, aside: bool) -> Known:
+    inner, index = place.within(goal)
+    body = opened(goal, index).body
+    if not body.is_general:
+        inner.define(body.left, body.right)
+    try:
+        result = inner.need(body, aside)
+    finally:
+        if body in place.run.obstacles:
+            place.run.obstacles[goal] = place.run.obstacles[body]
+    nested = Nested(Each(index.name, ()), {"each": inner.context}, {"each": result})
+    return Known(goal, nested, place.context)
+
+
+def _plain(place: Place, goal: Relation) -> Known | None:
+    """With what the general facts say of its functions, and at their authors' own names."""
+    leads = [lead for atom in compound_atoms(goal.gap) for lead in instances(place, atom)]
+    for general in generals(place):
+        if is_plain(general.body) and isinstance(general.source, tuple):
+            leads += unprompted(place, general)
+    more = []
+    for lead in dict.fromkeys(leads):
+        if is_plain(lead.relation):
+            with suppress(Stuck):
+                more.append(lead.force(place.run))
+    return scalar(place, place.plain_with(more), goal)
+
+
+def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Known | None]]:
+    if goal.op == "!=":
+        yield from (partial(_weakened, place, goal, [op], aside) for op in "><")
+        return
+    if not goal.variables and not leaves(goal.gap):
+        yield partial(evaluated, place.context, goal, {})
+    level = place.run.level
+    names = ["", *sorted(loose(place, goal.gap))]
+    layers: list[list[Lead]] = []
+    for leads in Pool(place, goal.gap).layers():
+        layers.append(leads)
+        yield from (partial(_eliminated, place, goal, leads, name) for name in names)
+        if len(layers) == 2:
+            yield from _structural(place, goal, aside)
+    if len(layers) < 2:
+        yield from _structural(place, goal, aside)
+    may_split = not aside and place.splits < _MAX_SPLITS[level]
+    may_induct = may_split and place.inductions <= (level > 1)
+    if may_induct:
+        yield partial(tactics.by_induction, place, goal)
+        yield partial(tactics.by_potential, place, goal)
+    for leads in layers[: 2 + level] + layers[2 + level :][-1:] * (level > 0):
+        yield partial(tactics.by_scalars, place, goal, leads)
+    yield partial(tactics.with_a_hypothesis, place, goal)
+    if level:
+        yield partial(tactics.termwise, place, goal, True)
+    if goal.op == "=":
+        yield partial(_weakened, place, goal, [">=", "<="], aside)
+    if may_split:
+        yield partial(tactics.by_cases, place, goal)
+    if may_induct and level:
+        yield partial(tactics.by_strong_induction, place, goal)
+
+
+def _structural(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Known | None]]:
+    yield partial(tactics.termwise, place, goal)
+    if goal.op != "=":
+        yield partial(tactics.from_every_part, place, goal, aside)
+    yield partial(tactics.cleared, place, goal, aside)
+    if (
+        goal.right == ZERO
+        and goal.op in (">", ">=")
+        and goal.left.op in ("mul", "div", "pow", "call")
+    ):
+        yield partial(by_signs, place, goal)
+
+
+def _eliminated(place: Place, goal: Relation, leads: list[Lead], name: str) -> Known | None:
+    if name:
+        plain = [each for each in place.plain.hypotheses if name in each.relation.variables]
+        leads = [*leads, *[Lead.of(each) for each in plain if each.relation.op != "!="]]
+    return eliminated(place, goal, leads, name)
+
+
+def _weakened(place: Place, goal: Relation, ops: Sequence[str], aside: bool) -> Known:
+    needs = tuple(place.need(goal._replace(op=op), aside) for op in ops)
+    return Known(goal, Evident(), place.context, needs)

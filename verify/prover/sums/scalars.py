@@ -1,0 +1,230 @@
+"""Hands goals to the scalar prover: as they are, or with a variable for each opaque term."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import product as pairs
+from math import inf
+
+from ...kernel.checker import Checker, entry_of
+from ...kernel.errors import KernelError
+from ...kernel.records import Block, Combine, Line, Rewrite, Step, blocks
+from ...kernel.terms import (
+    BINDERS,
+    ONE,
+    ZERO,
+    Relation,
+    Statement,
+    Term,
+    call,
+    unused_name,
+    variable,
+)
+from ..attempt import Attempt
+from ..context import Context
+from ..known import Known, positive, restated, rewriting, using
+from ..lemmas import step_of
+from ..linear import combination
+from ..nonlinear.methods import quickly, thoroughly
+from ..polynomials import canonical, constant, expanded, is_call, is_zero, tidy
+from ..search import search
+from ..workspace import FRESH_PREFIX, OutOfEffort, Stuck
+from .forms import is_leaf
+from .place import STAGES, Place
+
+_GLANCE = 40  # the effort of a brief comparison
+_MAX_STEPS = 5
+
+
+@dataclass
+class _Progress:
+    attempt: Attempt
+    turns: int = 0
+
+
+def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
+    """Each level takes up the search where the last one left it."""
+    if known := context.evident(goal):
+        return known
+    if "samples" in vars(context) and not context.samples.allow(goal):
+        return None
+    if step := _power_step(context, goal):
+        simpler = goal.rewritten(step.relation)
+        factored = Relation(tidy(simpler.gap), goal.op.replace("<", ">"), ZERO)
+        if known := scalar(place, context, factored):
+            return rewriting(context, goal, [step], restated(context, known, simpler))
+    if known := quickly(context, goal):
+        return known
+    if not (context.samples.allow(goal) and context.wide.signs(goal.gap) <= goal.signs | {0}):
+        return None
+    progress = context.once(("progress", goal), lambda: _Progress(Attempt(context, [goal])))
+    turns = STAGES[place.run.stage].turns
+    try:
+        if not turns:
+            return _glance(progress.attempt, goal)
+        while goal not in progress.attempt.proofs and progress.turns < turns:
+            progress.turns += 1
+            if progress.turns == 1 and (known := thoroughly(context, goal)):
+                progress.attempt.proofs[goal] = known
+            else:
+                progress.attempt.turn(progress.turns - 1)
+    finally:
+        context.workspace.effort_left = inf
+    return progress.attempt.proofs.get(goal)
+
+
+def _glance(attempt: Attempt, goal: Relation) -> Known | None:
+    with suppress(OutOfEffort):
+        for context, depths in ((attempt.written, (1, 2, 3)), (attempt.context, (1,))):
+            context.workspace.effort_left = _GLANCE
+            with suppress(OutOfEffort):
+                for depth in depths:
+                    if known := search(context, goal, depth):
+                        return known
+    return None
+
+
+def _power_step(context: Context, goal: Relation) -> Known | None:
+    """Such as x^(n + 1) = x*x^n, if the goal has both powers."""
+    parts = [p for p in goal.gap.subterms() if p.op == "pow" or is_call(p, "exp")]
+    parts = [each for each in parts if each.args[-1].variables]
+    for power, other in pairs(parts, repeat=2):
+        *base, exponent = power.args
+        is_whole = bool(base) and context.scope.is_integer(exponent)
+        if is_whole and is_zero(exponent):
+            claim = Relation(power, "=", ONE)
+            return using(context, "power-zero", {"x": base[0], "n": exponent}, (), claim)
+        if other.op != power.op or (base and not is_zero(base[0] - other.args[0])):
+            continue
+        lower, excess = other.args[-1], tidy(exponent - other.args[-1])
+        if is_whole and constant(excess) in range(1, _MAX_STEPS):
+            less = expanded(exponent - ONE)
+            if less.variables and (sign := quickly(context, positive(less, False))):
+                claim = Relation(power, "=", base[0] * base[0] ** less)
+                return using(context, "power-step", {"x": base[0], "n": less}, [sign], claim)
+        is_simpler = (expanded(lower).size, str(lower)) < (expanded(exponent).size, str(exponent))
+        if not base and excess != ZERO and is_simpler and lower.variables - excess.variables:
+            claim = Relation(power, "=", other * call("exp", excess))
+            return using(context, "exp-sum", {"x": lower, "y": excess}, (), claim)
+    return None
+
+
+class _Names:
+    """Gives each opaque term a variable."""
+
+    def __init__(self, place: Place, named: Sequence[Term]) -> None:
+        self.taken = place.variables | place.run.indices.taken
+        self.whole = {term: self._new("x") for term in named}
+        self.atoms: dict[Term, Term] = {}
+        self.values = {name.name: term for term, name in self.whole.items()}
+
+    def _new(self, stem: str) -> Term:
+        self.taken |= {name := unused_name(stem, self.taken)}
+        return variable(name)
+
+    def term(self, term: Term) -> Term:
+        if term in self.whole:
+            return self.whole[term]
+        if is_leaf(term) or term.op in BINDERS or term.name.startswith(FRESH_PREFIX):
+            if (key := canonical(term)) not in self.atoms:
+                stem = term.name if is_leaf(term) else "S" if term.args else "n"
+                self.atoms[key] = self._new(stem)
+                self.values[self.atoms[key].name] = term
+            return self.atoms[key]
+        return Term(term.op, tuple(map(self.term, term.args)), term.name)
+
+    def relation(self, relation: Relation) -> Relation:
+        return Relation(self.term(relation.left), relation.op, self.term(relation.right))
+
+
+def as_lemma(
+    place: Place, goal: Relation, facts: Sequence[Relation], named: Sequence[Term] = ()
+) -> tuple[Known, list[Relation]] | None:
+    """The goal by a scalar lemma, and those of the facts that the lemma assumes.
+
+    Each of the `named` terms is a variable of the lemma.
+    """
+    names = _Names(place, named)
+    claim = names.relation(goal)
+    origins = {names.relation(each): each for each in facts}
+    origins |= {names.relation(each.relation): each.relation for each in place.plain.hypotheses}
+    hypotheses = _connected(claim, list(origins))
+    statement = Statement(frozenset(), hypotheses, (claim,))
+    is_integer = place.context.scope.is_integer
+    integers = {n for n in statement.variables if is_integer(names.values.get(n, variable(n)))}
+    workspace, memory = place.context.workspace, place.run.memory
+    for wanted in dict.fromkeys([statement._replace(integers=frozenset(integers)), statement]):
+        if wanted not in memory:
+            memory[wanted] = Context.of(wanted, workspace)
+        if isinstance(context := memory[wanted], Context):
+            if known := scalar(place, context, claim):
+                with suppress(Stuck, KernelError):
+                    memory[wanted] = _recorded(wanted, context, known)
+            elif context.samples.count:
+                return None
+        if isinstance(step := memory[wanted], Step):
+            at = {n: v for n, v in names.values.items() if n in step.statement.variables}
+            assumed = [origins[each] for each in step.statement.hypotheses]
+            return using(place.context, step.label, at, (), goal), assumed
+    return None
+
+
+def _connected(claim: Relation, relations: list[Relation]) -> tuple[Relation, ...]:
+    reached = claim.variables
+    while more := [r for r in relations if r.variables & reached and r.variables - reached]:
+        reached = reached.union(*[each.variables for each in more])
+    return tuple(each for each in relations if each.variables & reached)
+
+
+def _recorded(statement: Statement, context: Context, known: Known) -> Step:
+    """As a step of its own, without the hypotheses that it has no use for."""
+    workspace = context.workspace
+    label = next(n for k in range(1, 10**6) if (n := f"scalar-{k}") not in workspace.book)
+    step = step_of(label, statement, context, [known])
+
+    def support(each: Step) -> set[str]:
+        checker = Checker(workspace.algebra.theory, workspace.clock)
+        checker.book = {name: entry for name, entry in workspace.book.items() if name != label}
+        return {name.split(".")[0] for names in checker.add(each).values() for name in names}
+
+    used = support(step)
+    kept = {f"h{k}": each for k, each in enumerate(statement.hypotheses, 1) if f"h{k}" in used}
+    labels = {old: f"h{k}" for k, old in enumerate(kept, 1)}
+    short = statement._replace(hypotheses=tuple(kept.values()))
+    short = short._replace(integers=short.integers & short.variables)
+    with suppress(KernelError):
+        support(trimmed := Step(label, short, _relabelled(step.proof, labels)))
+        step = trimmed
+    workspace.book[label] = entry_of(step, workspace.book, workspace.algebra.theory)
+    workspace.lemmas[label] = step
+    return step
+
+
+def _relabelled(block: Block, labels: dict[str, str]) -> Block:
+    def new(label: str) -> str:
+        head, dot, rest = label.partition(".")
+        return labels.get(head, head) + dot + rest
+
+    def lines() -> Iterator[Line]:
+        for label, claim, rule in block:
+            if isinstance(rule, Combine):
+                rule = Combine(tuple(p._replace(of=tuple(map(new, p.of))) for p in rule.products))
+            elif isinstance(rule, Rewrite):
+                rule = Rewrite(tuple(map(new, rule.by)), rule.of and new(rule.of))
+            inner = {name: _relabelled(each, labels) for name, each in blocks(rule).items()}
+            yield Line(label, claim, rule._replace(**inner))  # type: ignore[arg-type]
+
+    return tuple(lines())
+
+
+def from_facts(
+    place: Place, goal: Relation, facts: Sequence[Known], named: Sequence[Term] = ()
+) -> Known:
+    """Raises `Stuck` unless the scalar prover gets the goal from these facts."""
+    if known := combination(place.context, goal, facts):
+        return known
+    by_relation = {each.relation: each for each in [*place.plain.hypotheses, *facts]}
+    if (found := as_lemma(place, goal, [each.relation for each in facts], named)) is None:
+        raise Stuck(goal)
+    known, assumed = found
+    return Known(goal, known.how, place.context, tuple(by_relation[each] for each in assumed))

@@ -1,0 +1,301 @@
+"""Ways to reduce a goal with opaque terms. Each returns a proof, or None, or raises `Stuck`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ...kernel.calculus import summand
+from ...kernel.errors import KernelError
+from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, number, variable
+from ..known import Known, part, positive, restated, summed
+from ..laurent import divisors_of
+from ..linear import combination
+from ..polynomials import (
+    canonical,
+    coefficients,
+    constant,
+    is_zero,
+    tidy,
+)
+from ..workspace import Stuck
+from . import induction
+from .forms import (
+    as_sequence,
+    at,
+    balanced,
+    combined,
+    factors,
+    form,
+    is_leaf,
+    is_plain,
+    leaves,
+    neat,
+    opaque_atoms,
+    plus,
+    span_of,
+    unknowns,
+)
+from .gathering import about, hypotheses
+from .linearity import summation
+from .place import Lead, Place, at_least
+from .scalars import as_lemma, from_facts
+
+
+def _op(goal: Relation) -> str:
+    """As it stands between the gap and 0."""
+    return goal.op.replace("<", ">")
+
+
+def _written(goal: Relation, atom: Term) -> Term:
+    return next(
+        (
+            each
+            for each in goal.gap.subterms()
+            if each.args and each.op == atom.op and canonical(each) == atom
+        ),
+        atom,
+    )
+
+
+def termwise(place: Place, goal: Relation, dividing: bool = False) -> Known | None:
+    """All sums run over one range. What stands beside them is shared among the terms.
+
+    It must be a multiple of their number, unless `dividing`.
+    """
+    sums = [each for each in opaque_atoms(goal.gap) if each.op == "sum"]
+    if not sums or len(set(map(span_of, sums))) > 1:
+        return None
+    span = span_of(sums[0])
+    inner, index = place.inside(span)
+
+    def each_term(target: Relation) -> Known:
+        if (
+            known := inner.prove(target, aside=place.run.level == 0 or not leaves(target.gap))
+        ) is None:
+            if place.run.level:
+                place.run.blame(goal, f"the comparison of the terms at {index}, {target}", 0)
+            raise Stuck(target)
+        return known
+
+    if all(summand(side, index, *span) is not None for side in goal[::2]):
+        return summation(place, span, goal, each_term)
+    pieces, rest = [], goal.gap
+    for each in dict.fromkeys(map(canonical, sums)):
+        row = coefficients(rest, each)
+        if len(row) == 2 and not any(atom.op == "sum" for atom in opaque_atoms(row[1])):
+            pieces.append((row[1], span.over(index, _written(goal, each).body_at(index))))
+            rest = row[0]
+    if not pieces or any(atom.op == "sum" for atom in opaque_atoms(rest)):
+        return None
+    if not is_zero(rest):
+        share = tidy(rest / span.length) if constant(span.length) not in (0, 1) else None
+        if share is None or not (place.seems(span.proper) and place.has_values(share)):
+            return None
+        if dividing == (divisors_of(share)[1] == divisors_of(rest)[1]):
+            return None
+        place.define(share)
+        pieces.append((share, span.length))
+    known = summation(place, span, balanced(pieces, _op(goal)), each_term)
+    return summed(place.context, goal, [part(ONE, known)])
+
+
+def with_a_hypothesis(place: Place, goal: Relation) -> Known | None:
+    """Termwise, once a hypothesis on a sum has taken the place of the plain part."""
+    rest = form(goal.gap).get(ONE)
+    spans = {span_of(each) for each in opaque_atoms(goal.gap) if each.op == "sum"}
+    for lead in hypotheses(place) if rest and len(spans) == 1 else ():
+        gap, is_equation = lead.relation.gap, lead.relation.op == "="
+        own = form(gap).get(ONE)
+        if own and {span_of(a) if a.op == "sum" else None for a in opaque_atoms(gap)} == spans:
+            weight = tidy((rest or ZERO) / own)
+            if place.has_values(weight) and (
+                is_equation or (goal.op != "=" and place.side(weight) > 0)
+            ):
+                with suppress(Stuck):
+                    if known := termwise(place, Relation(goal.gap - weight * gap, _op(goal), ZERO)):
+                        needs = [] if is_equation else [place.need(at_least(weight, 1))]
+                        parts = [part(ONE, known), part(weight, lead.force(place.run))]
+                        return summed(place.context, goal, parts, needs)
+    return None
+
+
+def scaled(place: Place, goal: Relation, factor: Term, claim: Relation, aside: bool) -> Known:
+    """The goal's gap is a positive factor times that of the claim."""
+    sign = place.need(positive(factor, True))
+    return summed(place.context, goal, [part(factor, place.need(claim, aside))], [sign])
+
+
+def cleared(place: Place, goal: Relation, aside: bool) -> Known | None:
+    """Multiplies by a sum that divides a term of the goal."""
+    for each in unknowns(goal.gap):
+        for base, power in factors(each).items():
+            has_sum = any(atom.op in RANGED for atom in opaque_atoms(base))
+            if power < 0 and has_sum and base.op in (*RANGED, "add"):
+                pieces = [(weight, tidy(key * base)) for key, weight in form(goal.gap).items()]
+                return scaled(place, goal, ONE / base, balanced(pieces, _op(goal)), aside)
+    return None
+
+
+def from_every_part(place: Place, goal: Relation, aside: bool) -> Known | None:
+    """A maximum is below what each of its parts is below. So for minima, abs and series."""
+    for atom, weight in form(goal.gap).items():
+        name = atom.name if atom.op == "call" else atom.op
+        sides = {"maximum": -1, "max": -1, "abs": -1, "minimum": 1, "min": 1, "series": 0}
+        if name not in sides or is_leaf(atom) or not (side := place.side(weight)):
+            continue
+        if sides[name] not in (0, side) or not place.seems(at_least(weight, side, True)):
+            continue
+        atom, strict = _written(goal, atom), 0 not in goal.signs
+        others = [
+            (-value / weight, key)
+            for key, value in form(goal.gap).items()
+            if key != canonical(atom)
+        ]
+        bound = combined(others)
+        if canonical(atom) in map(canonical, opaque_atoms(bound)) or (name == "series" and strict):
+            continue
+        claim = Relation(atom, (">" if side > 0 else "<") + ("" if strict else "="), bound)
+        with suppress(Stuck):
+            known = _each_part(place, claim, aside)
+            factor = tidy(weight * number(side))
+            if constant(factor) == 1:
+                return restated(place.context, known, goal)
+            return summed(
+                place.context, goal, [part(factor, known)], [place.need(positive(factor, True))]
+            )
+    return None
+
+
+def _each_part(place: Place, claim: Relation, aside: bool) -> Known:
+    atom, op, bound = claim
+    if atom.op == "call":
+        values = atom.args if atom.name != "abs" else (atom.args[0], -atom.args[0])
+        facts = [place.need(Relation(each, op, bound), aside) for each in values]
+        facts = [
+            restated(place.context, k, Relation(v, op, bound))
+            for k, v in zip(facts, values, strict=True)
+        ]
+        return from_facts(place, claim, facts, [*atom.args, bound])
+    start, sequence = atom.args[0], as_sequence(atom)
+    if atom.op == "series":
+        name, values_at = "series-upper" if "<" in op else "series-lower", {"n": start}
+    else:
+        name, values_at = f"{atom.op}-{'' if '=' in op else 'strict-'}bound", {"b": atom.args[1]}
+    return place.use(name, claim, aside, a=start, f=sequence, x=bound, **values_at)
+
+
+def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | None:
+    """The scalar prover, with a variable for each opaque atom."""
+    leads = [each for each in leads if not each.is_multiple]
+    for lead in _connected(goal, leads):
+        if lead.guess:
+            with suppress(Stuck):
+                lead.force(place.run)
+    plain = {each.relation: Lead.of(each) for each in place.plain.hypotheses}
+    for _ in range(3):
+        usable = {
+            each.relation: each
+            for each in _connected(goal, [e for e in leads if e.is_open(place.run)])
+        }
+        if not usable and is_plain(goal):
+            return None
+        if (found := as_lemma(place, goal, list(usable))) is None:
+            return None
+        known, assumed = found
+        with suppress(Stuck):
+            needs = [(plain | usable)[each].force(place.run) for each in assumed]
+            facts = [*needs, *place.plain.hypotheses]
+            return combination(place.context, goal, facts) or replace(known, needs=tuple(needs))
+    return None
+
+
+def _connected(goal: Relation, leads: Sequence[Lead]) -> list[Lead]:
+    """Without the leads that have an atom which nothing else speaks of."""
+    atoms = {lead: set(map(canonical, opaque_atoms(lead.relation.gap))) for lead in leads}
+    own = set(map(canonical, opaque_atoms(goal.gap)))
+    while True:
+        uses = Counter(atom for each in atoms.values() for atom in each)
+        lone = {atom for atom, count in uses.items() if count == 1} - own
+        idle = [e for e in atoms if any(a in form(e.relation.gap) for a in atoms[e] & lone)]
+        if not idle:
+            return list(atoms)
+        atoms = {lead: each for lead, each in atoms.items() if lead not in idle}
+
+
+def by_induction(place: Place, goal: Relation) -> Known | None:
+    rigid = place.context.scope.algebra.theory.rigid
+    for name in induction.counters(place, goal)[: 1 + place.run.level]:
+        for start in induction.starts(place, goal, name):
+            with suppress(Stuck, KernelError):
+                if name not in rigid:
+                    return induction.induct(place, goal, name, start)
+                moving = goal.substitute({name: (counter := variable("?counter"))})
+                return induction.induct_on_term(place, moving, variable(name), start, counter)
+    return None
+
+
+def by_potential(place: Place, goal: Relation) -> Known | None:
+    """Induction on a stronger claim, which keeps the last term of a sum that almost telescopes."""
+    for whole, weight in form(goal.gap).items():
+        if whole.op != "sum" or not (side := place.side(weight)) or not leaves(whole):
+            continue
+        span = span_of(whole)
+        inner, index = place.inside(span)
+        scale = tidy(weight * number(side))
+        pieces = [(value / scale, key) for key, value in form(goal.gap).items()]
+        for last in _last_terms(inner, index, number(side) * whole.body_at(index)):
+            kept = neat(at(last, index, span.end))
+            claim = Relation(combined(pieces), _op(goal), kept)
+            with suppress(Stuck, KernelError):
+                sign = place.need(at_least(kept, 1))
+                place.define(claim.gap)
+                if known := by_induction(place, claim):
+                    needs = [place.need(positive(scale, True))]
+                    return summed(
+                        place.context, goal, [part(scale, known), part(scale, sign)], needs
+                    )
+    return None
+
+
+def _last_terms(inner: Place, index: Term, term: Term) -> Iterator[Term]:
+    """In a lower bound of the term, the part that has the next value of a sequence."""
+    options = [term]
+    for key, weight in form(term).items():
+        for lead in about(inner, key) if key != ONE else ():
+            if own := form(lead.relation.gap).get(key):
+                options.append(term - weight / own * lead.relation.gap)
+    found = []
+    for option in options:
+        values = {canonical(each) for key in unknowns(option) for each in opaque_atoms(key)}
+        later = {
+            canonical(at(each, index, plus(index, 1)))
+            for each in values
+            if index.name in each.variables
+        } & values
+        pieces = [
+            (v, k)
+            for k, v in form(option).items()
+            if later & factors(k).keys() and all(factors(k).get(e, 1) > 0 for e in later)
+        ]
+        if pieces:
+            found.append(combined(pieces))
+    return iter(dict.fromkeys(found))
+
+
+def by_strong_induction(place: Place, goal: Relation) -> Known | None:
+    if goal.is_general or not any(induction.reaches_back(place, each) for each in leaves(goal.gap)):
+        return None
+    for name in induction.counters(place, goal)[:1]:
+        for start in induction.starts(place, goal, name)[:1]:
+            return induction.strongly(place, goal, name, start)
+    return None
+
+
+def by_cases(place: Place, goal: Relation) -> Known | None:
+    """On a condition that a lead needs, and that fails only at some points."""
+    for split in list(place.doubts)[: 2 + place.run.level]:
+        if split.variables & goal.variables:
+            with suppress(Stuck):
+                return induction.cases(place, goal, split)
+    return None
