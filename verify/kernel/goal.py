@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 from .domains import is_integer
 from .errors import Malformed
 from .fields import one_of, record, strings, typed
-from .model import THEORIES
 from .parser import parse_name, parse_sequence_name, parse_statement, parse_term
 from .terms import BINDERS, Relation, Statement, Term, variable
+from .theories import THEORIES
 from .theory import NO_THEORY, Theory
 
 

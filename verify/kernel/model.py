@@ -2,8 +2,10 @@
 
 Fix a two-class gadget with m arms, the numbers delta and eps, a horizon T, a learner, and a start
 state of class rho. M_i is planted at arm i, and M_0 has no planting. Nothing about MDPs is taken on
-trust beyond this file. A certificate can name what stands here, but cannot supply its text.
+trust beyond this file, `last_arm` and `two_sided`.
 """
+
+from collections.abc import Callable, Mapping
 
 from .parser import parse_statement
 from .terms import Statement
@@ -34,55 +36,66 @@ SYMBOLS = {
 }
 INTEGER_SYMBOLS = frozenset(["depth"])
 
-_MODEL = ["0 < delta", "0 <= eps", "delta + eps < 1", "0 <= rho <= 1"]
-_ROUND, _ARM, _HORIZON = "n >= 0", "0 <= i < m", "T >= 0"
+MODEL = ["0 < delta", "0 <= eps", "delta + eps < 1", "0 <= rho <= 1"]
+ROUND, ARM, HORIZON = "n >= 0", "0 <= i < m", "T >= 0"
 _TREE = ["k >= 2", "A_prime >= 2"]
+_INTEGERS = ["i", "n", "m", "T", "rho", "k", "A_prime", "S", "A"]
 
 
-def _clause(claim: str, *guards: str) -> Statement:
-    return parse_statement(["i", "n", "m", "T", "rho", "k", "A_prime"], guards, [claim], SYMBOLS)
+def clauses_in(symbols: Mapping[str, int]) -> Callable[..., Statement]:
+    def clause(claim: str, *guards: str) -> Statement:
+        return parse_statement(_INTEGERS, guards, [claim], symbols)
+
+    return clause
+
+
+_clause = clauses_in(SYMBOLS)
+
+
+def one_step(model: list[str]) -> tuple[Statement, ...]:
+    return (
+        _clause("W(i, n + 1) = delta + (1 - 2*delta)*W(i, n) + eps*Q(i, n)", *model, ARM, ROUND),
+        _clause("Q(i, n) >= 0", *model, ARM, ROUND),
+        _clause("W(i, 0) = rho", *model, ARM),
+        _clause("W0(n + 1) = delta + (1 - 2*delta)*W0(n)", *model, ROUND),
+        _clause("W0(0) = rho", *model),
+    )
 
 
 DEFINITIONS = {
     "difference": (_clause("d(i, n) = W(i, n) - W0(n)"),),
     "reward": (
-        _clause("R(i) = sum(n < T, W(i, n))", _HORIZON),
-        _clause("R0() = sum(n < T, W0(n))", _HORIZON),
+        _clause("R(i) = sum(n < T, W(i, n))", HORIZON),
+        _clause("R0() = sum(n < T, W0(n))", HORIZON),
     ),
     "plays": (
-        _clause("N(i) = sum(n < T, Q(i, n))", _HORIZON),
-        _clause("N0(i) = sum(n < T, Q0(i, n))", _HORIZON),
+        _clause("N(i) = sum(n < T, Q(i, n))", HORIZON),
+        _clause("N0(i) = sum(n < T, Q0(i, n))", HORIZON),
     ),
     "regret": (_clause("regret(i) = T*gain(i) - R(i)"),),
 }
 
 CITED = {
-    "one-step": (
-        _clause("W(i, n + 1) = delta + (1 - 2*delta)*W(i, n) + eps*Q(i, n)", *_MODEL, _ARM, _ROUND),
-        _clause("Q(i, n) >= 0", *_MODEL, _ARM, _ROUND),
-        _clause("W(i, 0) = rho", *_MODEL, _ARM),
-        _clause("W0(n + 1) = delta + (1 - 2*delta)*W0(n)", *_MODEL, _ROUND),
-        _clause("W0(0) = rho", *_MODEL),
-    ),
+    "one-step": one_step(MODEL),
     "disjoint-arms": (
-        _clause("sum(i < m, Q0(i, n)) <= 1 - W0(n)", *_MODEL, "m >= 1", _ROUND),
-        _clause("Q0(i, n) >= 0", *_MODEL, _ARM, _ROUND),
+        _clause("sum(i < m, Q0(i, n)) <= 1 - W0(n)", *MODEL, "m >= 1", ROUND),
+        _clause("Q0(i, n) >= 0", *MODEL, ARM, ROUND),
     ),
     "divergence-decomposition": (
-        _clause("KL(i, n) = kl(delta, delta + eps)*sum(j < n, Q0(i, j))", *_MODEL, _ARM, _ROUND),
+        _clause("KL(i, n) = kl(delta, delta + eps)*sum(j < n, Q0(i, j))", *MODEL, ARM, ROUND),
     ),
     "pinsker": (
-        _clause("F(i) - F0() <= B()*sqrt(KL(i, T)/2)", *_MODEL, _ARM, _HORIZON),
-        _clause("N(i) - N0(i) <= T*sqrt(KL(i, T)/2)", *_MODEL, _ARM, _HORIZON),
+        _clause("F(i) - F0() <= B()*sqrt(KL(i, T)/2)", *MODEL, ARM, HORIZON),
+        _clause("N(i) - N0(i) <= T*sqrt(KL(i, T)/2)", *MODEL, ARM, HORIZON),
     ),
     "change-of-measure": (
         _clause(
             "KL(i, n) >= Q0(i, n)*log(a) + (1 - W0(n) - Q0(i, n))*log(b)"
             " + 1 - a*Q(i, n) - b*(1 - W(i, n) - Q(i, n)) - W(i, n)",
-            *[*_MODEL, _ARM, _ROUND, "a > 0", "b > 0"],
+            *[*MODEL, ARM, ROUND, "a > 0", "b > 0"],
         ),
     ),
-    "stationary-gain": (_clause("gain(i) >= p", *_MODEL, _ARM, "p*delta = (1 - p)*(delta + eps)"),),
+    "stationary-gain": (_clause("gain(i) >= p", *MODEL, ARM, "p*delta = (1 - p)*(delta + eps)"),),
     "tree": (
         _clause("states(k, A_prime) = 2*k", *_TREE),
         _clause("actions(k, A_prime) = 2*A_prime + 1", *_TREE),
@@ -91,7 +104,7 @@ CITED = {
         _clause("k > sum(j < depth(k, A_prime), A_prime^j)", *_TREE),
         _clause(
             "diameter(k, A_prime) <= 2*x + 2*depth(k, A_prime)*y",
-            *[*_MODEL, *_TREE, "x = 1 + (1 - delta)*x", "y = 1 + delta*(x + y)"],
+            *[*MODEL, *_TREE, "x = 1 + (1 - delta)*x", "y = 1 + delta*(x + y)"],
         ),
     ),
 }
@@ -141,6 +154,3 @@ JAO = Theory(
     },
     ("direct", "sharp", "printed"),
 )
-
-# A claim of kind `theorem` that names no theory means the first.
-THEORIES = {"jao": JAO}
