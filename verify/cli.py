@@ -50,7 +50,7 @@ def _report(
             return result.as_json()
         if result.verdict == "error":
             return str(replace(result, message=""))  # which goes to standard error
-        return report.result_line(result) if brief and result else str(result)
+        return report.result_line(result) if brief and result.standing == "proved" else str(result)
 
     seen, parts = [], []
     for result in results:

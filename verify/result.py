@@ -45,6 +45,14 @@ class Result:
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
     hypotheses: tuple[str, ...] = field(default=(), repr=False)  # of an inequality, as read
     conditions: tuple[str, ...] = ()  # what they add by being defined, such as x > 0 for log(x)
+    expected: Verdict = field(default="proved", repr=False)
+
+    @property
+    def standing(self) -> Verdict:
+        """What it counts as in an exit code: a known slip passes only while it is refuted."""
+        if self.expected == "proved" or self.verdict not in ("proved", "refuted"):
+            return self.verdict
+        return "proved" if self.verdict == "refuted" else "refuted"
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -88,6 +96,7 @@ class Result:
             "failed_step": self.failed_step,
             "counterexample": None if point is None else {k: exact_text(point[k]) for k in point},
             "message": self.message,
+            **({} if self.expected == "proved" else {"expect": self.expected}),
         }
 
 
@@ -103,6 +112,6 @@ def _values_json(values: Mapping[str, Value]) -> dict[str, dict[str, str]]:
 
 
 def overall(results: Iterable[Result]) -> Verdict:
-    verdicts = {result.verdict for result in results}
+    verdicts = {result.standing for result in results}
     worst_first: tuple[Verdict, ...] = ("error", "refuted", "undecided")
     return next((verdict for verdict in worst_first if verdict in verdicts), "proved")

@@ -8,17 +8,19 @@ from pathlib import Path
 from ..errors import Drift, InputError
 from ..kernel.checker import Checked, check
 from ..kernel.errors import KernelError, TooLarge
+from ..kernel.goal import authors_facts
 from ..kernel.hypotheses import added_conditions, options_text
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import Relation, Statement
 from ..optimality import optimality_note
+from ..outline.model import GOAL_LABEL
 from ..render.certificate import CertificateEvidence
 from ..result import Result, Step, StepVerdict
 from ..values import Value, value_of
 from .keys import read_file
 
-CLAIM_LABEL = "claim"
+CLAIM_LABEL = GOAL_LABEL
 _TABLE = re.compile(r'"format"\s*:\s*"jao-verify-table"')
 
 
@@ -45,7 +47,7 @@ def proved(name: str, text: str, checked: Checked | None = None) -> Result:
         "proved",
         values=_values(claim),
         steps=shown,
-        cited=tuple(checked.cited),
+        cited=(*checked.cited, *[fact.name for fact in authors_facts(dict(claim))]),
         message=optimality_note(checked) if "value" in claim else "",
         evidence=CertificateEvidence(text, checked),
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, cast
 
 from ..errors import InputError
+from ..outline.placing import Surroundings
 from ..result import Result
 from .keys import Key, at, key_spelling, rational, text, unknown
 
@@ -22,6 +23,7 @@ class Claim(NamedTuple):
     keys: Mapping[str, Any]  # every key of the kind, read; None if it is absent and has no default
     given: frozenset[str]  # the keys that the user wrote
     folder: Path  # paths are relative to it
+    surroundings: Surroundings = Surroundings()  # what its file has to add to an inequality
 
 
 class Kind(Protocol):

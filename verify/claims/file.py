@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..outline.model import Setting
 from ..render.labels import MACROS
 from .claim import KINDS, single_spaced
 from .keys import at, key_spelling, read_toml, unknown
+from .outline_keys import read_setting
 
 MAX_FILE_CHARACTERS = 4_000_000
 
@@ -24,12 +26,14 @@ class Entry(NamedTuple):
 class ClaimsFile(NamedTuple):
     entries: list[Entry]
     notation: dict[str, str]
+    setting: Setting
 
 
 def read_claims_file(path: Path) -> ClaimsFile:
     document = read_toml(path, MAX_FILE_CHARACTERS)
     entries: list[Entry] = []
     notation: dict[str, str] = {}
+    shared: dict[str, object] = {}
     with at(path):
         for spelling, tables in document.items():
             if (kind := key_spelling(spelling)) == "notation":
@@ -38,8 +42,12 @@ def read_claims_file(path: Path) -> ClaimsFile:
                 with at("notation"):
                     notation |= read_notation(tables)
                 continue
+            if kind in ("context", "fact"):
+                if shared.setdefault(kind, tables) is not tables:
+                    raise InputError(f"spell {kind} in one way throughout the file")
+                continue
             if kind not in KINDS:
-                raise unknown("kind of claim", spelling, (*KINDS, "notation"))
+                raise unknown("kind of claim", spelling, (*KINDS, "context", "fact", "notation"))
             for table in tables if isinstance(tables, list) else [tables]:
                 if not isinstance(table, dict):
                     raise InputError(f"write each {kind} as a table, under [[{kind}]]")
@@ -47,7 +55,10 @@ def read_claims_file(path: Path) -> ClaimsFile:
         if not entries:
             raise InputError(f"no claims; add one under [[{']], [['.join(KINDS)}]]")
         _refuse_collisions(entries)
-    return ClaimsFile(entries, notation)
+        setting = read_setting(shared.get("context", {}), shared.get("fact", []))
+        if both := {fact.name for fact in setting.facts} & {entry.name for entry in entries}:
+            raise InputError(f"a fact and a claim are both called {min(both)!r}")
+    return ClaimsFile(entries, notation, setting)
 
 
 def _entry(kind: str, table: dict[str, object], earlier: int) -> Entry:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import Drift, InputError
+from ..outline.model import Setting
 from ..render import macros
 from ..render.labels import BIBLIOGRAPHY, MACROS
 from ..render.style import Style
@@ -116,10 +117,16 @@ def save_one(folder: Path, proof: Proof) -> None:
 
 
 def save_all(
-    folder: Path, proofs: Sequence[Proof], names: Collection[str], outdated: Collection[str]
+    folder: Path,
+    proofs: Sequence[Proof],
+    names: Collection[str],
+    outdated: Collection[str],
+    setting: Setting,
 ) -> None:
     """Stores the proofs and the shared files, all or none. The caller holds the lock."""
-    bibliography = store.stamped(folder / BIBLIOGRAPHY, macros.bibliography(), "")
+    bibliography = store.stamped(
+        folder / BIBLIOGRAPHY, macros.bibliography(), store.setting_source(setting)
+    )
     files = _changes({folder / BIBLIOGRAPHY: bibliography})
     for proof in proofs:
         files |= _claim_changes(folder, proof)
@@ -152,7 +159,6 @@ def confirm_shared(claims_file: Path, folder: Path, results: Sequence[Result]) -
     stored = {each.name: store.stored_text(folder / f"{each.name}.json") for each in results}
     _refuse_orphans(claims_file, folder, stored)
     store.confirm_stamp(path := folder / MACROS, store.macros_source(stored), "a claim")
-    store.confirm_stamp(folder / BIBLIOGRAPHY, "", "a claim")
     found = set(macros.definitions_in(store.stored_text(path)))
     supported = {name: macros.supported_by(name, text) for name, text in stored.items()}
     if wrong := found.difference(*supported.values()):

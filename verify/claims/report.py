@@ -15,8 +15,14 @@ _JUNIT_TAGS = {"refuted": "failure", "undecided": "failure", "error": "error"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def _verdict(result: Result) -> str:
+    if result.standing == result.verdict:
+        return result.verdict
+    return "proved, but expected to be refuted" if result else "refuted, as expected"
+
+
 def result_text(result: Result) -> str:
-    lines = [f"{result.name} ({result.kind}): {result.verdict}"]
+    lines = [f"{result.name} ({result.kind}): {_verdict(result)}"]
     lines += [f"  if  {each}" for each in [*result.hypotheses, *_conditions(result)]]
     label_width = max((len(step.label) for step in result.steps), default=0)
     verdict_width = max((len(step.verdict) for step in result.steps), default=0)
@@ -33,7 +39,7 @@ def result_line(result: Result) -> str:
     """A proved claim in one line, without its steps and the regret of each planting."""
     names = [name for name in result.values if not name.startswith("regret[")]
     parts = [
-        f"{result.name} ({result.kind}): {result.verdict}",
+        f"{result.name} ({result.kind}): {_verdict(result)}",
         *[f"assumes {each}" for each in _conditions(result)],
         ", ".join(f"{name} = {_brief(result.values[name])}" for name in names),
         *result.message.splitlines(),
@@ -61,7 +67,7 @@ def results_json(results: Sequence[Result], claims: Sequence[object]) -> str:
 
 
 def tally(results: Sequence[Result]) -> str:
-    verdicts = [result.verdict for result in results]
+    verdicts = [_verdict(result).replace(",", "") for result in results]
     return ", ".join(f"{verdicts.count(each)} {each}" for each in dict.fromkeys(verdicts))
 
 
@@ -69,17 +75,18 @@ def junit_xml(results: Sequence[Result], source: str) -> bytes:
     """An undecided claim is a failure, since CI shows a skipped test as a success."""
     from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-    tags = [_JUNIT_TAGS.get(result.verdict) for result in results]
+    tags = [_JUNIT_TAGS.get(result.standing) for result in results]
     counts = {"tests": len(tags), "failures": tags.count("failure"), "errors": tags.count("error")}
     root = Element("testsuites", name="jao-verify")
     suite = SubElement(root, "testsuite", {k: str(n) for k, n in counts.items()}, name=source)
     for result, tag in zip(results, tags, strict=True):
         case = SubElement(suite, "testcase", classname=result.kind, name=result.name)
         if tag is not None:
-            problem = SubElement(case, tag, type=result.verdict, message=result.message)
+            message = result.message or _verdict(result)
+            problem = SubElement(case, tag, type=result.verdict, message=message)
             # Some viewers show this text and not the message.
             problem.text = result.message if tag == "error" else result_text(result)
-        elif result.hypotheses:
+        elif result.hypotheses or not result:
             SubElement(case, "system-out").text = result_text(result)
     indent(root)
     return _NOT_XML.sub("\ufffd", tostring(root, "unicode")).encode()

@@ -1,7 +1,7 @@
 """Runs claims, and keeps their files in step with them."""
 
 from collections.abc import Generator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,19 +9,22 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import Drift, InputError, cause_of
 from ..kernel.errors import KernelError
+from ..outline.model import Setting
 from ..render.certificate import CertificateEvidence
 from ..render.labels import MACROS
 from ..render.style import Style
-from ..result import Result, failed
+from ..result import Result, failed, overall
 from . import store
 from .certificates import check_file
-from .claim import Claim, kind_module, read_claim, seconds
+from .claim import TIMEOUT, Claim, kind_module, read_claim, seconds
 from .file import ClaimsFile, Entry, read_claims_file
 from .keys import at
-from .workers import in_parallel, read_jobs
+from .plan import Plan, Task
+from .workers import in_turn, read_jobs
 from .writing import locked
 
 if TYPE_CHECKING:
+    from ..outline.examples import Found
     from .folder import Proof  # it loads the typesetter, which `check` does without
 
 _SHARED = ("shared files", "files")  # the name and kind of a result that is no claim's
@@ -46,7 +49,9 @@ def run_claim(kind: str, written: Mapping[str, object], out: Path | None = None)
     try:
         claim = read_claim(kind, written)
         name = claim.name
-        if out is None:
+        if claim.keys.get("uses"):
+            raise InputError("uses: only a claim in a claims file can use another")
+        if out is None or _is_slip(claim):
             return kind_module(kind).solve(claim)
         from .folder import save_one
 
@@ -108,16 +113,29 @@ def _frozen(claim: Claim, out: Path, style: Style) -> Result:
     return result
 
 
-def _attempt(entry: Entry, folder: Path, options: Options) -> _Outcome:
+def _is_slip(claim: Claim) -> bool:
+    """It has no files, so even a frozen run finds its counterexample again."""
+    return claim.keys.get("expect") == "refuted"
+
+
+def _attempt(task: Task, folder: Path, options: Options) -> _Outcome:
     """All the work on one claim, but for writing."""
-    outdated = False
+    entry, outdated = task.entry, False
     try:
         claim = read_claim(entry.kind, entry.written, folder)
+        claim = claim._replace(surroundings=task.surroundings)
+        if task.fault:
+            raise InputError(task.fault)
+        if task.waits_for:
+            message = f"it waits for {task.waits_for}"
+            return _Outcome(
+                Result(claim.name, claim.kind, "undecided", message=message), None, True
+            )
         if options.timeout and "timeout" in claim.keys.keys() - claim.given:
             claim = claim._replace(keys={**claim.keys, "timeout": options.timeout})
         solve, style = kind_module(claim.kind).solve, Style(claim.name, options.notation)
-        if options.out is None:
-            return _Outcome(solve(claim))
+        if options.out is None or _is_slip(claim):
+            return _Outcome(solve(claim), outdated=True)
         if options.frozen:
             return _Outcome(_frozen(claim, options.out, style))
         restored = _restored(claim, options.out)
@@ -155,19 +173,42 @@ def run_file(path: Path, options: Options, jobs: object = 1) -> Generator[Result
     work = partial(_attempt, folder=path.parent, options=options)
     outcomes: list[_Outcome] = []
     faults: list[Result] = []
+    with at(path):
+        plan = Plan(claims, _setting_examples(claims.setting, options))
+    arriving = in_turn(
+        work,
+        plan.task,
+        len(claims.entries),
+        workers,
+        lambda task, cause: _failed(task.entry, cause),
+    )
     try:
-        with closing(in_parallel(work, claims.entries, workers, _failed)) as arriving:
+        with closing(arriving):
             for outcome, entry in zip(arriving, claims.entries, strict=True):
                 outcomes.append(_storable(outcome, entry, out))
                 result, place = outcomes[-1].result, f"{path}: {entry.kind} {entry.name!r}"
-                yield result if result else replace(result, message=f"{place}: {result.message}")
+                is_plain = result or result.standing == "proved"
+                yield result if is_plain else replace(result, message=f"{place}: {result.message}")
     finally:
         # An interrupted run, too, keeps the proofs that it found.
         if out is not None and not options.frozen:
             faults = _save(path, claims, out, outcomes)
-    if out is not None and options.frozen and all(outcome.result for outcome in outcomes):
-        faults = _confirm(path, out, [outcome.result for outcome in outcomes])
+    if out is not None and options.frozen and overall(each.result for each in outcomes) == "proved":
+        faults = _confirm(path, claims, out, [each.result for each in outcomes if each.result])
     yield from faults
+
+
+def _setting_examples(setting: Setting, options: Options) -> "Found":
+    """Refuses contradictory facts, unless the folder shows that a run has been through them."""
+    if options.frozen or not (setting.assume or setting.facts):
+        return {}
+    if options.out is not None:
+        with suppress(Drift):
+            store.confirm_setting(options.out, setting)
+            return {}
+    from .outlined import setting_examples
+
+    return setting_examples(setting, float(seconds(options.timeout or TIMEOUT.default)))
 
 
 def _save(path: Path, claims: ClaimsFile, out: Path, outcomes: Sequence[_Outcome]) -> list[Result]:
@@ -182,17 +223,21 @@ def _save(path: Path, claims: ClaimsFile, out: Path, outcomes: Sequence[_Outcome
                 # As text, since nan differs from itself.
                 if path.is_file() and repr(read_claims_file(path)) != repr(claims):
                     raise InputError(f"{path} changed during the run; run it again")
-                save_all(out, proofs, [entry.name for entry in claims.entries], outdated)
+                save_all(
+                    out, proofs, [entry.name for entry in claims.entries], outdated, claims.setting
+                )
     except Exception as error:
         return [failed(*_SHARED, f"{out} is not up to date: {cause_of(error)}")]
     return []
 
 
-def _confirm(path: Path, out: Path, results: Sequence[Result]) -> list[Result]:
+def _confirm(path: Path, claims: ClaimsFile, out: Path, results: Sequence[Result]) -> list[Result]:
     from .folder import confirm_shared
 
     try:
-        confirm_shared(path, out, results)
+        if results or (out / MACROS).exists():
+            confirm_shared(path, out, results)
+            store.confirm_setting(out, claims.setting)
     except Drift as drift:
         return [Result(*_SHARED, "refuted", message=f"drift: {drift}")]
     except Exception as error:

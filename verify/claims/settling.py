@@ -145,10 +145,15 @@ def contradictory(found: Contradiction) -> InputError:
 
 
 def certified(
-    name: str, asked: Mapping[str, object], proof: Proof, clock: Clock, extra: Sequence[Step] = ()
+    name: str,
+    asked: Mapping[str, object],
+    proof: Proof,
+    clock: Clock,
+    extra: Sequence[Step] = (),
+    outline: object = None,
 ) -> Result | Open:
     point, ties, roots = proof.example
-    text = certificate_text(asked, point, [*ties, *extra, *proof.steps], roots)
+    text = certificate_text(asked, point, [*ties, *extra, *proof.steps], roots, outline)
     try:
         with clock.extended(_GRACE_SECONDS).running():
             return proved(name, text, check(text, TimedBudget))

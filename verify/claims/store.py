@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import Drift, InputError
+from ..outline.model import Setting
+from ..render.labels import BIBLIOGRAPHY
 from ..render.style import Style
 from .keys import read_file
 from .writing import foreign, is_vacant
@@ -107,6 +109,18 @@ def claim_source(stored_json: str, style: Style) -> str:
 def macros_source(stored_jsons: Mapping[str, str]) -> str:
     names = sorted(stored_jsons)
     return json.dumps(names) + "".join(stored_jsons[name] for name in names)
+
+
+def setting_source(setting: Setting) -> str:
+    """The context and the facts as read. The bibliography's stamp has them, used or not."""
+    if not (setting.assume or setting.facts):
+        return ""
+    statement, names = setting.statement, [(each.name, each.prose) for each in setting.facts]
+    return json.dumps([sorted(statement.integers), list(map(str, statement.hypotheses)), names])
+
+
+def confirm_setting(folder: Path, setting: Setting) -> None:
+    confirm_stamp(folder / BIBLIOGRAPHY, setting_source(setting), "the context or a fact")
 
 
 def confirm_claim_files(folder: Path, stored_json: str, style: Style) -> None:

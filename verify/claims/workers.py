@@ -1,11 +1,11 @@
 """Spreads work over processes. They only compute; the process that started them stores."""
 
 import os
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from signal import SIG_IGN, SIGINT, signal
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from .keys import at, integer
 
@@ -29,32 +29,51 @@ def in_parallel(
     failed: Callable[[Item, str], Answer],
 ) -> Generator[Answer, None, None]:
     """The answers in order. `failed` gives that of an item whose process dies, from the cause."""
-    if min(jobs, len(items)) <= 1:
-        yield from map(work, items)
+    return in_turn(work, lambda position, _: items[position], len(items), jobs, failed)
+
+
+def in_turn(
+    work: Callable[[Item], Answer],
+    item_at: Callable[[int, Mapping[int, Answer]], Item | None],
+    count: int,
+    jobs: int,
+    failed: Callable[[Item, str], Answer],
+) -> Generator[Answer, None, None]:
+    """Likewise, where an item is made from earlier answers. Until they are there, it is None."""
+    answers: dict[int, Answer] = {}
+    done = 0
+    if min(jobs, count) <= 1:
+        for position in range(count):
+            answers[position] = work(cast(Item, item_at(position, answers)))
+            yield answers[position]
         return
     from concurrent.futures import BrokenExecutor
 
-    done = 0
-    while done < len(items):
+    while done < count:
         try:
-            with closing(_pooled(work, items[done:], jobs)) as answers:
-                for answer in answers:
+            with closing(_pooled(work, item_at, range(done, count), jobs, answers)) as arriving:
+                for answer in arriving:
                     done += 1
                     yield answer
         except BrokenExecutor:
             # One death ends the whole pool. Only a try on its own shows whether this item did it.
             try:
-                [answer] = _pooled(work, [items[done]], 1)
+                [answer] = _pooled(work, item_at, [done], 1, answers)
             except BrokenExecutor:
-                answer = failed(items[done], _KILLED)
+                answer = answers[done] = failed(cast(Item, item_at(done, answers)), _KILLED)
             done += 1
             yield answer
 
 
 def _pooled(
-    work: Callable[[Item], Answer], items: Sequence[Item], jobs: int
+    work: Callable[[Item], Answer],
+    item_at: Callable[[int, Mapping[int, Answer]], Item | None],
+    positions: Sequence[int],
+    jobs: int,
+    answers: dict[int, Answer],
 ) -> Generator[Answer, None, None]:
     import pickle
+    from concurrent.futures import FIRST_COMPLETED, wait
     from multiprocessing import Pipe
     from tempfile import TemporaryDirectory
 
@@ -64,13 +83,20 @@ def _pooled(
         spool = Path(stack.enter_context(TemporaryDirectory(prefix="jao-verify-")))
         lifeline, _ = map(stack.enter_context, Pipe(duplex=False))
         pool = ProcessPoolExecutor(
-            min(jobs, len(items)), initializer=_start_worker, initargs=(lifeline,)
+            min(jobs, len(positions)), initializer=_start_worker, initargs=(lifeline,)
         )
         finished = False
         stack.callback(lambda: pool.shutdown(kill_workers=not finished))
-        futures = [pool.submit(_answer, work, item, spool / str(k)) for k, item in enumerate(items)]
-        for future in futures:
-            yield pickle.loads(future.result().read_bytes())
+        waiting, running = [each for each in positions if each not in answers], {}
+        for position in positions:
+            while position not in answers:
+                for each in list(waiting):
+                    if (item := item_at(each, answers)) is not None:
+                        running[pool.submit(_answer, work, item, spool / str(each))] = each
+                        waiting.remove(each)
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    answers[running.pop(future)] = pickle.loads(future.result().read_bytes())
+            yield answers[position]
         finished = True
 
 

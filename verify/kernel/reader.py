@@ -49,13 +49,14 @@ def read_certificate(text: str) -> Certificate:
     if not 1 <= (version := typed(data.get("version"), int, "version")) <= VERSION:
         raise Malformed(f"this checker reads versions 1 to {VERSION}, not {version}")
     data.setdefault("roots", [])
-    record(data, "the certificate", ["format", "version", "claim", "example", "roots", "steps"])
+    keys = ["format", "version", "claim", "example", "roots", "steps"]
+    outline = record(data, "the certificate", keys, ["outline"]).get("outline")
     goal, theory = build_goal(data["claim"]), theory_of(data["claim"])
     reader = _Reader(theory.symbols, version)
     example = reader.assignment(data["example"], "example")
     roots = tuple(map(reader.root, typed(data["roots"], list, "roots")))
     steps = tuple(map(reader.step, typed(data["steps"], list, "steps")))
-    return Certificate(data["claim"], goal, example, steps, version, roots, theory)
+    return Certificate(data["claim"], goal, example, steps, version, roots, theory, outline)
 
 
 def _decode(text: str) -> object:

@@ -144,6 +144,7 @@ class Certificate(NamedTuple):
     version: int
     roots: tuple[Root, ...]  # the variables that `example` leaves out
     theory: Theory
+    outline: object = None  # the author's, for printing; no verdict reads it
 
 
 def blocks(rule: Rule) -> dict[str, Block]:

@@ -1,28 +1,35 @@
 """Prove or refute a step from your own paper."""
 
+from dataclasses import replace
+
 from ..claims.certificates import check_stored, proved, with_hypotheses
 from ..claims.claim import TIMEOUT, Claim
-from ..claims.keys import Key, at, text, texts
+from ..claims.keys import Key, at, choice, text, texts
 from ..claims.misreadings import (
     doubtful_name,
     refuse_glued_bases,
     refuse_merged_names,
-    refuse_unclear_signs,
+)
+from ..claims.outline_keys import (
+    ASSUME,
+    DECLARATIONS,
+    PROSE,
+    ROLE,
+    STEPS,
+    USES,
+    assertion_of,
+    read_formulas,
+    refuse_misplaced_names,
 )
 from ..errors import Drift, InputError
 from ..kernel.goal import build_goal
 from ..kernel.hypotheses import plainly_gives
-from ..kernel.parser import parse_chain, parse_name, parse_sequence_name
+from ..kernel.parser import parse_name
 from ..kernel.terms import ZERO, Statement
+from ..outline.model import Outline
+from ..outline.placing import asked_of, confirm_outline, is_alone, record_for
+from ..render.certificate import CertificateEvidence
 from ..result import Result
-
-
-def _names(value: object) -> list[str]:
-    return [parse_name(name) for each in texts(value) for name in each.split(",")]
-
-
-def _sequences(value: object) -> list[str]:
-    return [parse_sequence_name(name.strip()) for each in texts(value) for name in each.split(",")]
 
 
 def _name(value: object) -> str:
@@ -37,39 +44,39 @@ KEYS = (
         required=True,
         positional=True,
     ),
-    Key("assume", "a hypothesis or a definition; may be repeated", texts, [], many=True),
-    Key("integers", "a name that is an integer; may be repeated", _names, [], many=True),
-    Key(
-        "sequences",
-        "a function of integers, such as a(n); may be repeated",
-        _sequences,
-        [],
-        many=True,
-    ),
+    ASSUME,
+    *DECLARATIONS,
     Key("maximize", "a name whose largest provable value is wanted", _name),
     Key("minimize", "a name whose smallest provable value is wanted", _name),
+    USES,
+    STEPS,
+    Key("expect", "refuted makes a known slip pass", choice("proved", "refuted"), "proved"),
+    *PROSE,
+    ROLE,
     TIMEOUT,
 )
 
 
-def _texts(claim: Claim) -> list[str]:
-    return [claim.keys["claim"], *claim.keys["assume"]]
+def _outline(claim: Claim) -> Outline:
+    return claim.surroundings.outline(assertion_of(claim.name, claim.keys))
 
 
-def _asked(claim: Claim) -> dict[str, object]:
+def _texts(outline: Outline, name: str) -> list[str]:
+    own, setting = outline.claims[name], outline.setting
+    return [own.claim, *own.assume, *own.steps, *setting.texts(setting.facts)]
+
+
+def _asked(claim: Claim, outline: Outline) -> dict[str, object]:
     """The claim as a certificate records it, but for a value that is still to be found."""
     if claim.keys["maximize"] and claim.keys["minimize"]:
         raise InputError("give maximize or minimize, not both")
-    sequences = claim.keys["sequences"]
-    for key in ("claim", "assume"):
-        for formula in texts(claim.keys[key]):
-            with at(key):
-                parse_chain(formula, None, sequences)
-                refuse_unclear_signs(formula)
-    refuse_merged_names(_texts(claim), sequences)
-    names = ("claim", "assume", "integers", "maximize", "minimize")
-    asked = {"kind": "inequality"} | {k: claim.keys[k] for k in names if claim.keys[k] is not None}
-    return asked | {"sequences": sequences} if sequences else asked
+    sequences = outline.sequences(claim.name)
+    for key in ("claim", "assume", "steps"):
+        read_formulas(key, texts(claim.keys[key]), sequences)
+    refuse_merged_names(_texts(outline, claim.name), sequences)
+    refuse_misplaced_names(outline, claim.name)
+    direction = {key: claim.keys[key] for key in ("maximize", "minimize") if claim.keys[key]}
+    return asked_of(outline, claim.name) | direction
 
 
 def _goal_of(asked: dict[str, object]) -> tuple[list[str], Statement]:
@@ -79,25 +86,47 @@ def _goal_of(asked: dict[str, object]) -> tuple[list[str], Statement]:
 
 
 def solve(claim: Claim) -> Result:
-    from ..claims.inequalities import decide_inequality
-
-    asked = _asked(claim)
-    direction, goal = _goal_of(asked)
-    if direction:
-        goal = goal._replace(hypotheses=goal.hypotheses[:-1])
-    refuse_glued_bases(goal)
-    doubt = doubtful_name(_texts(claim), goal, [claim.keys[key] for key in direction])
+    outline = _outline(claim)
+    asked = _asked(claim, outline)
+    direction, _ = _goal_of(asked)
+    whole = outline.statement(claim.name, outline.setting.facts)
+    whole = whole._replace(claims=whole.claims + outline.relations(claim.name, claim.keys["steps"]))
+    refuse_glued_bases(whole)
+    doubt = doubtful_name(_texts(outline, claim.name), whole, [claim.keys[k] for k in direction])
     # A proof for every value of a name covers the value that was meant; no other answer does.
     if doubt and direction:
         raise InputError(doubt)
-    result = decide_inequality(claim.name, asked, float(claim.keys["timeout"]))
+    result = _decide(claim, outline, asked, direction)
     if doubt and not result:
         raise InputError(doubt)
-    return result or with_hypotheses(result, goal)
+    result = result or with_hypotheses(result, outline.statement(claim.name))
+    return replace(result, expected=claim.keys["expect"])
+
+
+def _decide(
+    claim: Claim, outline: Outline, asked: dict[str, object], direction: list[str]
+) -> Result:
+    own, seconds = outline.claims[claim.name], float(claim.keys["timeout"])
+    if not (direction or is_alone(outline, claim.name)):
+        from ..claims.outlined import decide_in_outline
+
+        return decide_in_outline(own, claim.surroundings, seconds)
+    if own.steps or outline.lemmas(claim.name):
+        raise InputError(f"{direction[0]}: it can use facts, but neither steps nor other claims")
+    from ..claims.inequalities import decide_inequality
+    from ..prover.writer import certificate_text
+
+    result = decide_inequality(claim.name, asked, seconds)
+    if isinstance(result.evidence, CertificateEvidence):
+        found = result.evidence.checked.certificate
+        if (record := record_for(outline, claim.name, found.claim)) is not None:
+            text = certificate_text(found.claim, found.example, found.steps, found.roots, record)
+            return proved(claim.name, text)
+    return result
 
 
 def restore(claim: Claim, stored: str) -> Result:
-    asked = _asked(claim)
+    asked = _asked(claim, outline := _outline(claim))
     with at("claim"):
         wanted = _goal_of(asked)
     checked = check_stored(stored)
@@ -107,4 +136,5 @@ def restore(claim: Claim, stored: str) -> Result:
     for extra in goal.hypotheses[len(stated.hypotheses) :]:
         if not plainly_gives(stated, extra):
             raise Drift(f"is of format version 1, and proves the claim only where {extra}")
+    confirm_outline(outline, claim.name, checked)
     return proved(claim.name, stored, checked)

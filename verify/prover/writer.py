@@ -17,6 +17,7 @@ def certificate_text(
     example: Mapping[str, Term],
     steps: Sequence[Step],
     roots: Sequence[Root] = (),
+    outline: object = None,
 ) -> str:
     point = _assignment(dict(sorted(example.items())))
     head = {"format": FORMAT, "version": VERSION, "claim": claim, "example": point}
@@ -24,6 +25,8 @@ def certificate_text(
         head["roots"] = [
             root._asdict() | {"low": str(root.low), "high": str(root.high)} for root in roots
         ]
+    if outline is not None:
+        head["outline"] = outline
     fields = "".join(f" {_json(key)}: {_json(value)},\n" for key, value in head.items())
     body = ",\n".join(_StepWriter(step).text() for step in steps)
     return f'{{\n{fields} "steps": [\n{body}\n ]\n}}\n'

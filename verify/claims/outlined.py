@@ -1,0 +1,211 @@
+"""Decides an inequality that has a context, facts, `uses` or `steps`."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ..errors import InputError
+from ..kernel.terms import Relation, Statement
+from ..outline.examples import Found, example_for, moved_roots
+from ..outline.labels import relabelled
+from ..outline.model import GOAL_LABEL, Assertion, Outline, Setting, label_of
+from ..outline.parts import connected, names_of
+from ..outline.placing import Surroundings, asked_of, record_for
+from ..outline.proving import Attempt, enter
+from ..outline.trimming import statement_of
+from ..prover.confirming import Counterexample, Doubt, Example
+from ..prover.contradictions import Contradiction
+from ..prover.decide import Open
+from ..prover.first_look import first_look
+from ..prover.sequences.hunting import Hunt
+from ..prover.sequences.instances import has_indices
+from ..prover.shrinking import simplest
+from ..prover.steps import Draft, searching
+from ..prover.workspace import Clock, OutOfTime
+from ..result import Result, Step
+from .certificates import link_of
+from .refutations import doubt_text, refuted
+from .settling import Proof, certified, oversized, settle
+
+# For each turn: the part of the time left that goes to the hunt for a counterexample, and then
+# the part of the whole timeout that the prover gets for each statement that is put to it.
+_SHARES = ((1 / 10, 1 / 12), (1 / 6, 1 / 5), (1 / 3, 1 / 2), (1 / 2, 0), (1, 0))
+_TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
+
+
+def setting_examples(setting: Setting, seconds: float) -> Found:
+    """Raises `InputError` if no point meets the context and the facts."""
+    found: Found = {}
+    with searching():
+        outcome = example_for(setting.statement, found, Clock(seconds))
+    if isinstance(outcome, Contradiction):
+        raise _contradictory(Outline(setting, {"": Assertion("", "0 = 0")}), "", outcome)
+    return found
+
+
+def _contradictory(outline: Outline, name: str, found: Contradiction) -> InputError:
+    places = {f"fact {fact.name!r}": fact.claim for fact in outline.setting.facts}
+    places = {"context": outline.setting.assume, **places, "assume": outline.claims[name].assume}
+    stated = {place: outline.relations(name, texts) for place, texts in places.items()}
+    place = next((each for each in reversed(stated) if found.hypothesis in stated[each]), "assume")
+    names = names_of([found.hypothesis])
+    others = [each for each in stated if each != place and names & names_of(stated[each])]
+    given = f", given the rest (see {', '.join(others)})" if others else ", given the others"
+    return InputError(
+        f"{place}: the hypotheses are contradictory: {found.hypothesis} is impossible"
+        f"{given if found.needs_others else ''}"
+    )
+
+
+def decide_in_outline(own: Assertion, surroundings: Surroundings, seconds: float) -> Result:
+    with searching():
+        decision = _Decision(own, surroundings, seconds)
+        with suppress(OutOfTime), decision.clock.running():
+            if (result := decision.result()) is not None:
+                return result
+        return decision.undecided()
+
+
+class _Decision:
+    def __init__(self, own: Assertion, surroundings: Surroundings, seconds: float) -> None:
+        self.name, self.seconds, self.clock = own.name, seconds, Clock(seconds)
+        self.outline, self.examples = surroundings.outline(own), dict(surroundings.examples)
+        self.draft = Draft(False, self.clock)
+        enter(self.draft, [step for each in surroundings.lemmas.values() for step in each.steps])
+        self.goal = self.outline.statement(own.name)
+        self.attempt = Attempt(self.outline, own.name, self.draft)
+        stated, facts = tuple(self.attempt.stated), self.outline.setting.facts
+        self.whole = self.outline.statement(own.name, facts)._replace(claims=stated)
+        self.hunt = _Hunt(self.whole, self.clock)
+        self.narrow_hunt = _Hunt(self.goal._replace(claims=stated), self.clock)
+        self.example: Example | None = None
+        self.cause = ""  # why it stays open, where more is known than that no proof was found
+
+    def result(self) -> Result | None:
+        for turn, (hunting, proving) in enumerate(_SHARES):
+            if found := self.hunt.turn(turn, self.clock.share(hunting)):
+                return self._refuted(found)
+            if not turn and (refusal := oversized(self.whole)):
+                raise refusal
+            if proving and not self.cause:
+                self.example = self.example or self._example()
+                if self.example and self.attempt.advance(proving * self.seconds):
+                    return self._certified(self.example)
+                self._look_with_fewer_facts(turn)
+        return None
+
+    def _example(self) -> Example | None:
+        found = example_for(self.goal, self.examples, self.clock.share(1 / 2))
+        if isinstance(found, Contradiction):
+            raise _contradictory(self.outline, self.name, found)
+        return found
+
+    def _certified(self, example: Example) -> Result | None:
+        own = relabelled(self.attempt.steps(), {label_of(self.name): GOAL_LABEL})
+        asked = asked_of(self.outline, self.name)
+        record = record_for(self.outline, self.name, asked)
+        clock = Clock(_TO_CHECK)
+        result = certified(self.name, asked, Proof(example, own), clock, self.draft.steps, record)
+        if isinstance(result, Open):
+            self.cause = result.left
+            return None
+        return result
+
+    def _look_with_fewer_facts(self, turn: int) -> None:
+        """If it fails under the facts that it rests on, no proof can be found."""
+        if self.narrow_hunt.statement == self.hunt.statement:
+            return
+        if found := self.narrow_hunt.turn(turn, self.clock.share(1 / 8)):
+            failure = self._failure(self.narrow_hunt.statement, found).message
+            cited = self.outline.cited(self.name)
+            left = [
+                repr(fact.name)
+                for fact in self.outline.setting.facts
+                if fact not in cited
+                and set(self.outline.relations(self.name, fact.claim))
+                & set(self.hunt.statement.hypotheses)
+            ]
+            self.cause = (
+                f"it does not follow from what it uses: {failure}. "
+                f"That point is not shown to meet these facts, which it does not use: "
+                f"{', '.join(left)}"
+            )
+
+    def _refuted(self, found: Counterexample) -> Result | None:
+        """The hypotheses that share no name with the claim are met by a point of their own."""
+        part = self.hunt.statement
+        others = [each for each in self.whole.hypotheses if each not in part.hypotheses]
+        rest = statement_of(self.whole.integers, others)
+        more = example_for(rest, self.examples, self.clock.extended(1))
+        if isinstance(more, Contradiction):
+            raise _contradictory(self.outline, self.name, more)
+        if more is None:
+            self.cause = (
+                f"{self._failure(part, found).message}. But no point was found that meets "
+                f"the rest of the context and the facts: {'; '.join(map(str, others))}"
+            )
+            return None
+        roots = moved_roots(found.roots, part, self.whole) + moved_roots(
+            more.roots, rest, self.whole
+        )
+        joined = Counterexample({**found.point, **more.point}, found.violation, tuple(roots))
+        return self._failure(self.whole, joined)
+
+    def _failure(self, statement: Statement, found: Counterexample) -> Result:
+        result = refuted(self.name, statement, found)
+        step = self._step(found.violation.claim)._replace(verdict="refuted")
+        message = step.label + result.message.removeprefix(str(result.failed_step))
+        return replace(result, steps=(step,), failed_step=step.label, message=message)
+
+    def _step(self, relation: Relation) -> Step:
+        if relation in self.goal.claims:
+            return link_of(self.goal, relation, "undecided")
+        steps = [self.outline.relations(self.name, [each]) for each in self._own.steps]
+        position = next(k for k, each in enumerate(steps, 1) if relation in each)
+        return Step(f"step-{position}", "undecided", str(relation))
+
+    @property
+    def _own(self) -> Assertion:
+        return self.outline.claims[self.name]
+
+    def undecided(self) -> Result:
+        attempt, doubt = self.attempt, self.hunt.doubt
+        left = attempt.stated[attempt.done : attempt.done + 1]
+        cause = self.cause or (doubt and doubt_text(doubt))
+        if not (cause or self.example):
+            cause, left = "whether any point meets the hypotheses", []
+        if not cause:
+            names = {label_of(name): name for name in self.outline.claims}
+            notes = [f"To use {names[k]!r}, show {each}" for k, each in attempt.obstacles.items()]
+            cause = ". ".join([*map(str, left), *notes])
+        steps = tuple(map(self._step, left))
+        return Result(
+            self.name, "inequality", "undecided", {}, steps, message=f"left open: {cause}"
+        )
+
+
+class _Hunt:
+    """For a counterexample to the claims, under the hypotheses that bear on them."""
+
+    def __init__(self, whole: Statement, clock: Clock) -> None:
+        kept = connected(whole.hypotheses, whole.claims)
+        self.statement = statement_of(whole.integers, kept, whole.claims)
+        self.indexed: Hunt | None = None
+        self.clock, self.is_true = clock, False
+
+    @property
+    def doubt(self) -> Doubt | None:
+        return self.indexed.doubt if self.indexed else None
+
+    def turn(self, number: int, clock: Clock) -> Counterexample | None:
+        found: object = None
+        with suppress(OutOfTime), clock.running():
+            if has_indices(self.statement):
+                self.indexed = self.indexed or Hunt(self.statement, self.clock)
+                found = self.indexed.turn(number, clock)
+            elif not number:
+                if isinstance(found := first_look(self.statement, clock), Counterexample):
+                    found = simplest(self.statement, found, clock)
+            elif not self.is_true:
+                with suppress(InputError):  # the search for an example reports it, with its place
+                    self.is_true = isinstance(found := settle(self.statement, clock), Proof)
+        return found if isinstance(found, Counterexample) else None

@@ -1,0 +1,1 @@
+"""Whole proofs: a context, facts, and claims that use each other."""

@@ -1,0 +1,46 @@
+"""Moves steps between certificates, under labels that cannot collide."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from ..kernel.checker import lines_of
+from ..kernel.records import Block, Line, Rule, Step, Use, blocks
+from .model import HELPER_MARK
+
+
+def with_rules(block: Block, change: Callable[[Rule], Rule]) -> Block:
+    """Each rule changed, those in inner blocks too."""
+
+    def changed(line: Line) -> Line:
+        inner = {name: with_rules(each, change) for name, each in blocks(line.rule).items()}
+        return line._replace(rule=change(line.rule._replace(**inner)))  # type: ignore[arg-type]
+
+    return tuple(map(changed, block))
+
+
+def relabelled(steps: Sequence[Step], labels: dict[str, str]) -> list[Step]:
+    def change(rule: Rule) -> Rule:
+        is_moved = isinstance(rule, Use) and rule.name in labels
+        return rule._replace(name=labels[rule.name]) if is_moved else rule  # type: ignore[call-arg, union-attr]
+
+    return [
+        Step(labels.get(label, label), statement, with_rules(proof, change))
+        for label, statement, proof in steps
+    ]
+
+
+def own_steps(
+    steps: Sequence[Step], stem: str, others: Collection[str] = (), last: str | None = None
+) -> list[Step]:
+    """The last step as `last` or `stem`, after those that serve it, as stem--1, stem--2, ...
+
+    Steps that the last does not rest on are left out, and so are the `others` and their helpers.
+    """
+    wanted, kept = {steps[-1].label}, list[Step]()
+    for step in reversed(steps):
+        if step.label in wanted and step.label not in others:
+            kept.insert(0, step)
+            wanted |= {
+                each.rule.name for each in lines_of(step.proof) if isinstance(each.rule, Use)
+            }
+    labels = {step.label: f"{stem}{HELPER_MARK}{k}" for k, step in enumerate(kept, 1)}
+    return relabelled(kept, labels | {kept[-1].label: last or stem})

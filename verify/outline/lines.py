@@ -1,0 +1,164 @@
+"""Writes the step of one claim. Each relation that it needs is proved as a step of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+
+from ..kernel.book import instantiate
+from ..kernel.checker import entry_of
+from ..kernel.errors import KernelError
+from ..kernel.frames import frames
+from ..kernel.records import Combine, Each, Line, Product, Rule, Step, Use
+from ..kernel.rules import apply_rule, scope_after
+from ..kernel.scope import NotEstablished, Scope
+from ..kernel.terms import Relation, Statement, Term, opened, unused_name, variable
+from ..prover.decide import Proved
+from ..prover.sequences.instances import is_indexed
+from ..prover.sequences.leaves import prove
+from ..prover.steps import Draft
+from ..prover.workspace import Clock, OutOfTime, Stuck
+from .labels import own_steps
+from .model import HELPER_MARK
+from .parts import connected
+from .trimming import statement_of, without_idle_hypotheses
+
+
+class Helpers:
+    """Has the prover prove statements, and keeps their steps in a draft."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.seconds = 0.0  # for each statement
+        self._proved: dict[Statement, Step] = {}
+        self._tried: dict[Statement, float] = {}
+
+    def step(self, statement: Statement) -> Step | None:
+        """It assumes only those of the hypotheses that it needs."""
+        if statement not in self._proved and self._tried.get(statement, -1) < self.seconds:
+            self._tried[statement] = self.seconds
+            if steps := self._search(statement):
+                for step in own_steps(steps, f"{HELPER_MARK}{len(self._proved)}"):
+                    self._enter(step)
+                self.draft.steps.pop()
+                with suppress(KernelError):
+                    self._proved[statement] = self._enter(without_idle_hypotheses(step, self.draft))
+            self.draft.clock.tick()
+        return self._proved.get(statement)
+
+    def _enter(self, step: Step) -> Step:
+        self.draft.steps.append(step)
+        self.draft.book[step.label] = entry_of(step, self.draft.book, self.draft.theory)
+        return step
+
+    def _search(self, statement: Statement) -> list[Step]:
+        """In a draft of its own, so that the prover's labels cannot be those of a claim."""
+        clock = min(Clock(self.seconds), self.draft.clock, key=lambda each: each.deadline)
+        draft = Draft(bool(self.draft.theory.symbols), clock)
+        with suppress(OutOfTime, KernelError), clock.running():
+            if isinstance(prove(draft, "goal", statement), Proved):
+                return draft.steps
+        return []
+
+
+class Lines:
+    """One block of the step. A method raises `Stuck` if it cannot show what it needs."""
+
+    def __init__(
+        self, helpers: Helpers, scope: Scope, given: Sequence[Relation], labels: Iterator[int]
+    ) -> None:
+        self.helpers, self.scope, self.labels = helpers, scope, labels
+        self.given = list(given)  # the hypotheses that the author lets the prover see
+        self.lines: list[Line] = []
+        self._pending: set[Relation] = set()
+
+    @classmethod
+    def of(cls, helpers: Helpers, scope: Scope, given: Sequence[Relation]) -> Lines:
+        return cls(helpers, scope, given, count(1))
+
+    def label_of(self, relation: Relation) -> str | None:
+        return next((label for label, fact in self.scope.facts.items() if fact == relation), None)
+
+    def add(self, claim: Relation, rule: Rule) -> None:
+        line = Line(f"L{next(self.labels)}", claim, rule)
+        self._meeting_needs(lambda: apply_rule(line, self.scope, self.helpers.draft.book))
+        self._append(line)
+
+    def _append(self, line: Line) -> None:
+        self.lines.append(line)
+        self.scope = scope_after(line, self.scope)
+
+    def use(self, label: str, part: int, at: Mapping[str, Term]) -> Relation:
+        statement, values = instantiate(rule := Use(label, part, at), self.helpers.draft.book)
+        claim = statement.claims[0].substitute(values)
+        if self.label_of(claim) is None:
+            self.add(claim, rule)
+        return claim
+
+    def show(self, relation: Relation, premises: Sequence[Relation]) -> bool:
+        """Whether it now has a line. The premises are facts in scope."""
+        with suppress(NotEstablished, KernelError):
+            self.scope.require(relation, "")
+            self.add(relation, Combine((Product(relation.gap, ()),)))
+            return True
+        symbols = self.helpers.draft.theory.symbols
+        plain = [] if is_indexed(relation) else [[p for p in premises if not is_indexed(p)]]
+        for offered in [*plain, premises]:
+            kept = connected(offered, [relation], symbols)
+            if step := self.helpers.step(statement_of(self.scope.integers, kept, [relation])):
+                self.add(relation, Use(step.label, 1, {}))
+                return True
+        return False
+
+    def each(self, general: Relation, show_body: Callable[[Lines, Relation], object]) -> None:
+        """`show_body` must give the body a line of the inner block."""
+        taken = self.scope.variables | self.helpers.draft.theory.rigid | general.left.names
+        fresh = unused_name(general.left.name, taken)
+        line = Line(f"L{next(self.labels)}", general, Each(fresh, ()))
+        self._meeting_needs(lambda: apply_rule(line, self.scope, self.helpers.draft.book))
+        _, guards, body = opened(general, variable(fresh))
+        scope = frames(line)["each"].enter(self.scope, line.label)
+        inner = Lines(self.helpers, scope, [*self.known, *guards], self.labels)
+        inner._pending = self._pending
+        show_body(inner, body)
+        if not inner.lines or inner.lines[-1].claim != body:
+            inner.add(body, Combine((Product(body.gap, ()),)))
+        self._append(line._replace(rule=Each(fresh, tuple(inner.lines))))
+
+    @property
+    def known(self) -> list[Relation]:
+        """For side conditions."""
+        return list(dict.fromkeys([*self.given, *[line.claim for line in self.lines]]))
+
+    def _meeting_needs(self, attempt: Callable[[], object]) -> None:
+        met: set[tuple[Relation, ...]] = set()
+        while True:
+            try:
+                attempt()
+                return
+            except NotEstablished as missing:
+                options = missing.options
+            if options in met or not any(map(self._establish, options)):
+                raise Stuck(options[0])
+            met.add(options)
+
+    def _establish(self, relation: Relation) -> bool:
+        if relation in self._pending:
+            return False
+        self._pending.add(relation)
+        try:
+            with suppress(Stuck):
+                self._need(relation)
+                return True
+            return False
+        finally:
+            self._pending.remove(relation)
+
+    def _need(self, relation: Relation) -> None:
+        if relation.is_general:
+            self.each(relation, Lines._need)
+        elif relation.left == relation.right and relation.op == "=":
+            self.add(relation, Combine(()))  # it only says that its side is defined
+        elif not self.show(relation, self.known):
+            raise Stuck(relation)

@@ -1,0 +1,72 @@
+"""Takes out of a step what its proof has no use for. The kernel says what that is."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from ..kernel.checker import Checker, Support, lines_of
+from ..kernel.errors import KernelError
+from ..kernel.records import Combine, Instance, Needed, Rewrite, Rule, Step
+from ..kernel.terms import Relation, Statement
+from ..prover.steps import Draft
+from ..prover.workspace import Clock
+from .labels import with_rules
+
+
+def statement_of(
+    integers: Collection[str], hypotheses: Collection[Relation], claims: Collection[Relation] = ()
+) -> Statement:
+    statement = Statement(frozenset(), tuple(hypotheses), tuple(claims))
+    return statement._replace(integers=statement.variables.intersection(integers))
+
+
+def _support(step: Step, draft: Draft) -> Support:
+    checker = Checker(draft.theory, Clock())
+    checker.book = {label: entry for label, entry in draft.book.items() if label != step.label}
+    support = checker.add(step)
+    return {line: {label.partition(".")[0] for label in used} for line, used in support.items()}
+
+
+def without_idle_hypotheses(step: Step, draft: Draft) -> Step:
+    """Raises a `KernelError` if the step does not check."""
+    used = set[str]().union(*_support(step, draft).values())
+    integers, hypotheses, claims = step.statement
+    kept = {f"h{k}": each for k, each in enumerate(hypotheses, 1) if f"h{k}" in used}
+    if len(kept) == len(hypotheses):
+        return step
+    labels = {old: f"h{k}" for k, old in enumerate(kept, 1)}
+
+    def moved(label: str) -> str:
+        head, dot, rest = label.partition(".")
+        return labels.get(head, head) + dot + rest
+
+    def change(rule: Rule) -> Rule:
+        match rule:
+            case Combine(products):
+                return Combine(tuple(p._replace(of=tuple(map(moved, p.of))) for p in products))
+            case Rewrite(by, of):
+                return Rewrite(tuple(map(moved, by)), of and moved(of))
+            case Instance() | Needed():
+                return rule._replace(of=moved(rule.of))
+        return rule
+
+    statement = statement_of(integers, kept.values(), claims)
+    return _if_valid(Step(step.label, statement, with_rules(step.proof, change)), draft) or step
+
+
+def without_idle_lines(step: Step, stated: Collection[Relation], draft: Draft) -> Step:
+    """Keeps the lines that state these relations, and those that they rest on."""
+    support, used, kept = _support(step, draft), set[str](), []
+    for line in reversed(step.proof):
+        if line.claim in stated or line.label in used:
+            kept.append(line)
+            used = used.union(*[support[each.label] for each in lines_of([line])])
+    if len(kept) == len(step.proof):
+        return step
+    return _if_valid(step._replace(proof=tuple(reversed(kept))), draft) or step
+
+
+def _if_valid(step: Step, draft: Draft) -> Step | None:
+    with suppress(KernelError):
+        _support(step, draft)
+        return step
+    return None
