@@ -139,9 +139,10 @@ def _refuse_misread(setting: Setting) -> None:
 
 def refuse_misplaced_names(outline: Outline, name: str) -> None:
     """In one claim, whose formulas have been read."""
-    own, statement = outline.claims[name], outline.statement(name)
+    own = outline.claims[name]
     if both := outline.setting.statement.variables.intersection(own.sequences):
         raise InputError(f"sequences: {min(both)} is a number in the context or a fact")
+    statement = outline.statement(name)
     known = names_of(statement.hypotheses + statement.claims)
     if unknown := names_of(outline.relations(name, own.steps)) - known:
         raise InputError(

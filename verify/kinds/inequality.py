@@ -73,8 +73,8 @@ def _asked(claim: Claim, outline: Outline) -> dict[str, object]:
     sequences = outline.sequences(claim.name)
     for key in ("claim", "assume", "steps"):
         read_formulas(key, texts(claim.keys[key]), sequences)
-    refuse_merged_names(_texts(outline, claim.name), sequences)
     refuse_misplaced_names(outline, claim.name)
+    refuse_merged_names(_texts(outline, claim.name), sequences)
     direction = {key: claim.keys[key] for key in ("maximize", "minimize") if claim.keys[key]}
     return asked_of(outline, claim.name) | direction
 

@@ -28,7 +28,7 @@ class Proved(NamedTuple):
 class Surroundings(NamedTuple):
     setting: Setting = Setting()
     lemmas: Mapping[str, Proved] = {}  # all that the claim rests on, in order
-    examples: "Mapping[Statement, Example]" = {}  # points that meet the setting
+    examples: Mapping[Statement, "Example"] = {}  # points that meet the setting
 
     def outline(self, own: Assertion) -> Outline:
         earlier = {name: each.assertion for name, each in self.lemmas.items()}
