@@ -9,6 +9,7 @@ from .leaves import simplest_fraction
 
 _LARGEST = 500.0
 _TOLERANCE = 1e-8
+_NOISE = Fraction(1, 100_000)
 _MAX_ITERATIONS = 1_000
 
 
@@ -37,7 +38,11 @@ def short_solution(
             if (found := optimum(solver, [way * (k == place) for k in range(count)])) is None:
                 return None
             ends.append(Fraction(found[place]))
-        inset = (ends[1] - ends[0]) / 4 - Fraction(1, 100_000)
-        solution.append(value := simplest_fraction(ends[0] + inset, ends[1] - inset))
+        low, high = ends[0] - _NOISE, ends[1] + _NOISE
+        value = simplest_fraction(low, high)
+        # A narrow range that holds a very simple fraction would be a point, given more conditions.
+        if (high - low) * value.denominator**2 > Fraction(1, 5):
+            value = simplest_fraction((3 * low + high) / 4, (low + 3 * high) / 4)
+        solution.append(value)
         solver.changeColBounds(place, float(value) - _TOLERANCE, float(value) + _TOLERANCE)
     return solution

@@ -24,7 +24,7 @@ from .system import Fact, System, places
 
 _MAX_DEPTH = 30
 _MAX_COEFFICIENTS = 2_500
-_MAX_CHECKING_WORK = 400_000
+_MAX_CHECKING_WORK = 600_000
 Choice = tuple[int, int, Poly]  # as `Cell.halves` takes it
 
 

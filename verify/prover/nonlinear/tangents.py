@@ -36,6 +36,7 @@ from .symmetry import Prover, Symmetry, symmetry_of
 _FEW_VARIABLES = 4
 _MAX_COEFFICIENTS = 32
 _MAX_FAILURES = 3
+_MAX_DEGREE = 4  # of the denominator
 Rotation = dict[str, Term]
 
 
@@ -168,39 +169,41 @@ def _shapes(
         for top in (1, 2):
             yield _Shape([ONE], [_monomials([*map(variable, own), ONE], top) for own in owns])
     whole, few = total([*map(variable, names)]), len(names) <= _FEW_VARIABLES
-    pad = [ONE] if None in degrees else []
-    lifts = [1 if pad else int((degree or 0) // 1) for degree in degrees]
     group = _group(symmetry) if few else [{}]
-    later = []
-    for low in range(max(0, -min(lifts)), 5):
+    keeping = [[g for g in group if is_zero(f.term.substitute(g) - f.term)] for f in families]
+
+    def shape(low: int, lifts: list[int], pad: list[Term], rich: bool) -> _Shape:
         below = _monomials([*map(variable, names), *pad], low) if few else [power_of(whole, low)]
-        plain, richer = [], []
-        for family, own, lift in zip(families, owns, lifts, strict=True):
+        above = []
+        for family, own, lift, moves in zip(families, owns, lifts, keeping, strict=True):
             bases = [*map(variable, names), *pad] if few else [*map(variable, own), whole, *pad]
-            keeping = [
-                move for move in group if is_zero(family.term.substitute(move) - family.term)
-            ]
-            plain.append(_symmetrised(_monomials(bases, low + lift), keeping))
-            richer.append(list(plain[-1]))
-            if carrier := _carrier(family):
-                room = low + lift - int(_degree(carrier, samples) or 0)
-                richer[-1] += [carrier * m for m in _symmetrised(_monomials(bases, room), keeping)]
-        yield _Shape(_symmetrised(below, group), plain)
-        if richer != plain and not pad:
-            later.append(_Shape(_symmetrised(below, group), richer))
-    yield from later
+            above.append(_symmetrised(_monomials(bases, low + lift), moves))
+            if rich and (carrier := _carrier(family)):
+                degree = _degree(carrier, samples)
+                room = low + lift - int(lift if degree is None else degree)
+                above[-1] += [carrier * m for m in _symmetrised(_monomials(bases, room), moves)]
+        return _Shape(_symmetrised(below, group), above)
+
+    # A term that is not homogeneous may be so in effect, under a constraint.
+    guesses = [[int(guess if d is None else d // 1) for d in degrees] for guess in (0, 1)]
+    kinds: list[tuple[list[int], list[Term]]] = [(guesses[0], [])]
+    if None in degrees:
+        kinds += [(guesses[1], []), ([1] * len(families), [ONE])]
+    for rich in (False, True) if any(map(_carrier, families)) else (False,):
+        for low in range(_MAX_DEGREE + 1):
+            yield from (
+                shape(low, lifts, pad, rich) for lifts, pad in kinds if low + min(lifts) >= 0
+            )
 
 
 def _carrier(family: _Family) -> Term | None:
     """The term with its square root squared, which shares its zeros and poles."""
     roots = [pair for pair in factored(family.term).factors if is_call(pair[0], "sqrt")]
-    if family.unit != ONE or len(roots) != 1 or len(compound_atoms(family.term)) != 1:
+    varying = [atom for atom, power in roots if atom.variables and abs(power) == 1]
+    if len(varying) != 1 or len(compound_atoms(family.term)) != 1:
         return None
-    return (
-        tidy(tidy(family.term).replace(roots[0][0], roots[0][0].args[0]))
-        if abs(roots[0][1]) == 1
-        else None
-    )
+    others = [pair for pair in factored(family.term).factors if pair[0].variables]
+    return tidy(product(Fraction(1), others).replace(varying[0], varying[0].args[0]))
 
 
 def _group(symmetry: Symmetry | None) -> list[Rotation]:
