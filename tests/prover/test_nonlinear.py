@@ -156,6 +156,19 @@ def test_the_harmonic_mean_of_many_variables():
     assert len(result.certificate) < 8_000
 
 
+def test_a_power_too_large_to_expand_is_given_up():
+    names = "abcdfghk"
+    assume = [f"x = {' + '.join(names)}", *(f"{name} >= 0" for name in names)]
+    assert steps_by(quickly, assume, "x^30 >= a^30 + b^30") is None
+
+
+def test_a_variable_that_the_search_has_set_aside_still_gets_a_value():
+    def without_variables(context, goal):
+        return quickly(context.changed([], variables=frozenset()), goal)
+
+    assert steps_by(without_variables, [], "sqrt(1 + x^2) >= x")
+
+
 def test_a_fitted_solution_is_short_and_meets_tight_conditions_exactly():
     rows = [[-1.0, 3.0, 0.0], [1.0, -3.0, 0.0], [-2.1, 0.0, 1.0], [2.9, 0.0, -1.0]]
     assert short_solution(rows, 1, lambda: None) == [1, F(1, 3), F(5, 2)]

@@ -96,7 +96,7 @@ def quotient(term: Term) -> Quotient:
             return one * fmpq(*Fraction(part.name).as_integer_ratio()), one
         if part.op == "pow":
             power = expanded_exponent(part) or 0
-            top, bottom = (_raised(side, abs(power)) for side in convert(part.args[0]))
+            top, bottom = (raised(side, abs(power)) for side in convert(part.args[0]))
             return _reduced(top, bottom) if power >= 0 else _reduced(bottom, top)
         (top, bottom), *rest = map(convert, part.args)
         for other_top, other_bottom in rest:
@@ -117,7 +117,7 @@ def quotient(term: Term) -> Quotient:
     return Quotient(found, *convert(term))
 
 
-def _raised(poly: Poly, power: int) -> Poly:
+def raised(poly: Poly, power: int) -> Poly:
     bits = max((bit_size(_fraction(each)) for each in poly.coeffs()), default=0) - 1
     if power * poly.total_degree() > MAX_DEGREE or power * bits > MAX_COEFFICIENT_BITS:
         raise TooLarge("a power is too large to expand")

@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly_ctx
 
+from ...kernel.errors import TooLarge
 from ..known import Known
 from ..polynomials import MAX_DEGREE, Poly
 from ..simplex import Rational
 from .system import Fact, System, by_degree, places
 
 _MAX_COORDINATES = 9
+_MAX_FACT_DEGREE = 12
+_MAX_COEFFICIENTS = 10_000
 Held = tuple[Poly, Fact]  # a fact, in a cell's coordinates
 
 
@@ -43,6 +46,9 @@ class Cell(NamedTuple):
         sides = (*self.sides[:place], Side(written, strict, known), *self.sides[place + 1 :])
         if form == gens[place]:
             return self._replace(sides=sides)
+        spread = comb(max(0, int(self.goal.degrees()[place])) + len(form) - 1, len(form) - 1)
+        if min(self.capacity, len(self.goal) * spread) > _MAX_COEFFICIENTS:
+            raise TooLarge("a polynomial is too large to write in a cell")
         gens[place] += (gens[place] - form) / weights[place]
         return Cell(
             sides,
@@ -90,7 +96,7 @@ def whole_region(system: System, goal: Poly, facts: Sequence[Fact]) -> Cell | No
     # One degree to spare lets each curved fact have more than a number as its multiplier.
     highest = max([int(fact.poly.total_degree()) for fact in facts], default=0)
     degree = max(int(goal.total_degree()), highest + (highest > 1 and bool(system.effort)))
-    if len(sides) > _MAX_COORDINATES or degree > MAX_DEGREE:
+    if len(sides) > _MAX_COORDINATES or degree > MAX_DEGREE or highest > _MAX_FACT_DEGREE:
         return None
     ring = fmpq_mpoly_ctx.get(("u", len(sides)), "deglex")
     one, has_one = ring.gens()[-1], len(sides) > len(used)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from ..known import Known
 from ..polynomials import Poly
 from .ratios import by_ratios
-from .system import Fact, Sign, System, by_power
+from .system import Fact, Sign, System, by_power, small_power
 
 
 def linear_in(fact: Fact) -> list[int]:
@@ -39,7 +39,10 @@ def _modulo(poly: Poly, equation: Poly, place: int) -> tuple[Poly, tuple[Poly, i
     step, row, unknown = len(middle) + 1, by_power(poly, place), poly.context().gen(place)
     count = (len(row) - 1) // step
     reduced = sum(
-        each * unknown ** (k % step) * (-low) ** (k // step) * high ** (count - k // step)
+        each
+        * unknown ** (k % step)
+        * small_power(-low, k // step)
+        * small_power(high, count - k // step)
         for k, each in enumerate(row)
     )
     return reduced, (high, count)

@@ -6,7 +6,7 @@ from ..known import Known
 from ..polynomials import Poly
 from .eliminating import lifted
 from .raising import by_powers
-from .system import Fact, System, by_degree, grouped
+from .system import Fact, System, by_degree, grouped, small_power
 
 
 def homogenised(system: System, goal: Poly, strict: bool, fact: Fact) -> Known | None:
@@ -24,7 +24,7 @@ def homogenised(system: System, goal: Poly, strict: bool, fact: Fact) -> Known |
         return None
     scale, unit, count = -low * sign.side, high * sign.side, (top - min(parts)) // step
     reduced = sum(
-        each * unit ** ((top - k) // step) * scale ** (count - (top - k) // step)
+        each * small_power(unit, (top - k) // step) * small_power(scale, count - (top - k) // step)
         for k, each in parts.items()
     )
     needs = [sign.known]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from math import floor, isqrt, prod
+from math import comb, floor, isqrt, prod
 from typing import NamedTuple
 
 from ..laurent import Monomial, over, rational, times
-from ..polynomials import Poly
+from ..polynomials import MAX_MONOMIALS, Poly
 from ..simplex import nonnegative_weights, strict_weights
 from .cell import Cell, Side
 from .system import Fact, System
@@ -91,7 +91,8 @@ def _weighed(system: System, cell: Cell, strict: bool, options: list[_Option]) -
 def _positive_powers(cell: Cell) -> Iterator[_Option]:
     degree = int(cell.goal.total_degree())
     for form, fact in cell.units:
-        yield _Option(Summand(form**0, (fact,) * degree if fact else ()), form**degree, True)
+        if comb(degree + len(form) - 1, degree) <= MAX_MONOMIALS:
+            yield _Option(Summand(form**0, (fact,) * degree if fact else ()), form**degree, True)
 
 
 def _multiples(cell: Cell) -> Iterator[_Option]:

@@ -8,6 +8,7 @@ from ...kernel.errors import KernelError
 from ...kernel.terms import Relation
 from ..context import Context, Reduction, done
 from ..known import Evident, Known
+from ..lemmas import premises_of
 from ..linear import combination
 from ..polynomials import compound_atoms, is_atom, is_call, quotient, root_of
 from ..tactics.intervals import evaluated
@@ -77,11 +78,24 @@ def _quickly(context: Context, goal: Relation) -> Known | None:
         return combination(context, goal, context.hypotheses)
     if pieces_in(context, goal):
         return by_pieces(context, goal, quickly)
-    if known := combination(context, goal, context.hypotheses):
-        return known
+    methods: list[Method] = [_combined, partial(_reduced, units=_QUICK, effort=Effort.QUICK)]
     if goal.op in ("=", "!="):
-        return _from_inequalities(context, goal, quickly)
-    return _reduced(context, goal, _QUICK, Effort.QUICK)
+        methods[1] = partial(_from_inequalities, method=quickly)
+    elif len(goal.variables) < _FEW_VARIABLES:
+        with suppress(KernelError):
+            methods = methods[::-1] if _suits_cells(context, goal) else methods
+    return _in_turn(*methods)(context, goal)
+
+
+def _combined(context: Context, goal: Relation) -> Known | None:
+    return combination(context, goal, context.hypotheses)
+
+
+def _suits_cells(context: Context, goal: Relation) -> bool:
+    """The goal is curved, and the hypotheses are not."""
+    gaps = [goal.gap, *(each.gap for each in premises_of(context))]
+    first, *others = (quotient(gap).top.total_degree() > 1 for gap in gaps)
+    return first and not any(others)
 
 
 def _thoroughly(context: Context, goal: Relation) -> Known | None:

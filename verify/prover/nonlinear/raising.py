@@ -8,8 +8,8 @@ from ...kernel.terms import ONE, TWO, Relation, number
 from ..cases import branches, by_cases
 from ..known import Known, part, summed
 from ..orders import from_squares, power_quotient
-from ..polynomials import MAX_MONOMIALS, Poly
-from .system import Fact, Prover, System, grouped
+from ..polynomials import Poly
+from .system import Fact, Prover, System, grouped, small_power
 
 _MAX_DEGREE = 6
 
@@ -36,8 +36,6 @@ def by_powers(
     system: System, goal: Poly, strict: bool, halves: list[Poly], degree: int, prove: Prover
 ) -> Known | None:
     """The goal is the sum of two halves. One is not negative, and outweighs the other."""
-    if len(halves[0]) * len(halves[1]) > 10 * MAX_MONOMIALS:
-        return None
     claim, signed = system.claim(goal, strict), []
     for large, other in (halves, halves[::-1]):
         if sign := system.nonnegative(large, degree > 2):
@@ -73,7 +71,8 @@ def _outweighing(
         if (own := system.nonnegative(small, False)) is None:
             return None
         needs.append(own)
-    if (known := prove(system, large**degree - small**degree, 0 not in claim.signs)) is None:
+    powers = small_power(large, degree) - small_power(small, degree)
+    if (known := prove(system, powers, 0 not in claim.signs)) is None:
         return None
     first, second = system.ring.term(large), system.ring.term(small)
     if degree == 2:

@@ -21,6 +21,7 @@ from .system import Fact, System, by_degree, content_of, places
 _MAX_MONOMIALS = 28  # in one square
 _MAX_ENTRIES = 900  # in all the matrices
 _MAX_ROUNDS = 4
+_Multiples = list[tuple[Poly, Fact]]  # of equations, each by a monomial
 
 
 class _Block(NamedTuple):
@@ -77,7 +78,7 @@ def _blocks(
                 yield _Block(chosen, weight, _monomials(bases, room // 2))
 
 
-def _pruned(blocks: list[_Block], goal: Poly, multiples: list[tuple[Poly, Fact]]) -> list[_Block]:
+def _pruned(blocks: list[_Block], goal: Poly, multiples: _Multiples) -> list[_Block]:
     """Without the monomials whose squares nothing could cancel."""
     if len(blocks) != 1 or multiples or blocks[0].facts or len(blocks[0].basis) > 130:
         return blocks
@@ -89,11 +90,7 @@ def _pruned(blocks: list[_Block], goal: Poly, multiples: list[tuple[Poly, Fact]]
 
 
 def _certified(
-    system: System,
-    goal: Poly,
-    strict: bool,
-    blocks: list[_Block],
-    multiples: list[tuple[Poly, Fact]],
+    system: System, goal: Poly, strict: bool, blocks: list[_Block], multiples: _Multiples
 ) -> Known | None:
     from .gram import factor_rows, gram_matrices, range_rows
 
@@ -131,11 +128,7 @@ def _combined(rows: list[list[Fraction]], block: _Block) -> list[Poly]:
 
 
 def _weighed(
-    system: System,
-    goal: Poly,
-    strict: bool,
-    blocks: list[_Block],
-    multiples: list[tuple[Poly, Fact]],
+    system: System, goal: Poly, strict: bool, blocks: list[_Block], multiples: _Multiples
 ) -> Known | None:
     """The squares of the bases nearly add up to the goal; those of their sums mend the rest."""
     ring = system.ring

@@ -7,6 +7,7 @@ interval it is Bernstein's. Cuts go through the goal's zeros, which then lie at 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from math import prod
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 from flint import fmpq_poly
 
+from ...kernel.errors import TooLarge
 from ..laurent import rational
 from ..numeric import fraction
 from ..polynomials import Poly
@@ -47,9 +49,6 @@ def subdivision(
 
     def tree(cell: Cell, depth: int) -> Tree | None:
         nonlocal checking_work, cuts
-        crowded = cell.capacity > _MAX_COEFFICIENTS
-        if crowded and sum(len(places(form)) > 1 for form, _ in cell.walls) > 3:
-            return None
         cell = fitted(cell)
         system.allowance.spend(20 + len(cell.goal))
         if _fails_at_a_corner(cell):
@@ -57,7 +56,7 @@ def subdivision(
         if leaf := leaf_for(system, cell, strict):
             checking_work += leaf.checking_work
             return leaf if checking_work <= _MAX_CHECKING_WORK else None
-        if depth > _MAX_DEPTH or crowded or (cuts := cuts - 1) < 0:
+        if depth > _MAX_DEPTH or cell.capacity > _MAX_COEFFICIENTS or (cuts := cuts - 1) < 0:
             return None
         if system.allowance.left < reserve or (choice := _cut(system, cell)) is None:
             return None
@@ -67,7 +66,9 @@ def subdivision(
         return Cut(first.sides[choice[0]], holds, fails) if holds and fails else None
 
     whole = whole_region(system, goal, facts)
-    return whole and tree(whole, 0)
+    with suppress(TooLarge):
+        return whole and tree(whole, 0)
+    return None
 
 
 def _cut(system: System, cell: Cell) -> Choice | None:

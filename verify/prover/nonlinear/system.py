@@ -9,16 +9,16 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import cache, cached_property, reduce
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from ...kernel.errors import TooLarge
 from ...kernel.terms import ZERO, Relation, Term
 from ..context import Context
-from ..known import Evident, Known, Part, flattened, positive, summed
+from ..known import Evident, Known, Part, Sum, flattened, positive, summed
 from ..laurent import rational
-from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, safe_factors, total
+from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, raised, safe_factors, total
 from ..simplex import Rational
 from ..workspace import Clock
 
@@ -122,6 +122,13 @@ class Ring:
 def content_of(poly: Poly) -> Rational:
     """The positive number over which the coefficients are integers with no common factor."""
     return reduce(fmpq.gcd, poly.coeffs(), fmpq(0))
+
+
+def small_power(poly: Poly, power: int) -> Poly:
+    """FLINT cannot be interrupted, so what is multiplied further must stay short."""
+    if len(found := raised(poly, power)) > MAX_MONOMIALS:
+        raise TooLarge("a power is too large to work with")
+    return found
 
 
 def places(poly: Poly) -> set[int]:
@@ -243,5 +250,5 @@ class System:
     ) -> Known:
         """The claim's gap is multiplier * (the gap of `known`) + rest."""
         whole = flattened(self.context, claim, [(multiplier, known)], needs, not multiplier.factors)
-        how = whole.how._replace(parts=(*whole.how.parts, *(p for p in rest if p.scale)))  # type: ignore[union-attr,call-arg]
-        return replace(whole, how=how)
+        parts, inlined = cast(Sum, whole.how)
+        return replace(whole, how=Sum((*parts, *(each for each in rest if each.scale)), inlined))

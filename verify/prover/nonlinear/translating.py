@@ -55,7 +55,7 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
             quotients.append((fact, bottom))
     # Where all facts are linear, a false goal soon fails at a corner, and no sample is needed.
     sampled = quotients or any(fact.poly.total_degree() > 1 for fact in facts)
-    points = cache(lambda: _points(context, ring, effort) if sampled else [])
+    points = cache(lambda: _points(context, ring, effort, facts) if sampled else [])
     system = System(context, ring, tuple(facts), allowance, effort, points, reduced_to_cells)
     for fact, bottom in quotients:
         if found := system.sign_of(bottom, strict=True):
@@ -65,19 +65,23 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
     return system.having(fact for fact in facts if not fact.poly.is_constant())
 
 
-def _points(context: Context, ring: Ring, effort: Effort) -> list[Point]:
-    simple = context.once("simple points", lambda: _simple_points(context))
+def _points(context: Context, ring: Ring, effort: Effort, facts: list[Fact]) -> list[Point]:
+    names = frozenset().union(*(each.variables for each in ring.unknowns))
+    simple = context.once(("simple points", names), lambda: _simple_points(context, names))
     rows = [[arb(evaluator(each)(point)) for each in ring.unknowns] for point in simple]
     if effort:
         rows += map(list, zip(*map(context.samples.values, ring.unknowns), strict=True))
     usable = [row for row in rows if all(value.rel_accuracy_bits() > 100 for value in row)]
     usable = usable[:_SIMPLE_POINTS] + usable[_SIMPLE_POINTS:][-_SAMPLE_POINTS:]
-    return [Point(_rounded(row, 40), _rounded(row, 90)) for row in usable]
+    points = [Point(_rounded(row, 40), _rounded(row, 90)) for row in usable]
+    # The sign of an unknown may come from a hypothesis that has been set aside.
+    signs = [fact.poly for fact in facts if len(fact.poly) == 1]
+    return [point for point in points if not any(map(point.refutes, signs))]
 
 
-def _simple_points(context: Context) -> list[dict[str, Number]]:
+def _simple_points(context: Context, names: frozenset[str]) -> list[dict[str, Number]]:
     relations = tuple(known.relation for known in context.hypotheses)
-    mentions = tuple(Relation(variable(name), "=", ZERO) for name in sorted(context.variables))
+    mentions = tuple(Relation(variable(name), "=", ZERO) for name in sorted(names))
     simple = SimplePoints(Statement(frozenset(), relations, mentions), context.workspace.clock)
     simple.effort = 100
     return [found.values for found in islice(simple.points(), _SIMPLE_POINTS)]
