@@ -43,8 +43,8 @@ def instance(*, out: Location | None = None, **keys: object) -> Result:
     return _run("instance", keys, out)
 
 
-def inequality(claim: str, *, out: Location | None = None, **keys: object) -> Result:
-    """Prove or refute a relation, as it stands in a paper.
+def inequality(claim: str | None = None, *, out: Location | None = None, **keys: object) -> Result:
+    """Prove or refute a relation, as it stands in a paper, or `solve` for a closed form.
 
     >>> inequality("log(1 + x) <= x", assume=["x > -1"]).verdict
     'proved'

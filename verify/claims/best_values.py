@@ -15,6 +15,7 @@ from ..prover.best import HUGE, BestValue
 from ..prover.confirming import Counterexample
 from ..prover.decide import Open
 from ..prover.first_look import first_look
+from ..prover.sequences.instances import has_indices
 from ..prover.unbeaten import no_better_value
 from ..prover.workspace import Clock, OutOfTime, TimedBudget
 from ..result import Result
@@ -26,6 +27,11 @@ _ESTIMATES = 4
 def best_value(name: str, asked: dict[str, object], clock: Clock) -> Result:
     aim = Aim.of(asked)
     goal = aim.statement
+    if has_indices(goal):
+        raise InputError(
+            f"{'maximize' if aim.sense > 0 else 'minimize'} takes no sums, sequences or for; "
+            f"give {aim.name} a value in assume, and that value is proved or refuted"
+        )
     if refusal := oversized(goal):
         raise refusal
     if first_look(goal, clock) is None:

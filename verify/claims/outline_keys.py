@@ -79,7 +79,9 @@ def _prose(keys: Mapping[str, Any]) -> Prose:
 
 def assertion_of(name: str, keys: Mapping[str, Any]) -> Assertion:
     lists = {key: tuple(keys[key]) for key in ("assume", "integers", "sequences", "uses", "steps")}
-    return Assertion(name, keys["claim"], **lists, prose=_prose(keys))
+    target = keys.get("solve")
+    claim = f"{target} = {target}" if target else keys["claim"]
+    return Assertion(name, claim, **lists, prose=_prose(keys), solves=bool(target))
 
 
 def written_value(table: Mapping[str, object], key: str) -> object:

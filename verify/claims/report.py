@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ..kernel.hypotheses import WHY_ADDED
 from ..result import Result, overall
-from ..values import Value, decimal_text, readable, short_exact
+from ..values import Formula, Value, decimal_text, readable, short_exact
 
 JUNIT_MARK = b'<testsuites name="jao-verify"'
 _JUNIT_TAGS = {"refuted": "failure", "undecided": "failure", "error": "error"}
@@ -56,7 +56,11 @@ def _brief(value: Value) -> str:
     exact, decimal = short_exact(value), decimal_text(value)
     if exact is not None and len(exact) <= len(decimal):
         return exact
-    if decimal == "inf" or (isinstance(value, Fraction) and Fraction(decimal) == value):
+    if (
+        isinstance(value, Formula)
+        or decimal == "inf"
+        or (isinstance(value, Fraction) and Fraction(decimal) == value)
+    ):
         return decimal
     return f"about {decimal}" if "e" in decimal else f"{decimal}..."
 

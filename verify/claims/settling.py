@@ -28,8 +28,8 @@ from .refutations import doubt_text
 
 # What has been found in time may take this much longer to be checked.
 _GRACE_SECONDS = 0.7
-# For each turn, the parts of the time left that go to the hunt and then to the proof.
-_SHARES = ((1 / 4, 1 / 8), (1 / 4, 1 / 3), (1 / 3, 0), (1 / 4, 9 / 10), (1, 0), (1, 0))
+# For each turn, the part of the time left that goes to the hunt for a counterexample.
+_HUNTING_SHARES = (1 / 4, 1 / 4, 1 / 3, 1 / 4, 1, 1)
 
 
 class Proof(NamedTuple):
@@ -41,7 +41,7 @@ class Proof(NamedTuple):
 
 def settle(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
     if has_indices(goal):
-        return _settle_indexed(goal, clock)
+        return settle_indexed(goal, clock)
     seen = first_look(goal, clock)
     if isinstance(seen, Counterexample):
         return seen
@@ -65,47 +65,40 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
     return outcome if isinstance(outcome, Counterexample | Open) else Proof(example, draft.steps)
 
 
-def _settle_indexed(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
-    """With sums, sequences or `for`. The hunt and the proof take ever longer turns."""
-    from ..prover.sequences.hunting import Hunt
-    from ..prover.sequences.leaves import prove
+def settle_indexed(
+    goal: Statement, clock: Clock, lemmas: Sequence[Statement] = ()
+) -> Proof | Counterexample | Open:
+    """With sums, sequences or `for`. The hunt and the proof take ever longer turns.
 
-    hunt, example = Hunt(goal, clock), None
-    outcome = Open("whether any point meets the hypotheses")
+    Those of the `lemmas` that can be proved may be used.
+    """
+    from ..prover.sequences.hunting import Hunt
+    from ..prover.sequences.turns import Prover
+
+    hunt, prover, example = Hunt(goal, clock), Prover(CLAIM_LABEL, goal, lemmas, clock), None
     with suppress(OutOfTime):
-        for turn, (hunting, proving) in enumerate(_SHARES):
+        for turn, hunting in enumerate(_HUNTING_SHARES):
             with suppress(OutOfTime), (share := clock.share(hunting)).running():
                 if found := hunt.turn(turn, share):
                     return found
             if not turn and (refusal := oversized(goal)):
                 raise refusal
-            example = example or indexed_example(goal, clock, turn)
-            if example and proving:
-                draft = Draft(False, clock.share(proving))
-                if not isinstance(attempt := prove(draft, CLAIM_LABEL, goal), Open):
-                    return Proof(example, draft.steps)
-                outcome = attempt
-    return Open(doubt_text(hunt.doubt), hunt.doubt.claim) if hunt.doubt else outcome
+            example = example or _indexed_example(goal, clock, turn)
+            if example and (steps := prover.turn(turn)):
+                return Proof(example, steps)
+    left = prover.left_open() if example else Open("whether any point meets the hypotheses")
+    if hunt.doubt:
+        return Open(doubt_text(hunt.doubt), hunt.doubt.claim)
+    return left
 
 
-def indexed_example(goal: Statement, clock: Clock, turn: int) -> Example | None:
-    """A later turn looks longer. Raises `InputError` if the hypotheses are contradictory."""
-    from ..prover.sequences.contradictions import indexed_contradiction
-    from ..prover.sequences.examples import Examples
-    from ..prover.sequences.shapes import seed_of
+def _indexed_example(goal: Statement, clock: Clock, turn: int) -> Example | None:
+    """Raises `InputError` if the hypotheses are contradictory."""
+    from ..prover.sequences.examples import indexed_example
 
-    examples = Examples(goal, clock)
-    if (first := examples.shapes.at_least({})) is None:
-        if (plain := example_of(examples.shapes.plain, clock)) is None or plain.roots:
-            return None
-        first = seed_of(plain.point)
-    with suppress(OutOfTime), clock.share(1 / 2).running():
-        for effort in (0, 1) if not turn else (turn + 1,):
-            if found := examples.find(effort, first):
-                return found
-    if contradiction := indexed_contradiction(goal, clock.share(1 / 3)):
-        raise contradictory(contradiction)
-    return None
+    if isinstance(found := indexed_example(goal, clock, turn), Contradiction):
+        raise contradictory(found)
+    return found
 
 
 def oversized(goal: Statement) -> InputError | None:

@@ -9,6 +9,7 @@ from ..claims.misreadings import (
     doubtful_name,
     refuse_glued_bases,
     refuse_merged_names,
+    refuse_unclear_signs,
 )
 from ..claims.outline_keys import (
     ASSUME,
@@ -21,11 +22,12 @@ from ..claims.outline_keys import (
     read_formulas,
     refuse_misplaced_names,
 )
+from ..claims.solved import is_closed_form, with_closed_form
 from ..errors import Drift, InputError
 from ..kernel.goal import build_goal
 from ..kernel.hypotheses import plainly_gives
-from ..kernel.parser import parse_name
-from ..kernel.terms import ZERO, Statement
+from ..kernel.parser import parse_name, parse_term
+from ..kernel.terms import BINDERS, ZERO, Relation, Statement, Term
 from ..outline.model import Outline
 from ..outline.placing import asked_of, confirm_outline, is_alone, record_for
 from ..render.certificate import CertificateEvidence
@@ -37,13 +39,8 @@ def _name(value: object) -> str:
 
 
 KEYS = (
-    Key(
-        "claim",
-        "a relation, or a chain such as 'a = b <= c < d'",
-        text,
-        required=True,
-        positional=True,
-    ),
+    Key("claim", "a relation, or a chain such as 'a = b <= c < d'", text, positional=True),
+    Key("solve", "in place of a claim: a(n), a sum or a product, to find its closed form", text),
     ASSUME,
     *DECLARATIONS,
     Key("maximize", "a name whose largest provable value is wanted", _name),
@@ -55,6 +52,24 @@ KEYS = (
     ROLE,
     TIMEOUT,
 )
+
+
+def _target(claim: Claim) -> Term | None:
+    """What `solve` names."""
+    if (written := claim.keys["solve"]) is None:
+        if claim.keys["claim"] is None:
+            raise InputError("the key claim is missing")
+        return None
+    for other in ("claim", "maximize", "minimize"):
+        if claim.keys[other] is not None:
+            raise InputError(f"give solve or {other}, not both")
+    sequences = [*claim.surroundings.setting.sequences, *claim.keys["sequences"]]
+    with at("solve"):
+        target = parse_term(written, None, sequences)
+        refuse_unclear_signs(written)
+        if not any(part.op == "sequence" or part.op in BINDERS for part in target.subterms()):
+            raise InputError(f"{target} has no sequence, sum or product to find a closed form for")
+    return target
 
 
 def _outline(claim: Claim) -> Outline:
@@ -71,7 +86,7 @@ def _asked(claim: Claim, outline: Outline) -> dict[str, object]:
     if claim.keys["maximize"] and claim.keys["minimize"]:
         raise InputError("give maximize or minimize, not both")
     sequences = outline.sequences(claim.name)
-    for key in ("claim", "assume", "steps"):
+    for key in ("assume", "steps") if _target(claim) else ("claim", "assume", "steps"):
         read_formulas(key, texts(claim.keys[key]), sequences)
     refuse_misplaced_names(outline, claim.name)
     refuse_merged_names(_texts(outline, claim.name), sequences)
@@ -107,21 +122,22 @@ def _decide(
     claim: Claim, outline: Outline, asked: dict[str, object], direction: list[str]
 ) -> Result:
     own, seconds = outline.claims[claim.name], float(claim.keys["timeout"])
-    if not (direction or is_alone(outline, claim.name)):
+    searched = [*direction, *(["solve"] if own.solves else [])]
+    if not (searched or is_alone(outline, claim.name)):
         from ..claims.outlined import decide_in_outline
 
         return decide_in_outline(own, claim.surroundings, seconds)
     if own.steps or outline.lemmas(claim.name):
-        raise InputError(f"{direction[0]}: it can use facts, but neither steps nor other claims")
+        raise InputError(f"{searched[0]}: it can use facts, but neither steps nor other claims")
     from ..claims.inequalities import decide_inequality
     from ..prover.writer import certificate_text
 
-    result = decide_inequality(claim.name, asked, seconds)
+    result = decide_inequality(claim.name, asked, seconds, _target(claim))
     if isinstance(result.evidence, CertificateEvidence):
         found = result.evidence.checked.certificate
         if (record := record_for(outline, claim.name, found.claim)) is not None:
             text = certificate_text(found.claim, found.example, found.steps, found.roots, record)
-            return proved(claim.name, text)
+            return replace(proved(claim.name, text), values=result.values)
     return result
 
 
@@ -130,6 +146,11 @@ def restore(claim: Claim, stored: str) -> Result:
     with at("claim"):
         wanted = _goal_of(asked)
     checked = check_stored(stored)
+    form = checked.certificate.goal.claims[0].right
+    if target := _target(claim):
+        if not is_closed_form(target, form):
+            raise Drift("was made for another claim")
+        wanted = [], wanted[1]._replace(claims=(Relation(target, "=", form),))
     stated, goal = build_goal(checked.certificate.claim), checked.certificate.goal
     if _goal_of(dict(checked.certificate.claim)) != wanted:
         raise Drift("was made for another claim")
@@ -137,4 +158,5 @@ def restore(claim: Claim, stored: str) -> Result:
         if not plainly_gives(stated, extra):
             raise Drift(f"is of format version 1, and proves the claim only where {extra}")
     confirm_outline(outline, claim.name, checked)
-    return proved(claim.name, stored, checked)
+    result = proved(claim.name, stored, checked)
+    return with_closed_form(result, form) if target else result

@@ -11,10 +11,8 @@ from ..prover.contradictions import Contradiction
 from ..prover.examples import find_example
 from ..prover.first_look import first_look
 from ..prover.sequences.confirming import Confirmation
-from ..prover.sequences.contradictions import indexed_contradiction
-from ..prover.sequences.examples import Examples
+from ..prover.sequences.examples import indexed_example
 from ..prover.sequences.instances import has_indices
-from ..prover.sequences.shapes import seed_of
 from ..prover.workspace import Clock, OutOfTime
 from .labels import relabelled
 from .parts import connected, names_of
@@ -89,17 +87,4 @@ def _search(group: Statement, clock: Clock, turns: int = _TURNS) -> Example | Co
         trivial = group._replace(claims=(Relation(ONE, "=", ONE),))
         outcome = first_look(trivial, clock) or find_example(trivial, clock)
         return outcome if isinstance(outcome, Example | Contradiction) else None
-    examples = Examples(group, clock)
-    if (first := examples.shapes.at_least({})) is None:
-        plain = _search(examples.shapes.plain._replace(claims=()), clock)
-        if not isinstance(plain, Example) or plain.roots:
-            return plain if isinstance(plain, Contradiction) else None
-        first = seed_of(plain.point)
-    for turn in range(turns):
-        with suppress(OutOfTime), clock.share(1 / 2).running():
-            for effort in (turn + 1,) if turn else (0, 1):
-                if example := examples.find(effort, first):
-                    return example
-        if turns > 1 and (contradiction := indexed_contradiction(group, clock.share(1 / 3))):
-            return contradiction
-    return None
+    return next(filter(None, (indexed_example(group, clock, turn) for turn in range(turns))), None)

@@ -14,9 +14,8 @@ from ..kernel.records import Combine, Each, Line, Product, Rule, Step, Use
 from ..kernel.rules import apply_rule, scope_after
 from ..kernel.scope import NotEstablished, Scope
 from ..kernel.terms import Relation, Statement, Term, opened, unused_name, variable
-from ..prover.decide import Proved
+from ..prover.decide import Proved, decide
 from ..prover.sequences.instances import is_indexed
-from ..prover.sequences.leaves import prove
 from ..prover.steps import Draft
 from ..prover.workspace import Clock, OutOfTime, Stuck
 from .labels import own_steps
@@ -57,7 +56,7 @@ class Helpers:
         clock = min(Clock(self.seconds), self.draft.clock, key=lambda each: each.deadline)
         draft = Draft(bool(self.draft.theory.symbols), clock)
         with suppress(OutOfTime, KernelError), clock.running():
-            if isinstance(prove(draft, "goal", statement), Proved):
+            if isinstance(decide(draft, "goal", statement), Proved):
                 return draft.steps
         return []
 

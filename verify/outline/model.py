@@ -58,6 +58,7 @@ class Assertion(NamedTuple):
     uses: tuple[Reference, ...] = ()
     steps: tuple[str, ...] = ()
     prose: Prose = Prose()
+    solves: bool = False  # the right side of its claim is a closed form that is still to be found
 
 
 class Setting(NamedTuple):

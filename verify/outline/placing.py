@@ -61,7 +61,9 @@ def asked_of(outline: Outline, name: str) -> dict[str, object]:
 
 
 def with_value(own: Assertion, asked: Mapping[str, object]) -> Assertion:
-    """A best value is a last hypothesis."""
+    """A best value is a last hypothesis, and a closed form completes the claim."""
+    if own.solves:
+        return own._replace(claim=str(asked["claim"]), solves=False)
     names = [parse_name(str(asked[key])) for key in ("maximize", "minimize") if key in asked]
     return own._replace(assume=(*own.assume, *[f"{name} = {asked['value']}" for name in names]))
 

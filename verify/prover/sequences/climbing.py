@@ -88,9 +88,11 @@ class Climber:
     def _moves(
         self, digits: int, by_cell: bool
     ) -> Iterator[tuple[str | None, list[int], Pattern | Number]]:
-        """Variables move first, then whole sequences, and single cells last."""
+        """Variables and whole sequences move first, and single cells last."""
         several = {name: own for name, own in self.places.items() if len(own) > 1}
-        for name, positions in sorted(self.places.items(), key=lambda each: len(each[1])):
+        is_small = len(self.wishes) < _MOST_CELLS
+        ranked = sorted(self.places.items(), key=lambda each: len(each[1]), reverse=is_small)
+        for name, positions in ranked:
             if name in several and not digits:
                 yield from ((name, positions, each) for each in PATTERNS)
             if all(self.values[each] == self.values[positions[0]] for each in positions):
@@ -118,6 +120,17 @@ class Climber:
             far = fmpq(random.choice((1, 1, 1, -1)) * random.randint(1, 30), 10)
             self.wishes[position] = random.choice((far, far, far * 10, far / 10, HIGH, LOW))
         self.score, self.values = self.filling.fill(self.wishes), self._values()
+
+    def try_corners(self, random: Random, count: int) -> None:
+        """What is linear in the cells is at its worst with each at an end of its range."""
+        cells = [position for position, (_, cell) in enumerate(self.filling.free) if cell]
+        for _ in range(count if len(cells) > 1 else 0):
+            wishes = list(self.wishes)
+            for position in cells:
+                wishes[position] = random.choice((HIGH, LOW))
+            if self.score.fails:
+                return
+            self._take(wishes, self._improves)
 
     def simplify(self) -> None:
         """Of a point where a claim fails. The filling is left at the simpler point."""

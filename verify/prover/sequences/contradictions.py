@@ -10,15 +10,17 @@ from ...kernel.limits import MAX_CERTIFICATE_CHARACTERS
 from ...kernel.terms import ONE, ZERO, Relation, Statement, Term, opened, variable
 from ...kernel.theory import NO_THEORY
 from ..contradictions import Contradiction
-from ..decide import Proved
 from ..polynomials import expanded
 from ..steps import Draft
 from ..workspace import Clock, OutOfTime, TimedBudget
-from .leaves import prove
+from .leaves import add_leaf
 
 
-def indexed_contradiction(statement: Statement, clock: Clock) -> Contradiction | None:
-    """Tries to prove from the other hypotheses that one fails, the last first."""
+def indexed_contradiction(statement: Statement, clock: Clock, turn: int) -> Contradiction | None:
+    """Tries to prove from the other hypotheses that one fails, the last first.
+
+    A later turn tries harder.
+    """
     hypotheses = statement.hypotheses
     trials = [
         (rank, -place, hypothesis, claims)
@@ -32,7 +34,7 @@ def indexed_contradiction(statement: Statement, clock: Clock) -> Contradiction |
         denial = denial._replace(integers=statement.integers & denial.variables)
         draft = Draft(False, clock.share(min(1, 2 / (len(trials) - position))))
         with suppress(KernelError, OutOfTime):
-            if isinstance(prove(draft, "denial", denial), Proved):
+            if add_leaf(draft, "denial", denial, 1, stages=1 + 2 * turn):
                 checker = Checker(NO_THEORY, TimedBudget(MAX_CERTIFICATE_CHARACTERS))
                 for step in draft.steps:
                     checker.add(step)

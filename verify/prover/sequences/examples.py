@@ -18,14 +18,17 @@ from ...kernel.terms import (
     variable,
 )
 from ..confirming import Example
+from ..contradictions import Contradiction
+from ..examples import find_example
 from ..plain import evaluator
-from ..workspace import Clock
+from ..workspace import Clock, OutOfTime
 from .climbing import UNIFORM, Climber
 from .confirming import Confirmation
+from .contradictions import indexed_contradiction
 from .filling import Filling, Score
 from .instances import Values, all_parts, endless_axes, is_endless, sequences_of
 from .layout import Layout, Style
-from .shapes import Seed, Shapes
+from .shapes import Seed, Shapes, seed_of
 from .tails import Tails, steady
 
 _MOST_CELLS = 1_500
@@ -33,12 +36,31 @@ _LONG = 60  # a longer range is not followed index by index
 _TAILS = 2  # how many ways to extend one table are put to the kernel
 
 
+def indexed_example(
+    statement: Statement, clock: Clock, turn: int
+) -> Example | Contradiction | None:
+    """A later turn looks longer."""
+    examples = Examples(statement, clock)
+    if (first := examples.shapes.at_least({})) is None:
+        plain = find_example(examples.shapes.plain, clock)
+        if not isinstance(plain, Example) or plain.roots:
+            return plain if isinstance(plain, Contradiction) else None
+        first = seed_of(plain.point)
+    with suppress(OutOfTime), clock.share(1 / 2).running():
+        if found := examples.find(turn and turn + 1, first):
+            return found
+    if contradiction := indexed_contradiction(statement, clock.share(1 / 3), turn):
+        return contradiction
+    with suppress(OutOfTime), clock.share(1 / 2).running():
+        return None if turn else examples.find(1, first)
+    return None
+
+
 class Examples:
     def __init__(self, statement: Statement, clock: Clock) -> None:
         self.statement, self.clock = statement, clock
         self.shapes = Shapes(statement, clock)
         self.tried: set[tuple[object, ...]] = set()
-        self.unmet: Relation | None = None
 
     def find(self, turn: int, first: Seed) -> Example | None:
         """A later turn looks longer. `first` meets the hypotheses on plain variables."""
@@ -60,10 +82,7 @@ class Examples:
         if (key := tuple(point.values())) in self.tried:
             return None
         self.tried.add(key)
-        confirmation = Confirmation(self.statement, point, self.clock)
-        found = confirmation.example()
-        self.unmet = confirmation.unmet or self.unmet
-        return found
+        return Confirmation(self.statement, point, self.clock).example()
 
 
 def _points(statement: Statement, seed: Seed, sizes: Values, turn: int) -> Iterator[Point]:

@@ -105,6 +105,7 @@ class _Part:
             patterns = UNIFORM[:4] if self.names else UNIFORM[:1]
             starts = [Climber(filling, self._plan(seed, each)) for each in patterns]
             starts.sort(key=lambda each: (not each.score.fails, each.score))
+            starts[0].try_corners(self.random, 10 * turn)
             for _ in range(turn - 1 if filling.free else 0):
                 starts.insert(1, Climber(filling, {}))
                 starts[1].scatter(self.random)
@@ -163,9 +164,10 @@ class _Part:
         self.chances -= 1
         for point in sorted(points, key=lambda each: len(str(each)))[:3]:
             if (key := tuple(point.values())) not in self.tried:
-                self.tried.add(key)
                 if found := self._put_to_kernel(point):
                     return found
+                self.clock.tick()  # a point that the time was too short for gets another try
+                self.tried.add(key)
         return None
 
     def _whole_points(self, tails: Tails) -> list[Point]:

@@ -1,24 +1,38 @@
-"""Hands one statement to the prover."""
+"""Hands one small statement to the prover, for a part of the time."""
+
+from collections.abc import Sequence
+from contextlib import suppress
 
 from ...kernel.terms import Statement
 from ..confirming import Counterexample
-from ..decide import Open, Proved, decide
+from ..decide import Proved, decide
 from ..first_look import first_look
 from ..steps import Draft
+from ..sums.place import STAGES
+from ..sums.proving import Search
+from ..workspace import OutOfTime
 from .instances import has_indices
 
 
-def prove(draft: Draft, label: str, statement: Statement) -> Proved | Open:
-    outcome = decide(draft, label, statement)
-    return Open(str(outcome.violation.claim)) if isinstance(outcome, Counterexample) else outcome
-
-
-def add_leaf(draft: Draft, label: str, statement: Statement) -> bool:
+def add_leaf(
+    draft: Draft,
+    label: str,
+    statement: Statement,
+    share: float = 1 / 4,
+    uses: Sequence[str] = (),
+    stages: int = 4,
+) -> bool:
+    """Whether the step is now in the draft."""
     clock = draft.clock
-    if has_indices(statement) or isinstance(first_look(statement, clock), Counterexample):
-        return False
-    draft.clock = clock.share(1 / 4)
+    draft.clock = clock.share(share)
     try:
-        return isinstance(decide(draft, label, statement), Proved)
+        with suppress(OutOfTime):
+            if has_indices(statement):
+                return any(
+                    map(Search(draft, label, statement, uses).turn, range(min(stages, len(STAGES))))
+                )
+            if not isinstance(first_look(statement, clock), Counterexample):
+                return isinstance(decide(draft, label, statement), Proved)
+        return False
     finally:
         draft.clock = clock

@@ -83,8 +83,9 @@ def guesses(argument: Term, values: Mapping[int, Term]) -> Iterator[Term]:
     yield last
     if (before := values.get(end - 1, last)) != last:
         yield neatened(last + tidy(last - before) * offset(argument, -end))
-        if constant(before) and constant(last):
+        if signs := (constant(before) or 0) * (constant(last) or 0):
             yield geometric(last, tidy(last / before), argument, number(end))
+        if signs > 0:
             yield tidy(ONE / (ONE / last + (ONE / last - ONE / before) * offset(argument, -end)))
         yield from _two_rates(argument, values)
     shift = max(0, 1 - min(values))

@@ -130,16 +130,29 @@ class Tails:
                 seen.add(first)
                 yield first, first
         ranked = []
+        defining = set(self._definitions(name, chosen))
         for formula in self._formulas(name, cells, chosen):
             with suppress(KernelError):
                 if formula not in seen:
                     seen.add(formula)
                     odd = self._exceptions(name, formula, cells)
-                    ranked.append((_weight(formula) + self._cost(name, odd), formula, odd))
+                    weight = 5 if formula in defining else _weight(formula)
+                    ranked.append((weight + self._cost(name, odd), formula, odd))
         for _, formula, odd in sorted(ranked, key=lambda each: each[0]):
             with suppress(KernelError):
                 if len(odd) <= _MOST_EXCEPTIONS:
                     yield formula, _table({cell: self._term(name, cell) for cell in odd}, formula)
+
+    def _definitions(self, name: str, chosen: Chosen) -> Iterator[Term]:
+        """With such a formula, the hypothesis that it comes from needs no proof."""
+        for hypothesis in self._about(name, chosen):
+            if hypothesis in self.open and levels(hypothesis)[1].op == "=":
+                for value, axis in rules(hypothesis, name):
+                    with suppress(KernelError):
+                        yield from [value.substitute(self._given(chosen))] if axis is None else []
+
+    def _given(self, chosen: Chosen, exceptions: bool = True) -> dict[str, Term]:
+        return self.scalars | {name: pair[exceptions] for name, pair in chosen.items()}
 
     def _term(self, name: str, cell: Cell) -> Term:
         return self.filling.term_of(self.layout.key(name, cell))
@@ -164,10 +177,7 @@ class Tails:
         self, hypothesis: Relation, name: str, cells: list[Cell], chosen: Chosen
     ) -> Iterator[Term]:
         for value, axis in rules(hypothesis, name):
-            plain, exact = (
-                value.substitute(self.scalars | {n: pair[which] for n, pair in chosen.items()})
-                for which in (0, 1)
-            )
+            plain, exact = (value.substitute(self._given(chosen, each)) for each in (False, True))
             if axis is None:
                 yield from (neatened(plain), exact)
                 continue
@@ -184,7 +194,7 @@ class Tails:
             yield number(start), self._slice(name, cells, axis, start)
         if self.arities[name] == 2:  # the diagonal
             other = ARGUMENTS[1 - axis]
-            given = self.scalars | {n: whole for n, (_, whole) in chosen.items()}
+            given = self._given(chosen)
             for hypothesis in self._about(name, chosen):
                 for value, along_axis in rules(hypothesis, name):
                     if along_axis is None and hypothesis.is_general:

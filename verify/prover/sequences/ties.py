@@ -5,6 +5,7 @@ It takes off `for`, splits at each `if`, and unfolds short sums. What is left go
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import partial
 from itertools import chain, count
 
 from ...kernel.errors import KernelError
@@ -29,6 +30,7 @@ from ..steps import Draft
 from ..workspace import Clock, Stuck
 from .instances import all_parts, is_indexed
 from .leaves import add_leaf
+from .series import convergence, partial_bound, past_exceptions
 from .unfolding import evaluated, fresh, neighbours, nested, simpler, with_whole_bounds
 
 _STEPS = variable("steps")
@@ -64,8 +66,10 @@ class Ties:
             return nested(context, goal, Each(fresh(context), ()))
         if known := evaluated(context, goal):
             return known
+        if goal.left.op == "converges" and (known := convergence(context, goal)):
+            return known
         parts = list(dict.fromkeys(goal.gap.subterms()))
-        for found in chain(neighbours(context, parts), (simpler(context, p) for p in parts)):
+        for found in chain(neighbours(context, parts), map(partial(_simpler, context), parts)):
             if isinstance(found, Known):
                 rest = context.require(goal.rewritten(found.relation))
                 return rewriting(context, goal, [found], rest)
@@ -82,7 +86,9 @@ class Ties:
         given += [known for atom in atoms if (known := context.evident(positive(atom, True)))]
         if known := self._instance(context, goal, given, atoms):
             return known
-        if facts := [known for atom in atoms for known in self._facts(context, atom)]:
+        facts = [known for atom in atoms for known in self._facts(context, atom)]
+        bounds = (partial_bound(context, atom, goal) for atom in atoms if atom.op == "series")
+        if facts := [*facts, *filter(None, bounds)]:
             known = self._instance(context, goal, given + facts, atoms)
         if known := known or (self._instance(context, goal, given, []) if atoms else None):
             return known
@@ -166,6 +172,10 @@ class Ties:
             draft.add(label, statement, context, [proof])
             return True
         return False
+
+
+def _simpler(context: Context, part: Term) -> Known | Relation | None:
+    return past_exceptions(context, part) if part.op == "series" else simpler(context, part)
 
 
 def _atoms(goal: Relation) -> list[Term]:

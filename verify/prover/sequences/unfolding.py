@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import product
+from typing import NamedTuple
 
 from ...kernel.enclosure import Enclosure, interval_signs
 from ...kernel.errors import KernelError
@@ -171,31 +173,43 @@ def _shorter(context: Context, part: Term) -> Known | Relation | None:
     return _past_exceptions(context, part)
 
 
-def _past_exceptions(context: Context, part: Term) -> Known | Relation | None:
-    """A long sum is cut where the exceptions of its body end. From there on it has none."""
-    start, end, body = part.args
-    edges, plain = [], body
-    while choices := [p for p in plain.subterms() if p.op == "if"]:
+class Plain(NamedTuple):
+    last: Fraction | None  # the last index that is an exception
+    body: Term
+
+
+def without_exceptions(context: Context, index: str, body: Term) -> Plain | Relation | None:
+    """What a body is for all large indices, or else a relation to split on first."""
+    edges = []
+    while choices := [each for each in body.subterms() if each.op == "if"]:
         choice = choices[-1]
-        if part.name not in (test := condition(choice)).variables:
-            found = _branch(context, choice)
-            if not isinstance(found, Known):
+        if index not in (test := condition(choice)).variables:
+            if not isinstance(found := _branch(context, choice), Known):
                 return found
-            plain = plain.replace(choice, found.relation.right)
-        elif (edge := constant(variable(part.name) - test.left + test.right)) is None:
+            body = body.replace(choice, found.relation.right)
+        elif (edge := constant(variable(index) - test.left + test.right)) is None:
             return None
         else:
             edges.append(edge)
-            plain = plain.replace(choice, choice.args[3])
+            body = body.replace(choice, choice.args[3])
+    return Plain(max(edges, default=None), body)
+
+
+def _past_exceptions(context: Context, part: Term) -> Known | Relation | None:
+    """A long sum is cut where the exceptions of its body end. From there on it has none."""
+    start, end, body = part.args
+    if not isinstance(found := without_exceptions(context, part.name, body), Plain):
+        return found
+    last, plain = found
     if plain == body:
         return None
     at = {"a": start, "b": end, "f": function([part.name], body)}
-    if edges and not context.evident(Relation(start, ">", cut := number(max(edges)))):
+    if last is not None and not context.evident(Relation(start, ">", cut := number(last))):
         for wanted in (Relation(start, "<=", cut), Relation(cut, "<=", end)):
             if not context.evident(wanted):
                 return wanted
         head = Term(part.op, (start, cut, body), part.name)
-        rest = Term(part.op, (number(max(edges) + 1), end, body), part.name)
+        rest = Term(part.op, (number(last + 1), end, body), part.name)
         claim = Relation(part, "=", head + rest if part.op == "sum" else head * rest)
         return using(context, f"{part.op}-split", at | {"j": cut}, (), claim)
     claim = Relation(part, "=", Term(part.op, (start, end, plain), part.name))
