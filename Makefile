@@ -2,14 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOCKED_FOR = $(shell $(PYTHON) -c 'import sysconfig; print(sysconfig.get_python_version())')
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
+PROOFS := proofs $(patsubst %/claims.toml,%,$(wildcard proofs/*/claims.toml))
 
 .PHONY: verify frozen test lint crosscheck pdf bench lock clean
 
 verify: .venv/.runtime
-	$(BIN)/jao-verify run proofs/claims.toml --out proofs
+	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --out $$folder || exit; done
 
 frozen: .venv/.runtime
-	$(BIN)/jao-verify run proofs/claims.toml --out proofs --frozen
+	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --frozen || exit; done
 
 test: .venv/.test
 	$(BIN)/pytest
@@ -23,7 +24,9 @@ crosscheck: .venv/.test
 	$(BIN)/pytest -m coq tests/coq
 
 pdf: .venv/.runtime
-	$(BIN)/python -m verify.render.appendix proofs/claims.toml proofs build
+	for folder in $(PROOFS); do \
+		$(BIN)/python -m verify.render.appendix $$folder/claims.toml $$folder build$${folder#proofs} || exit; \
+	done
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks

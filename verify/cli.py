@@ -21,6 +21,7 @@ from .claims.runner import Options, run_check, run_claim, run_file
 from .claims.writing import write_marked, write_whole
 from .command_line import junit_files, parse, written_keys
 from .errors import InputError, cause_of
+from .examples import example_file
 from .kernel.summary import summary
 from .render.certificate import CertificateEvidence
 from .render.style import Style
@@ -152,7 +153,7 @@ def _init(arguments: Namespace) -> int:
     path = arguments.file / "claims.toml" if arguments.file.is_dir() else arguments.file
     if os.path.lexists(path):
         raise InputError(f"{path} exists, and is left as it is")
-    write_whole({path: Path(__file__).with_name("starter.toml").read_bytes()})
+    write_whole({path: example_file(arguments.example).read_bytes()})
     print(f"wrote {path}; next: jao-verify run {shlex.quote(str(path))} --out proofs")
     return 0
 

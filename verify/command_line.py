@@ -10,6 +10,7 @@ from .claims import sweep as sweeps
 from .claims.claim import KINDS, TIMEOUT, keys_of, kind_module
 from .claims.keys import Key, unknown
 from .errors import InputError
+from .examples import examples
 from .render.style import TARGETS
 
 _EXIT_HELP = "exit code: 0 proved, 1 refuted, 2 bad input or another error, 3 undecided"
@@ -130,6 +131,9 @@ def _parser() -> ArgumentParser:
 
     command = add("init", "Write a starter claims file; never overwrites one.", verdict=False)
     command.add_argument("file", type=Path, nargs="?", default=Path("claims.toml"))
+    command.add_argument(
+        "--example", metavar="NAME", help=f"a whole proof to start from: {', '.join(examples())}"
+    )
     return parser
 
 

@@ -175,7 +175,11 @@ class _Decision:
             cause, left = "whether any point meets the hypotheses", []
         if not cause:
             names = {label_of(name): name for name in self.outline.claims}
-            notes = [f"To use {names[k]!r}, show {each}" for k, each in attempt.obstacles.items()]
+            notes = [
+                f"To use {names[k]!r}, show {each}"
+                for k, each in attempt.citer.obstacles.items()
+                if k in names
+            ]
             cause = ". ".join([*map(str, left), *notes])
         steps = tuple(map(self._step, left))
         return Result(

@@ -69,7 +69,9 @@ class Plan:
     def _keep(self, name: str, result: Result) -> None:
         if name not in self._proved and isinstance(result.evidence, CertificateEvidence):
             keys = read_claim("inequality", self.entries[self.positions[name]].written).keys
-            self._proved[name] = as_proved(assertion_of(name, keys), result.evidence.checked)
+            self._proved[name] = as_proved(
+                assertion_of(name, keys), self._beneath[name], result.evidence.checked
+            )
 
     def _fault(self, name: str) -> str:
         for used in self.uses[name]:

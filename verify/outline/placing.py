@@ -1,6 +1,6 @@
 """One claim in its outline: what it needs from the rest, and what its certificate must say."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import Drift
@@ -77,10 +77,9 @@ def record_for(outline: Outline, name: str, asked: Mapping[str, object]) -> obje
     return record_of(outline._replace(claims=claims), name)
 
 
-def as_proved(own: Assertion, checked: Checked) -> Proved:
-    certificate, others = checked.certificate, {label_of(each.name) for each in own.uses}
-    lemmas = others if certificate.outline else ()
-    steps = own_steps(certificate.steps, label_of(own.name), lemmas)
+def as_proved(own: Assertion, lemmas: Iterable[str], checked: Checked) -> Proved:
+    certificate = checked.certificate
+    steps = own_steps(certificate.steps, label_of(own.name), set(map(label_of, lemmas)))
     return Proved(with_value(own, certificate.claim), steps)
 
 

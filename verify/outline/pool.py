@@ -8,6 +8,8 @@ from ..kernel.scope import Scope
 from ..kernel.terms import BINDERS, RANGED, Relation, Term, opened, unused_name, variable
 from .model import Range
 
+# The weight of a term in the goal, in a lemma that is used or an earlier step, and in a hypothesis.
+IN_GOAL, IN_LEMMA, IN_HYPOTHESIS = 4, 2, 1
 _PLACEHOLDER = variable("#")
 
 

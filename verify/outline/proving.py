@@ -2,30 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import combinations, islice
 
 from ..errors import InputError
 from ..kernel.algebra import Algebra
-from ..kernel.book import Book
 from ..kernel.checker import entry_of
-from ..kernel.errors import KernelError
-from ..kernel.records import Combine, Product, Step
+from ..kernel.records import Step
 from ..kernel.scope import Scope
-from ..kernel.terms import ONE, Relation, variable
+from ..kernel.terms import Relation
 from ..prover.steps import Draft
 from ..prover.workspace import Clock, Stuck
-from .by_hand import given_values
+from .citing import Citer, lemmas_of, ranked_instances
+from .guessing import Lemma
 from .labels import own_steps
 from .lines import Helpers, Lines
-from .model import Outline, Reference, label_of
-from .parts import names_of
-from .pool import Pool
-from .trimming import without_idle_lines
-from .using import Guesser, Instance, Lemma
+from .model import HELPER_MARK, Outline, Reference, label_of
+from .parts import connected, names_of
+from .pool import IN_GOAL, IN_HYPOTHESIS, IN_LEMMA, Pool
+from .trimming import statement_of, without_idle_lines
 
-# The weight of a term in the goal, in a lemma that is used or an earlier step, and in a hypothesis.
-_IN_GOAL, _IN_LEMMA, _IN_HYPOTHESIS = 4, 2, 1
-_FEW, _MANY = 2, 5  # instances of one lemma
+_TRIED_ALONE = 5  # lemmas, for a side condition
 _PATIENCE = (1, 4, 16)  # seconds for one statement, in each round of `prove_outline`
 
 
@@ -61,7 +57,7 @@ class Attempt:
         self.stated = [*outline.relations(name, own.steps), *self.statement.claims]
         self.author_steps = len(self.stated) - len(self.statement.claims)
         self.done = 0
-        self.obstacles: dict[str, Relation] = {}  # by lemma: a hypothesis that could not be shown
+        self.citer = Citer()
 
         self.draft = Draft(bool(draft.theory.symbols), draft.clock)
         self.draft.book = dict(draft.book)
@@ -71,10 +67,28 @@ class Attempt:
         scope = Scope.of(self.statement, Algebra(Clock(), theory=draft.theory))
         self.lines = Lines.of(Helpers(self.draft), scope, given)
         self.names = names_of([*self.statement.hypotheses, *self.stated])
-        references = [each for each in own.uses if each.name not in {f.name for f in facts}]
-        self.lemmas = [
-            lemma for each in references for lemma in _lemmas(outline, name, each, draft.book)
-        ]
+        direct = [each for each in own.uses if each.name not in {fact.name for fact in facts}]
+        self._names_beneath = outline.lemmas(name)
+        beneath = [Reference(each) for each in self._names_beneath if each not in used]
+        self.lemmas, self.beneath = (
+            [lemma for each in references for lemma in lemmas_of(outline, name, each, draft.book)]
+            for references in (direct, beneath)
+        )
+        for step in draft.steps:
+            self.beneath += self._steps_of(outline, name, step)
+        self.lines.last_resort = self._show_condition
+
+    def _steps_of(self, outline: Outline, user: str, step: Step) -> list[Lemma]:
+        """The author's steps of a lemma beneath the claim, as the claims of a copy of its step."""
+        for name in (each for each in self._names_beneath if label_of(each) == step.label):
+            if stated := outline.relations(name, outline.claims[name].steps):
+                integers, hypotheses, _ = step.statement
+                copy = Step(
+                    HELPER_MARK + step.label, statement_of(integers, hypotheses, stated), step.proof
+                )
+                enter(self.draft, [copy])
+                return lemmas_of(outline, user, Reference(copy.label), self.draft.book)
+        return []
 
     @property
     def left_open(self) -> Relation:
@@ -94,131 +108,76 @@ class Attempt:
         step = without_idle_lines(step, self.stated, self.draft)
         return own_steps([*self.draft.steps, step], self.label)
 
-    def _show(self, lines: Lines, goal: Relation, guards: Sequence[Relation] = ()) -> None:
+    def _show(self, lines: Lines, goal: Relation) -> None:
         if goal.is_general:
-            outside = lines.known
-            lines.each(
-                goal,
-                lambda inner, body: self._show(
-                    inner, body, [*guards, *inner.given[len(outside) :]]
-                ),
-            )
-        elif not any(lines.show(goal, each) for each in self._premises(lines, goal, guards)):
-            raise Stuck(goal)
+            lines.each(goal, self._show)
+            return
+        if split := self._split(lines):
+            with suppress(Stuck):
+                lines.cases(goal, split, self._show)
+                return
+        lines.define(goal.left, goal.right)
+        given = [*self.lines.given, *lines.supposed, *lines.conditions]
+        for position, offer in enumerate(self._offers(lines, goal, given, self.lemmas)):
+            if lines.show(goal, offer) or (not position and lines.through(goal, offer)):
+                return
+        raise Stuck(goal)
 
-    def _premises(
-        self, lines: Lines, goal: Relation, guards: Sequence[Relation]
+    def _split(self, lines: Lines) -> Relation | None:
+        """Where one lemma assumes x <= 1 and another x > 1, the author argues by cases."""
+        assumed = [
+            (lemma.label, each)
+            for lemma in self.lemmas
+            for each in lemma.statement.hypotheses
+            if each not in self.statement.hypotheses and each.variables <= lines.scope.variables
+        ]
+        affine = lines.scope.algebra.affine
+        for (first, one), (second, two) in combinations(assumed, 2):
+            own, other = affine(one.gap), affine(two.gap)
+            if first != second and own.shape == other.shape and own.scale * other.scale < 0:
+                is_order = one.op != "=" and not one.is_general
+                if is_order and not any(lines.show(e, lines.known) for e in (one, one.negated())):
+                    return one
+        return None
+
+    def _show_condition(self, lines: Lines, goal: Relation) -> bool:
+        """A lemma need not be told again why its terms are defined: all beneath it may be used."""
+        given = list(dict.fromkeys([*self.statement.hypotheses, *lines.known]))
+        lemmas = [
+            each
+            for each in self.lemmas + self.beneath
+            if each.label not in self.citer.in_use and _may_bear_on(each, goal, given)
+        ]
+        # Those that are about nothing else come first, and alone.
+        nearest = sorted(lemmas, key=lambda each: _distance(each, goal))
+        return any(
+            lines.show(goal, offer)
+            for some in (*[[each] for each in nearest[:_TRIED_ALONE]], lemmas)
+            for offer in islice(self._offers(lines, goal, given, some), 1)
+        )
+
+    def _offers(
+        self, lines: Lines, goal: Relation, given: list[Relation], lemmas: Sequence[Lemma]
     ) -> Iterator[list[Relation]]:
-        """What to offer the prover, in turn. Less makes a search quicker, and a proof shorter."""
-        given = [*self.lines.given, *guards]
+        """The premises for the prover, in turn. With fewer, it is quicker and its proof shorter."""
         steps = self.stated[: min(self.done, self.author_steps)]
         pool = Pool(lines.scope, self.names | self.draft.theory.rigid)
-        pool.add(goal, _IN_GOAL)
-        for relations, weight in ((steps, _IN_LEMMA), (given, _IN_HYPOTHESIS)):
+        pool.add(goal, IN_GOAL)
+        for relations, weight in ((steps, IN_LEMMA), (given, IN_HYPOTHESIS)):
             for relation in relations:
                 pool.add(relation, weight)
-        ranked = _instances(self.lemmas, pool, [*given, *steps])
-        likely = [each for found in ranked for each in self._used(lines, found, _FEW, pool)]
-        yield [*given, *steps, *likely]
+        ranked = ranked_instances(lemmas, pool, [*given, *steps])
+        yield [*given, *steps, *self.citer.likely(lines, ranked, pool)]
         yield [*given, *steps]
         yield given
-        wide = [each for found in ranked for each in self._used(lines, found, _MANY, None)]
-        yield [*given, *self.stated[: self.done], *wide]
-
-    def _used(
-        self, lines: Lines, instances: Sequence[Instance], most: int, pool: Pool | None
-    ) -> list[Relation]:
-        """What the best instances give. With a pool, only those near the best, and in brief."""
-        found, least = list[Relation](), None
-        for instance in instances[: most + 2]:
-            if not most or (pool and least is not None and instance.score < least):
-                break
-            try:
-                found += _use(lines, instance, pool)
-            except Stuck as stuck:
-                self.obstacles.setdefault(instance.lemma.label, stuck.goal)
-            except KernelError:
-                continue
-            else:
-                most, least = most - 1, least or max(instance.score * 3 / 4, 1)
-        return found
+        yield [*given, *self.stated[: self.done], *self.citer.all(lines, ranked)]
 
 
-def _lemmas(outline: Outline, user: str, reference: Reference, book: Book) -> list[Lemma]:
-    label = label_of(reference.name) if reference.name in outline.claims else reference.name
-    entry = book[label]
-    fixed = entry.rigid | names_of(outline.setting.statement.hypotheses)
-    groups: dict[object, list[int]] = {}
-    for position, part in enumerate(entry.parts, 1):
-        groups.setdefault(part.hypotheses, []).append(position)
-    at, ranges = given_values(outline, user, reference)
-    lemmas = []
-    for parts in groups.values():
-        claims = tuple(entry.parts[position - 1].claims[0] for position in parts)
-        statement = entry.parts[parts[0] - 1]._replace(claims=claims)
-        lemmas.append(Lemma(label, tuple(parts), statement, fixed, at, ranges))
-    return lemmas
+def _distance(lemma: Lemma, goal: Relation) -> tuple[int, int]:
+    names, wanted = names_of(lemma.statement.claims), names_of([goal])
+    return -len(names & wanted), len(names - wanted)
 
 
-def _instances(lemmas: Sequence[Lemma], pool: Pool, facts: list[Relation]) -> list[list[Instance]]:
-    """For each lemma. One may bring in the term that the next is about, so there are two passes."""
-    guessers = [Guesser(lemma, pool, facts) for lemma in lemmas]
-    ranked: list[list[Instance]] = []
-    for _ in range(min(len(lemmas), 2)):
-        ranked = []
-        for guesser in guessers:
-            ranked.append(found := guesser.instances())
-            if found and (found[0].score > 0 or not guesser.own):
-                for link in found[0].links:
-                    pool.add(link, _IN_LEMMA, guesser.lemma.label)
-    return ranked
-
-
-def _use(lines: Lines, instance: Instance, pool: Pool | None) -> list[Relation]:
-    """Gives its links lines. With a pool, a chain whose middle is of no use is just its ends."""
-    label, parts, *_ = instance.lemma
-    links = []
-    for part, link in zip(parts, instance.links, strict=True):
-        links.append(general := instance.general(link))
-        if lines.label_of(general) is None:
-            _use_inside(lines, general, instance, part, {})
-    if pool is None or (ends := _ends(links)) is None:
-        return links
-    if any(pool.weight(link.right, label) for link in links[:-1]):
-        return links
-    if lines.label_of(ends) is None:
-        rising = "<" in ends.op
-        products = [
-            Product(-ONE if link.op == "=" and rising else ONE, (str(lines.label_of(link)),))
-            for link in links
-        ]
-        lines.add(ends, Combine(tuple(products)))
-    return [ends]
-
-
-def _use_inside(
-    lines: Lines, general: Relation, instance: Instance, part: int, indices: dict[str, str]
-) -> None:
-    if len(indices) == len(instance.ranges):
-        renamed = {old: variable(new) for old, new in indices.items()}
-        statement = lines.helpers.draft.book[instance.lemma.label].parts[part - 1]
-        names = names_of([*statement.hypotheses, *statement.claims])
-        at = {k: v.substitute(renamed) for k, v in instance.values.items() if k in names}
-        lines.use(instance.lemma.label, part, at)
-        return
-
-    def inside(inner: Lines, body: Relation) -> None:
-        [fresh] = inner.scope.variables - lines.scope.variables
-        more = indices | {instance.ranges[len(indices)].name: fresh}
-        _use_inside(inner, body, instance, part, more)
-
-    lines.each(general, inside)
-
-
-def _ends(links: Sequence[Relation]) -> Relation | None:
-    """The relation between the two ends of a chain."""
-    ops = {link.op for link in links} - {"="}
-    is_chain = all(one.right == two.left and not one.is_general for one, two in pairwise(links))
-    if len(links) < 2 or not is_chain or len({op[0] for op in ops}) > 1:
-        return None
-    return Relation(links[0].left, min(ops, key=len, default="="), links[-1].right)
+def _may_bear_on(lemma: Lemma, goal: Relation, given: Sequence[Relation]) -> bool:
+    names = names_of(lemma.statement.claims)
+    return not names <= lemma.fixed or bool(names & names_of([goal, *connected(given, [goal])]))

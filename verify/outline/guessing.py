@@ -17,6 +17,7 @@ from .pool import Pool, bounds
 
 _BEAM = 10
 _MOST_ANCHORS = 20
+_FOR_ALL = 100  # the score of an instance that covers all the others
 _MATCHES = 6  # of one anchor with one term
 
 
@@ -118,12 +119,15 @@ class Guesser:
 
     def _score(self, binding: Binding) -> float:
         """How much of the lemma, at these values, is spoken of already."""
-        score = 0.0
+        score, atoms = 0.0, []
         with suppress(KernelError):
             for anchor in self.anchors:
                 if unknowns(anchor) <= binding.keys():
                     weight = self.pool.weight(anchor.substitute(binding), self.lemma.label)
-                    score += (weight or -1 / 2) if is_atom(anchor) else weight / 4
+                    score += (weight or -1 / 2) if is_atom(anchor) else weight / 8
+                    atoms += [weight] if is_atom(anchor) else []
+            # A lemma on exp(x) is hardly meant where no exp(x) is spoken of.
+            score = score if any(atoms) or not atoms else score / 8
             for guard in self.guards:
                 if unknowns(guard.gap) <= binding.keys():
                     is_given = self.pool.scope.evident(guard.substitute(binding))
@@ -166,7 +170,7 @@ class Guesser:
 
     def _instance(self, binding: Binding, matched: Binding) -> Instance | None:
         """A name that nothing has matched keeps its meaning, or has that of its definition."""
-        bonus = 0 if binding is matched else 1 / 8
+        binding_is_general = binding is not matched
         binding, arities = dict(binding), self.lemma.statement.sequences
         known = self.pool.scope.variables | names_of(self.facts) | self.pool.taken
         for name in sorted(self.own & known):
@@ -180,9 +184,12 @@ class Guesser:
         if not all(UNKNOWN + name in binding for name in self.own):
             return None
         values = {name: binding[UNKNOWN + name] for name in sorted(self.own)}
-        values = {name: value for name, value in values.items() if not _is_itself(name, value)}
-        score = max(self._score(binding), self._score(matched)) + bonus + (0 if values else 1 / 16)
-        return Instance(self.lemma, values, self.pool.ranges_of(values.values()), score)
+        ranges = self.pool.ranges_of(values.values())
+        values = {k: v for k, v in values.items() if ranges or not _is_itself(k, v)}
+        score = max(self._score(binding), self._score(matched)) + (0 if values else 1 / 16)
+        is_whole = binding_is_general and len(ranges) == len(self.own)
+        bonus = _FOR_ALL if is_whole else 1 / 8 if binding_is_general else 0
+        return Instance(self.lemma, values, ranges, score + bonus)
 
 
 def _is_itself(name: str, value: Term) -> bool:
