@@ -104,12 +104,29 @@ CONDITIONS = {
     "0 < delta < 3; n >= 1; b = sqrt(log(2*n^2/delta))": ["log(2*n^2/delta) >= 0"],
     "x >= y; y >= -1; b = log(x^2 - 1/2)": ["x^2 - 1/2 > 0"],
     "x >= 2; b = log(1 + x*y); y >= -1": ["1 + x*y > 0"],
+    "for k >= 1: log(a(k)) <= 1": ["for k >= 1: a(k) > 0"],
+    "for k >= 1: log(a(k + 1)) <= 1; for j >= 0: a(j) >= 1": [],
+    "for k >= 0: log(a(k)) <= 1; for j >= 1: a(j) >= 1": ["for k >= 0: a(k) > 0"],
+    "for real z >= 0: log(z + x) <= 1; for k >= 0: k + x > 0": ["for real z >= 0: z + x > 0"],
+    "sqrt(a(n)) <= 1; n >= 1; for k >= 1: a(k) >= 0": [],
+    "sum(k = 1..n, 1/k + sqrt(a(k))) <= 1": ["for 1 <= k <= n: a(k) >= 0"],
+    "sum(k = 1..n, log(x)) <= 1": ["for 1 <= k <= n: x > 0"],
+    "sum(k = 1..n, 1/0) <= 1": ["for 1 <= k <= n: 0 != 0"],
+    "k >= 1; sum(k = m..n, 1/k) <= 1": ["for m <= k1 <= n: k1 != 0"],
+    "for 1 <= k <= 1/x: a(k) > 0": ["x != 0"],
+    "for k >= 1: sum(j = 1..k, 1/a(j)) > 0": ["for k >= 1: for 1 <= j <= k: a(j) != 0"],
+    "for k >= 1: max(j = m..k, a(j)) > 0": ["for k >= 1: m <= k"],
+    "for k >= 1: 0 <= a(k) < 1; for k >= 1: kl(p, a(k)) <= 1; 0 <= p <= 1": [
+        "for k >= 1: a(k) > 0 or p = 0"
+    ],
+    "sum(k = 1..2^n, k) >= 0": ["n >= 0 or 2^n = floor(2^n)"],
+    "n >= 1; sum(k = 1..2^n, k) >= 0": [],
 }
 
 
 @pytest.mark.parametrize("text", CONDITIONS)
 def test_the_conditions_that_hypotheses_add(text):
-    statement = parse_statement([], text.split("; "), [])
+    statement = parse_statement("kmn", text.split("; "), [], None, "a")
     assert list(map(options_text, added_conditions(statement))) == CONDITIONS[text]
 
 

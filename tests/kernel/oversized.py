@@ -177,6 +177,14 @@ OVERSIZED = {
         ),
         WORK,
     ),
+    "a long side for a long list": (
+        lambda: _lines([], assume=[f"{'x, ' * 5_000}x < {_join('+', 'y', 5_000)}"]),
+        "parts for each of its characters",
+    ),
+    "many indices": (
+        lambda: _lines([], assume=[f"for {_join(',', 'k{}', 5_000)}: 0 = 0"]),
+        "nested deeper",
+    ),
     "many cheap exponentials": (lambda: _enclose(_join("+", "exp(pi + {})", 2_900), 1), WORK),
     "explosion in a padded file": (lambda: _term("(x + 1)^100000") + " " * 900_000, WORK),
 }

@@ -250,6 +250,10 @@ MALFORMED = {
         at_point({}, "for 0 <= k <= sqrt(2)^2: k < 2"),
         "do not show whether",
     ),
+    "an example with a fractional argument": (
+        at_point({"n": "-1", "a(k)": "1"}, "a(2^n) > 0", sequences="a", **N),
+        "an argument of a sequence may be a fraction",
+    ),
     "a real limit in a claim": (claiming("sum(k = 1..n, k) >= 0"), "list n in integers"),
     "half an integer as a limit": (
         claiming("sum(k = 1..n/2, k) >= 0", integers=["n"]),
@@ -317,6 +321,15 @@ EXPRESSIONS = {
     "x in (-inf, inf)": "has no bound",
     "prod(k = 1..inf, k) > 0": "only a sum may run to inf",
     "sum(k = 1..inf - 1, k) > 0": "a whole upper end",
-    "sum(k = 1...5, k) > sum(k, 1)": "write sum(k = 1..n",
+    "1 > sum(k, 1)": "write sum(k = 1..n",
+    "sum(k = 1...5, k) > 0": "a range takes two dots",
+    "for k = 1...5: k > 100": "a range takes two dots",
+    "for x > 0: x >= 1": "x could be real or an integer",
+    "for p in [0, 1]: p^2 >= p": "p could be real or an integer",
+    "for real x > 0, y > 0: y >= 1/(1 + x)": "y could be real or an integer",
+    "for x > 0: sum(k = 1..floor(x), 1) >= 1": "x could be real or an integer",
+    "for x > 0: x >= sum(x = 1..1, sum(k = 1..x, 1))": "x could be real or an integer",
+    "for 1 <= k <= n: k > 0 and n >= 1": "unclear whether for k covers this part",
+    "for 1 <= k <= n: k > 0 and for 1 <= k <= m: k < 0": "unclear whether for k covers this part",
     "if(x > 0, 1, 0) > 0": "if is not a function",
 }

@@ -13,11 +13,13 @@ from tests.kernel.sums_proved import DIVERGES, HALVES, PROVED, WITH_FACTS
 from verify.kernel.algebra import Algebra
 from verify.kernel.checker import Checker, check
 from verify.kernel.enclosure import Enclosure, Undefined
-from verify.kernel.errors import Rejected
+from verify.kernel.errors import Rejected, TooLarge
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_chain, parse_statement, parse_term
 from verify.kernel.points import confirm_counterexample
 from verify.kernel.reader import read_certificate
+from verify.kernel.records import Root
+from verify.kernel.scope import Scope
 from verify.kernel.summary import summary
 from verify.kernel.terms import RANGED, Term, function, number, variable
 from verify.kernel.theory import NO_THEORY
@@ -68,6 +70,8 @@ READINGS = {
     "for i, j >= 1: i > j": ["for i >= 1: for j >= 1: i > j"],
     "for k = 1..n, real y in (0, k): y < k": ["for 1 <= k <= n: for real 0 < y < k: y < k"],
     "for -1 <= k < 2: k > 0": ["for -1 <= k < 2: k > 0"],
+    "for t = 1..T: t > 0": ["for 1 <= t <= T: t > 0"],
+    "for t >= 1: sum(k = 1..t, k) > 0": ["for t >= 1: sum(k = 1..t, k) > 0"],
     "for - 1 <= and + in": ["for - 1 <= and + in"],
     "max(k = 1..2, max(k, 1.)) = sum(k=0..∞,k)": ["max(k = 1..2, max(k, 1.)) = sum(k = 0..inf, k)"],
 }
@@ -76,7 +80,7 @@ READINGS = {
 @pytest.mark.parametrize("text", READINGS)
 def test_reading(text):
     assert list(map(str, relations := parse_chain(text))) == READINGS[text]
-    assert [each for line in READINGS[text] for each in parse_chain(line)] == list(relations)
+    assert [each for line in READINGS[text] for each in parse_chain(line, {})] == list(relations)
 
 
 def refute(claim, values, *assume, steps=(), indices=()):
@@ -113,6 +117,46 @@ def test_a_series_is_refuted_by_a_step():
     assert not refute("sum(k = 0..inf, (1/2)^k) < 2", {}).undefined
     with pytest.raises(Rejected, match="no claim is shown to fail"):
         refute("sum(k = 1..inf, 1/k) > 0", {})
+
+
+@pytest.mark.parametrize(
+    ("claim", "values"),
+    [
+        ("a(0) = a(0)", {"a": "1/k"}),
+        ("for 0 <= k <= 1: a(k)^2 >= 0", {"a": "log(k)"}),
+        ("sum(k = 0..n, a(k)^2) >= 0", {"a": "1/k", "n": "2"}),
+        ("a(0) = a(0)", {"a": "sum(k = 1..inf, 1/k)"}),
+        ("a(2^n) = a(floor(2^n))", {"a": "k", "n": "-1"}),
+        ("sum(k = n..0, a(2^k) - a(floor(2^k))) = 0", {"a": "k", "n": "-1"}),
+        ("for -1 <= k <= 1: a(2^k) = a(floor(2^k))", {"a": "k"}),
+    ],
+)
+def test_an_entry_that_is_not_given_or_not_at_an_integer_refutes_nothing(claim, values):
+    with pytest.raises(Rejected, match="no claim is shown to fail"):
+        refute(claim, values, steps=[DIVERGES])
+
+
+def test_an_entry_that_is_given_refutes():
+    assert refute("1/a(n) > 0", {"a": "k", "n": "0"}).undefined
+    assert refute("a(floor(1/n)) > 0", {"a": "1", "n": "0"}).undefined
+    assert refute("sum(k = 0..n, log(a(k))) > 0", {"a": "k", "n": "2"}).undefined
+    assert refute("sum(k = 0..n, a(2^k)) < 7", {"a": "k", "n": "2"}).undefined is None
+    assert refute("for -1 <= k <= 1: a(2^k) < 2", {"a": "k"}).indices == (number(1),)
+
+
+def test_an_index_is_not_the_root_of_the_same_name():
+    statement = parse_statement([], ["x^2 = 2", "0*sum(x = 0..1, 1/x^2) = 0"], ["x < 0"])
+    root = Root("x", number(1), number(2), 1)
+    with pytest.raises(Undefined, match="divides by 0"):
+        confirm_counterexample(statement, {}, Scope(Algebra(Budget())), [root])
+
+
+def test_substitution_stops_at_the_limit_on_size():
+    many = parse_term("+".join(f"a({n})" for n in range(2000)), None, "a")
+    value = function("k", parse_term("+".join(f"k*{n}" for n in range(2000))))
+    with pytest.raises(TooLarge, match="parts") as refusal:
+        many.substitute({"a": value})
+    assert len(refusal.traceback[-1].locals["args"]) < 20
 
 
 def random_term(rng, depth):

@@ -8,6 +8,7 @@ from verify.claims.claim import read_claim
 from verify.errors import Drift
 from verify.kernel.checker import check
 from verify.kernel.errors import Rejected
+from verify.kernel.library import LIBRARY
 from verify.kinds.inequality import restore
 
 POWER = "x^1.5 <= x"
@@ -80,6 +81,9 @@ def test_a_false_step_stays_rejected():
         check(old(step(combine("x > 1", ["1", "h1.1"]), assume=[POWER])))
 
 
-def test_a_step_may_have_the_name_of_a_newer_standard_fact():
-    lemma = step(combine("x^2 >= 0", "x^2"), label="power-order")
-    assert check(old(lemma, step(use("x^2 >= 0", "power-order")))).cited == []
+def test_a_step_may_have_the_name_of_a_newer_standard_fact(tmp_path):
+    lemmas = [step(combine("x^2 >= 0", "x^2"), label=name) for name in LIBRARY]
+    text = old(*lemmas, step(use("x^2 >= 0", "power-order")))
+    assert check(text).book["power-order"].source == "step"
+    (path := tmp_path / "old.json").write_text(text)
+    assert "Lemma" in verify.check(path).render("latex", verify.Style("proof", detail="full"))

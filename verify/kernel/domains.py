@@ -75,6 +75,15 @@ def is_integer(term: Term, integers: frozenset[str], wholes: Container[Term | st
     return term.op == "call" and (term.name in ("floor", "ceil") or term.name in wholes)
 
 
+def exponents_of(whole: Term) -> list[Term]:
+    """An author's limit or argument of a sequence is an integer if none of these is negative."""
+    if is_integer(whole, whole.variables):
+        return []
+    if whole.op == "pow":
+        return [*exponents_of(whole.args[0]), whole.args[1]]
+    return [exponent for arg in whole.args for exponent in exponents_of(arg)]
+
+
 def successor(end: Term) -> Term:
     """end + 1, which for n - 1 is n."""
     is_predecessor = end.op == "add" and end.args[1:] == (-ONE,)

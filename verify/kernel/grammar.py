@@ -32,6 +32,7 @@ _HINTS = {
     **dict.fromkeys("&∧;", "give each relation by itself, or write and"),
     **dict.fromkeys("\\$", "this is not LaTeX; write \\frac{a}{b} as a/b, and \\delta as delta"),
     "%": "write 5% as 0.05, and a remainder as a - b*floor(a/b)",
+    **dict.fromkeys(["...", "…"], "a range takes two dots: k = 1..n"),
     "∞": "leave out a bound of infinity",
     "‖": "there are no vectors; name the norm, and assume that it is >= 0",
 }

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from .algebra import Algebra
-from .domains import Condition, conditions, fixed_exponent, is_integer
+from .domains import Condition, exponents_of, fixed_exponent, is_integer, own_conditions
 from .enclosure import Enclosure, interval_signs
 from .errors import KernelError
+from .indices import Index, all_parts, quantified
 from .limits import Budget
 from .scope import Scope
 from .signs import ANY, NEGATIVE, NONNEGATIVE, NULL, from_parts, plus, times
-from .terms import ZERO, Relation, Signs, Statement, Term, call
+from .terms import BINDERS, ZERO, Relation, Signs, Statement, Term, call, opened, variable
 
 Options = tuple[Relation, ...]  # one of them holds
 WHY_ADDED = "for the hypotheses to be defined"
@@ -18,30 +20,40 @@ _LONGEST_CHAIN = 4
 _WORK = 30_000  # past this, a condition is shown even if the others give it
 
 
+class _Need(NamedTuple):
+    """One of the options holds at each value of the indices."""
+
+    indices: tuple[Index, ...]
+    options: Options
+
+    def written(self) -> Options:
+        return quantified(self.indices, self.options[0]), *self.options[1:]
+
+
 def added_conditions(statement: Statement) -> list[Options]:
-    """What the hypotheses need in order to be defined, but for what the others plainly give."""
-    waiting = {
-        hypothesis: [
-            _exact(condition, statement.integers)
-            for side in (hypothesis.left, hypothesis.right)
-            for condition in conditions(side, statement.integers)
-            if any(option.gap.names for option in condition.options)
-        ]
-        for hypothesis in statement.hypotheses
-    }
-    known, added = _Known(Scope(_algebra())), []
+    """What the hypotheses need in order to be defined, but for what the others plainly give.
+
+    A `for` in the first option covers the other options too, as it does in their text.
+    """
+    waiting = {each: list(_needs(each, statement)) for each in statement.hypotheses}
+    known, added = _Known(Scope(_algebra())), list[_Need]()
     while any(waiting.values()):
         # A hypothesis counts only once it is defined, so that none vouches for its own terms.
-        ready = [each for each in waiting if all(map(known.gives, waiting[each]))]
+        ready = [each for each in waiting if all(map(known.meets, waiting[each]))]
         for hypothesis in ready or list(waiting)[:1]:
-            for options in waiting.pop(hypothesis):
-                if not ready and not known.gives(options):
-                    left = [each for each in options if not known.gives((each.negated(),))]
-                    added.append(tuple(left) or options)
-                    known = known.assuming(added[-1])
+            for need in waiting.pop(hypothesis):
+                if not ready and not known.meets(need):
+                    indices, options = need
+                    left = [e for e in options if not known.meets(_Need(indices, (e.negated(),)))]
+                    added.append(_Need(indices, tuple(left) or options))
+                    known = known.assuming(added[-1].written())
             known = known.assuming((hypothesis,))
-    weaker = {(each[0]._replace(op=f"{each[0].op}="),) for each in added if len(each) == 1}
-    return [each for each in dict.fromkeys(added) if each not in weaker]
+    weaker = {
+        _Need(indices, (first._replace(op=f"{first.op}="),))
+        for indices, (first, *others) in added
+        if not others
+    }
+    return [each.written() for each in dict.fromkeys(added) if each not in weaker]
 
 
 def plainly_gives(statement: Statement, relation: Relation) -> bool:
@@ -59,6 +71,19 @@ def _algebra() -> Algebra:
     return Algebra(budget)
 
 
+def _needs(hypothesis: Relation, statement: Statement) -> Iterator[_Need]:
+    """But for those without a name in them, which the example settles."""
+    for indices, part in all_parts(hypothesis, statement.variables):
+        integers = statement.integers.union([each.name for each in indices if each.integer])
+        found = [_exact(condition, integers) for condition in own_conditions(part, integers)]
+        for limit in part.outer if part.op in BINDERS else ():
+            if powers := [Relation(each, ">=", ZERO) for each in exponents_of(limit)]:
+                found += [(each, Relation(limit, "=", call("floor", limit))) for each in powers]
+        for options in found:
+            if any(quantified(indices, option).gap.names for option in options):
+                yield _Need(indices, options)
+
+
 def _exact(condition: Condition, integers: frozenset[str]) -> Options:
     """A proof needs more of a power with a real exponent than its mere definedness does."""
     term, options, necessary = condition
@@ -68,6 +93,14 @@ def _exact(condition: Condition, integers: frozenset[str]) -> Options:
     if options == (Relation(base, ">=", ZERO),):
         return (*options, Relation(exponent, "=", call("floor", exponent)))
     return Relation(base, "!=", ZERO), Relation(exponent, ">=", ZERO)
+
+
+def _positions(need: _Need) -> dict[Term, bool]:
+    """Where a general hypothesis may bear on the need, and whether that is at an integer."""
+    parts = [part for option in need.options for part in option.gap.subterms()]
+    arguments = [arg for part in parts if part.op == "sequence" for arg in part.args]
+    indices = {variable(index.name): index.integer for index in need.indices}
+    return {arg: not exponents_of(arg) for arg in arguments} | indices
 
 
 class _Known:
@@ -82,6 +115,28 @@ class _Known:
             if len(options) == 1:
                 return _Known(self.scope.assuming(str(len(self.scope.facts)), options[0]))
         return self
+
+    def meets(self, need: _Need) -> bool:
+        known = self
+        for guard in [guard for index in need.indices for guard in index.guards]:
+            known = known.assuming((guard,))
+        with suppress(KernelError):
+            positions = _positions(need)
+            for fact in self.scope.facts.values():
+                if fact.is_general:
+                    for instance in list(known._instances(fact, positions)):
+                        known = known.assuming((instance,))
+        return known.gives(need.options)
+
+    def _instances(self, fact: Relation, positions: dict[Term, bool]) -> Iterator[Relation]:
+        if not fact.is_general:
+            yield fact
+            return
+        for position, is_whole in positions.items():
+            self.scope.algebra.budget.spend(fact.left.size)
+            integer, guards, body = opened(fact, position)
+            if (is_whole or not integer) and all(self.gives((guard,)) for guard in guards):
+                yield from self._instances(body, positions)
 
     def gives(self, options: Options) -> bool:
         with suppress(KernelError):

@@ -2,14 +2,18 @@
 
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
-from .errors import Malformed
+from .domains import is_integer
+from .errors import Malformed, TooLarge
 from .grammar import COMMA, RESERVED, Symbols, TermParser
 from .grammar import FUNCTIONS as FUNCTIONS
-from .terms import GAP_SIGNS, Relation, Statement, Term, for_all, variable
+from .indices import Index, all_parts, quantified
+from .limits import MAX_PARTS_PER_CHARACTER, MAX_TERM_DEPTH
+from .terms import BINDERS, GAP_SIGNS, Relation, Statement, Term, variable
+from .tokens import Token
 
 _MIRRORED = {"<": ">", "<=": ">="}
+_INTEGER_NAMES = ("i", "j", "k", "n")
 
 
 def parse_term(text: str, symbols: Symbols = None, sequences: Collection[str] = ()) -> Term:
@@ -64,29 +68,43 @@ def parse_name(text: str) -> str:
     return term.name
 
 
-class _Range(NamedTuple):
-    name: str
-    guards: list[Relation]
-    integer: bool
-
-
 class _FormulaParser(TermParser):
+    def __init__(self, text: str, symbols: Symbols, sequences: Collection[str]) -> None:
+        super().__init__(text, symbols, sequences)
+        self.unsure: dict[str, Token] = {}  # an author's indices that might be meant as real
+
     def formula(self) -> list[Relation]:
         """A `for` covers all that follows it."""
         found: list[Relation] = []
-        ranges: list[_Range] = []
+        lists: list[list[Index]] = []  # one for each `for`
+        parts: list[Relation] = []
         while True:
             # Without a colon, `for` is the name of a variable.
-            while self.next.text == "for" and any(each.text == ":" for each in self.tokens):
+            while self.next.text == "for" and ":" in self.text:
                 self.take()
-                ranges += self.ranges()
-            part = self.part()
-            for index, guards, integer in reversed(ranges):
-                part = [for_all(index, guards, each, integer) for each in part]
-            found += part
+                lists.append(self.ranges(sum(map(len, lists))))
+            start, part = self.next, self.part()
+            ranges = [index for own in lists for index in own]
+            if self.symbols is None and ranges and (name := _idle_index(lists, part)):
+                cause = f"it is unclear whether for {name} covers this part; give it by itself"
+                raise self.error(cause, start)
+            parts += part if ranges else []
+            found += [quantified(ranges, each) for each in part]
             if not self.accept("and"):
                 break
         self.expect("")
+        size = sum(each.left.size + each.right.size for each in found)
+        if size > MAX_PARTS_PER_CHARACTER * len(self.text):
+            raise TooLarge(
+                "written out, a formula has more than the limit of "
+                f"{MAX_PARTS_PER_CHARACTER} parts for each of its characters"
+            )
+        if self.unsure and (name := min(self.unsure.keys() - _counters(parts), default=None)):
+            raise self.error(
+                f"{name} could be real or an integer; write for real {name} ..., "
+                f"or for {name} = 1..n (or 1..inf)",
+                self.unsure[name],
+            )
         return found
 
     def part(self) -> list[Relation]:
@@ -137,7 +155,7 @@ class _FormulaParser(TermParser):
             raise self.error("leave out a range that has no bound")
         return [_between(low, above, subject, below, high) for subject in subjects]
 
-    def ranges(self) -> list[_Range]:
+    def ranges(self, earlier: int) -> list[Index]:
         ranges = self.one_range()
         while self.next.text == ",":
             if [each.op[0] for each in ranges[-1].guards] == ["<"] and self.symbols is None:
@@ -145,6 +163,8 @@ class _FormulaParser(TermParser):
             self.take()
             ranges += self.one_range()
         self.expect(":")
+        if earlier + len(ranges) > MAX_TERM_DEPTH:
+            raise TooLarge(f"an expression is nested deeper than the limit of {MAX_TERM_DEPTH}")
         bound: set[str] = set()
         for index, guards, _ in ranges:
             if index in bound:
@@ -157,15 +177,16 @@ class _FormulaParser(TermParser):
                 raise self.error(f"for binds {index}, which nothing after it mentions")
         return ranges
 
-    def one_range(self) -> list[_Range]:
+    def one_range(self) -> list[Index]:
         integer, first = not self.accept("real"), self.next
         subjects = [*map(variable, self.listed_names()), self.sum()]
         guards: list[list[Relation]] = [[] for _ in subjects]
+        dotted = False
         if self.accept("in"):
             guards = self.interval(subjects)
         elif self.next.text != ":":
             links = self.links(subjects[-1])
-            if len(links) == 1 and links[0].op == "=" and self.accept(".."):
+            if dotted := len(links) == 1 and links[0].op == "=" and self.accept(".."):
                 end = self.upper_end()
                 guards = [_between(links[0].right, "<=", each, "<=", end) for each in subjects]
             elif len(links) == 1:
@@ -178,7 +199,33 @@ class _FormulaParser(TermParser):
             raise self.error("write the index in the middle or on the left: k >= 1", first)
         if any("inf" in each.variables for own in guards for each in own):
             raise self.error("leave out a bound of infinity: k >= 1", first)
-        return [_Range(each.name, own, integer) for each, own in zip(subjects, guards, strict=True)]
+        if self.symbols is None and integer and not dotted:
+            self.unsure |= {
+                each.name: first for each in subjects if each.name not in _INTEGER_NAMES
+            }
+        return [Index(each.name, own, integer) for each, own in zip(subjects, guards, strict=True)]
+
+
+def _idle_index(lists: list[list[Index]], part: list[Relation]) -> str | None:
+    """One of a `for` on which the part does not depend. An empty range would make it true."""
+    free = frozenset().union(*[each.variables for each in part])
+    for own in reversed(lists):
+        names = {index.name for index in own}
+        if free.isdisjoint(names):
+            return own[0].name
+        free = free.union(*[guard.variables for index in own for guard in index.guards]) - names
+    return None
+
+
+def _counters(relations: Iterable[Relation]) -> set[str]:
+    """The names that must be integers, for they are in a limit or in an argument of a sequence."""
+    found = set()
+    for relation in relations:
+        for _, part in all_parts(relation, relation.variables):
+            for whole in part.outer if part.op == "sequence" or part.op in BINDERS else ():
+                names = whole.variables & relation.variables
+                found |= {each for each in names if not is_integer(whole, whole.variables - {each})}
+    return found
 
 
 def _between(

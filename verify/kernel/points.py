@@ -9,11 +9,12 @@ from contextlib import suppress
 from math import ceil, floor
 from typing import NamedTuple
 
-from .domains import fixed_exponent
+from .domains import exponents_of, fixed_exponent
 from .elementary import Interval
 from .enclosure import Enclosure, Undefined, Unresolved, indices, interval_signs
 from .errors import Rejected
-from .limits import MAX_PRECISION_BITS
+from .indices import all_parts, quantified
+from .limits import MAX_PRECISION_BITS, Budget
 from .records import Root
 from .scope import Scope
 from .terms import (
@@ -57,7 +58,9 @@ def confirm_example(
     for name, value in point.items():
         if value.sequences or not value.variables.issubset(unknowns):
             raise Rejected(f"the value of {name} is not a number: {value}")
-    place = _Place({}, constants)
+    facts = constants.recording(constants.consulted)
+    facts.variables |= frozenset(unknowns)  # so that no index is taken for a root
+    place = _Place({}, facts)
     for root in roots:
         place = place.with_root(root, _equation(statement, root).substitute(point))
     for name in sorted(statement.variables):
@@ -69,6 +72,8 @@ def confirm_example(
     for hypothesis in statement.hypotheses:
         if not place.meets(hypothesis.substitute(point)):
             raise Rejected(f"the point is not shown to meet the hypothesis {hypothesis}")
+        if not place.has_whole_arguments(hypothesis, point):
+            raise Rejected(f"an argument of a sequence may be a fraction in {hypothesis}")
     return place
 
 
@@ -85,7 +90,7 @@ def confirm_counterexample(
     """
     place = confirm_example(statement, point, constants, roots)
     for claim in statement.claims:
-        if violation := place.violation(claim.substitute(point), indices):
+        if violation := place.violation(claim, point, indices):
             return violation._replace(claim=claim)
     raise Rejected("no claim is shown to fail at the point")
 
@@ -95,6 +100,33 @@ def _equation(statement: Statement, root: Root) -> Relation:
     if root.solves not in equations:
         raise Rejected(f"{root.name} must solve an equation, and hypothesis {root.solves} is none")
     return equations[root.solves]
+
+
+class _Entries(Enclosure):
+    """Where the term that gives a sequence is undefined, the sequence still has some value."""
+
+    def __init__(self, box: Mapping[Term, Interval], budget: Budget, point: Point) -> None:
+        super().__init__(box, MAX_PRECISION_BITS, budget)
+        self.point, self.in_entry = point, False
+
+    def is_undefined(self, term: Term) -> bool:
+        try:
+            self(term)
+        except Rejected as fault:
+            return isinstance(fault, Undefined) and not self.in_entry
+        return False
+
+    def _evaluate(self, term: Term) -> Interval:
+        if term.op == "variable" and term.name in self.point:
+            return self(self.point[term.name])
+        if term.op != "sequence":
+            return super()._evaluate(term)
+        for arg in term.args:
+            self(arg)
+        self.in_entry = True
+        value = self(term.substitute(self.point))
+        self.in_entry = False
+        return value
 
 
 class _Place:
@@ -133,24 +165,47 @@ class _Place:
             body is None or self.meets(body) for body in (self._at(relation, each) for each in span)
         )
 
-    def violation(self, claim: Relation, given: Sequence[Term]) -> Violation | None:
+    def has_whole_arguments(self, relation: Relation, point: Point) -> bool:
+        """An author's sequence has integer arguments, and 2^k is one only if k >= 0."""
+        if not (relation.left.sequences or relation.right.sequences):
+            return True
+        for bound, part in all_parts(relation, self.facts.variables.union(point)):
+            arguments = part.args if part.op == "sequence" else ()
+            for exponent in [each for arg in arguments for each in exponents_of(arg)]:
+                wanted = Relation(exponent, ">=", ZERO)
+                guards = [guard.substitute(point) for index in bound for guard in index.guards]
+                if not (
+                    self.facts.assuming_all("@", guards).evident(wanted.substitute(point))
+                    or self.meets(quantified(bound, wanted).substitute(point))
+                ):
+                    return False
+        return True
+
+    def violation(self, claim: Relation, point: Point, given: Sequence[Term]) -> Violation | None:
+        there = claim.substitute(point)
         if claim.is_general:
             with suppress(Rejected):
-                for index in given[:1] or self._span(claim) or ():
-                    body = self._at(claim, index)
-                    if body is not None and (found := self.violation(body, given[1:])):
+                for index in given[:1] or self._span(there) or ():
+                    if self._at(there, index) is not None and (
+                        found := self.violation(opened(claim, index).body, point, given[1:])
+                    ):
                         return found._replace(indices=(index, *found.indices))
+            return None
+        if not self.has_whole_arguments(claim, point):
             return None
         try:
             with suppress(Unresolved):
-                return Violation(claim, None) if self.meets(claim.negated()) else None
+                return Violation(claim, None) if self.meets(there.negated()) else None
         except Undefined as undefined:
-            return Violation(claim, undefined)
+            entries = _Entries(self.box, self.facts.algebra.budget, point)
+            is_own = not claim.gap.sequences or entries.is_undefined(claim.gap)
+            return Violation(claim, undefined) if is_own else None
         for part in claim.gap.subterms():
             if part.op == "series":
-                converges = Term("converges", part.args, part.name)
+                series = part.substitute(point)
+                converges = Term("converges", series.args, series.name)
                 if self.is_proved(Relation(converges, "<=", ZERO)):
-                    return Violation(claim, Undefined(part, "it does not converge"))
+                    return Violation(claim, Undefined(series, "it does not converge"))
         return None
 
     def _span(self, general: Relation) -> list[Term] | None:

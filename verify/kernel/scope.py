@@ -9,13 +9,11 @@ from typing import NamedTuple
 from .algebra import Algebra
 from .domains import index_range, is_integer, needs, own_conditions
 from .errors import Rejected
+from .indices import inside
 from .signs import ANY, NEGATIVE, from_parts, plus, sign_of, times
 from .terms import (
     BINDERS,
-    QUANTIFIERS,
     RANGED,
-    ZERO,
-    Opened,
     Relation,
     Signs,
     Statement,
@@ -219,7 +217,7 @@ class Scope:
         if binder.name in rigid:
             raise Rejected(f"{binder.name} is rigid, so it cannot be the index of {binder}")
         index = variable(unused_name(binder.name, self.variables | rigid | binder.names))
-        integer, guards, body = _inside(binder, index)
+        integer, guards, body = inside(binder, index)
         inner = self.declaring(index.name, integer).recording(used := set[str]())
         try:
             inner.require_defined(*[side for each in guards for side in (each.left, each.right)])
@@ -256,19 +254,6 @@ class Scope:
     def is_absurd(self, relation: Relation) -> bool:
         value = self.algebra.constant(relation.gap)
         return value is not None and not sign_of(value) <= relation.signs
-
-
-def _inside(binder: Term, index: Term) -> Opened:
-    """Where the body of a binder has to be defined."""
-    if binder.op in QUANTIFIERS:
-        return opened(Relation(binder, ">", ZERO), index)
-    body = Relation(value := binder.body_at(index), "=", value)
-    if binder.op in RANGED:
-        start, _, end = index_range(index, *binder.outer)
-        return Opened(True, (start, end), body)
-    if binder.op in ("series", "converges"):
-        return Opened(True, (Relation(index, ">=", binder.args[0]),), body)
-    return Opened(False, (), body)
 
 
 def _merely_defined(relation: Relation) -> Relation:

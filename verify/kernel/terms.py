@@ -156,7 +156,12 @@ class Term:
         if self.op == "sequence" and self.name in values and values[self.name].op == "function":
             return self._applied(values)
         if self.op not in BINDERS:
-            return Term(self.op, tuple([arg.substitute(values) for arg in self.args]), self.name)
+            args, size = [], 0
+            for arg in self.args:
+                args.append(arg.substitute(values))
+                if (size := size + args[-1].size) > MAX_TERM_SIZE:
+                    break  # `Term` refuses these already, and each entry of a sequence is dear
+            return Term(self.op, tuple(args), self.name)
         index, body = self.name, self.args[-1]
         inner = {name: values[name] for name in body.names - {index} if name in values}
         if any(index in value.names for value in inner.values()):

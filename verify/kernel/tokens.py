@@ -27,7 +27,7 @@ _TOKEN = re.compile(
     | (?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     | (?P<raised>[{_RAISED}]+)
     | (?P<name>[^\W\d{_RAISED}{_VULGAR}][^\W{_RAISED}{_VULGAR}]*|∆)
-    | (?P<symbol>\*\*|\.\.|[<>=!]=|.)""",
+    | (?P<symbol>\*\*|\.\.+|[<>=!]=|.)""",
     re.VERBOSE,
 )
 # Script, bold and double-struck letters are left out: a paper may use 𝒜 and A for two things.
