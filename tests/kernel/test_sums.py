@@ -13,7 +13,8 @@ from tests.kernel.sums_proved import DIVERGES, HALVES, PROVED, WITH_FACTS
 from verify.kernel.algebra import Algebra
 from verify.kernel.checker import Checker, check
 from verify.kernel.enclosure import Enclosure, Undefined
-from verify.kernel.errors import Rejected, TooLarge
+from verify.kernel.errors import Malformed, Rejected, TooLarge
+from verify.kernel.goal import build_goal
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_chain, parse_statement, parse_term
 from verify.kernel.points import confirm_counterexample
@@ -224,3 +225,10 @@ def test_identical_sums_are_equal():
                 values = {value_or_none(each, point) for each in (left, right)}
                 assert len(values - {None}) <= 1, (left, right)
     assert identical > 20
+
+
+def test_an_index_is_an_integer_with_or_without_a_declaration():
+    claim = {"kind": "inequality", "assume": [], "claim": "for t >= 1: 1/t <= 1"}
+    assert build_goal({**claim, "integers": ["t"]}) == build_goal({**claim, "integers": []})
+    with pytest.raises(Malformed, match="t occurs in neither"):
+        build_goal({**claim, "claim": "for real t >= 1: 1/t <= 1", "integers": ["t"]})

@@ -6,7 +6,7 @@ from .domains import is_integer
 from .errors import Malformed
 from .fields import one_of, record, strings, typed
 from .parser import parse_name, parse_sequence_name, parse_statement, parse_term
-from .terms import BINDERS, Relation, Statement, Term, variable
+from .terms import BINDERS, RANGED, Relation, Statement, Term, variable
 from .theories import THEORIES
 from .theory import NO_THEORY, Theory
 
@@ -68,7 +68,10 @@ def _inequality(claim: dict[str, Any]) -> Statement:
     best = [parse_name(typed(claim[key], str, key)) for key in direction]
     if both := {*integers, *best}.intersection(sequences):
         raise Malformed(f"{min(both)} is a sequence, so it cannot also be a number")
-    if absent := {*integers, *best, *sequences}.difference(goal.variables, goal.sequences):
+    # An author may list an index among the integers, which it is anyway.
+    indices = {name for each in goal.hypotheses + goal.claims for name in _indices(each.gap)}
+    named = {*integers} - indices | {*best, *sequences}
+    if absent := named.difference(goal.variables, goal.sequences):
         raise Malformed(f"{min(absent)} occurs in neither the claim nor a hypothesis")
     for relation in goal.hypotheses + goal.claims:
         _require_integer_indices(relation.gap, goal.integers)
@@ -91,6 +94,11 @@ def _require_integer_indices(term: Term, integers: frozenset[str]) -> None:
             own = {term.name}
             integers = integers - own if term.op == "for real" else integers | own
         _require_integer_indices(arg, integers)
+
+
+def _indices(term: Term) -> set[str]:
+    own = {term.name} if term.op in (*RANGED, "series", "for") else set()
+    return own.union(*map(_indices, term.args))
 
 
 def _number(text: object, key: str) -> Term:

@@ -1,5 +1,6 @@
 """The grammar of formulas: chains, a paper's shorthands, and `for`."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
@@ -13,7 +14,10 @@ from .terms import BINDERS, GAP_SIGNS, Relation, Statement, Term, variable
 from .tokens import Token
 
 _MIRRORED = {"<": ">", "<=": ">="}
-_INTEGER_NAMES = ("i", "j", "k", "n")
+# An index is an integer unless it says `real`, which an author may forget with one of these.
+_REAL_NAME = re.compile(
+    r"([pquvwxyz]|alpha|beta|gamma|[dD]elta|eps|epsilon|eta|lambda|mu|theta)\d*"
+)
 
 
 def parse_term(text: str, symbols: Symbols = None, sequences: Collection[str] = ()) -> Term:
@@ -85,7 +89,7 @@ class _FormulaParser(TermParser):
                 lists.append(self.ranges(sum(map(len, lists))))
             start, part = self.next, self.part()
             ranges = [index for own in lists for index in own]
-            if self.symbols is None and ranges and (name := _idle_index(lists, part)):
+            if self.symbols is None and parts and (name := _idle_index(lists, part)):
                 cause = f"it is unclear whether for {name} covers this part; give it by itself"
                 raise self.error(cause, start)
             parts += part if ranges else []
@@ -201,7 +205,7 @@ class _FormulaParser(TermParser):
             raise self.error("leave out a bound of infinity: k >= 1", first)
         if self.symbols is None and integer and not dotted:
             self.unsure |= {
-                each.name: first for each in subjects if each.name not in _INTEGER_NAMES
+                each.name: first for each in subjects if _REAL_NAME.fullmatch(each.name)
             }
         return [Index(each.name, own, integer) for each, own in zip(subjects, guards, strict=True)]
 
