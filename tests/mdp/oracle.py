@@ -102,11 +102,14 @@ class Model:
     def reward(self, state):
         return int("down" in self.gadget["states"][state])
 
+    def plays(self, state, action):
+        return [state, action] == self.planted
+
     def row(self, state, action):
         shape = self.gadget["states"][state]
         if "down" in shape:
             return {shape["down"]: self.delta, state: 1 - self.delta}
-        escape = self.delta + self.eps if [state, action] == self.planted else self.delta
+        escape = self.delta + self.eps if self.plays(state, action) else self.delta
         return {shape["up"]: escape, shape.get("nav", {}).get(action, state): 1 - escape}
 
     def run(self, start, horizon, act, update=lambda memory, *step: memory, memory=0):
@@ -117,7 +120,7 @@ class Model:
             for (memory, state), mass in before.items():
                 reward += mass * self.reward(state)
                 for action, share in act(memory, state).items():
-                    plays += mass * share * ([state, action] == self.planted)
+                    plays += mass * share * self.plays(state, action)
                     for after, probability in self.row(state, action).items():
                         node = update(memory, state, action, after), after
                         masses[node] += mass * share * probability
@@ -125,7 +128,7 @@ class Model:
 
     def values(self, *run, **learner):
         reward, plays, final = self.run(*run, **learner)
-        reference = Model(self.gadget, self.delta, 0, self.planted).run(*run, **learner)
+        reference = type(self)(self.gadget, self.delta, 0, self.planted).run(*run, **learner)
         return {
             "reward": reward,
             "plays": plays,
@@ -179,6 +182,55 @@ class Model:
                 best[state, goal] = min(time, best.get((state, goal), time))
         count = len(self.gadget["states"])
         return max(best.values()) if len(best) == count * (count - 1) else None
+
+
+@dataclass
+class TwoSided(Model):
+    """`gadget` has the actions, and for each state's name its position and class."""
+
+    @staticmethod
+    def sized(states, actions, *numbers):
+        levels = ("low", "high")
+        places = {f"{levels[c]}{j}": (j, c) for j in range(states // 2) for c in (0, 1)}
+        places |= {"spare": (None, 0)} if states % 2 else {}
+        names = [*(f"child{rank}" for rank in range(actions - 3)), "root", "loop0", "loop1"]
+        return TwoSided({"actions": names, "states": places}, *numbers)
+
+    def reward(self, state):
+        return self.gadget["states"][state][1]
+
+    def plays(self, state, action):
+        return [state.replace("high", "low"), action] == self.planted
+
+    def row(self, state, action):
+        states, actions = self.gadget["states"], self.gadget["actions"]
+        position, level = states[state]
+        if action == "root" or state == "spare":
+            position = 0
+        elif action.startswith("child"):
+            child = position * (len(actions) - 3) + 1 + actions.index(action)
+            position = child if f"low{child}" in states else position
+        to_spare = "spare" in states and action == "root" and states[state][0] == 0
+        rise = 1 - self.delta if level else self.delta
+        rise += self.eps if self.plays(state, action) else 0
+        return {f"high{position}": rise, "spare" if to_spare else f"low{position}": 1 - rise}
+
+    def diameter(self):
+        """By policy iteration, from the uniform policy."""
+        states, actions, longest = list(self.gadget["states"]), self.gadget["actions"], 0
+        uniform = [{states[to]: p for to, p in row.items()} for row in self.uniform_chain()]
+        for goal in states:
+            chain = {s: row for s, row in zip(states, uniform, strict=True) if s != goal}
+            times, before = {}, None
+            while times != before:
+                rows = [[(s == t) - chain[s].get(t, 0) for t in chain] + [1] for s in chain]
+                before, times = times, dict(zip(chain, _solve(rows), strict=True))
+                for state in chain:
+                    choices = [self.row(state, action) for action in actions]
+                    costs = [sum(p * times.get(t, 0) for t, p in row.items()) for row in choices]
+                    chain[state] = choices[costs.index(min(costs))]
+            longest = max(longest, *times.values())
+        return longest
 
 
 def _reachable(chain, state):

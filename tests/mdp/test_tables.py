@@ -121,7 +121,7 @@ def test_each_rendering_has_every_side(target):
 def test_a_table_that_breaks_the_model_is_refuted_at_its_row(monkeypatch):
     build = instance.planted_mdp
     monkeypatch.setattr(
-        instance, "planted_mdp", lambda g, mdp, pair, p: build(g, mdp, pair, p + Fraction(1, 99))
+        instance, "planted_mdp", lambda *given: build(*given[:-1], given[-1] + Fraction(1, 99))
     )
     result = verify.instance(**FIGURE_3)
     assert (result.verdict, result.failed_step) == ("refuted", "one-step")
@@ -174,6 +174,8 @@ def test_fragments_typeset_within_the_margins(header, tmp_path):
         verify.instance(**NAMED, name=AWKWARD, diameter=True),
         verify.instance(**FIGURE_3 | {"eps": None, "horizon": 5}),
         verify.instance(**FIGURE_3 | {"arms": 120, "horizon": 3}, planted="all"),
+        verify.instance(**FIGURE_3, route="last-arm", planted="all"),
+        verify.instance(states=5, actions=4, max_diameter=4, horizon=99, planted="all"),
         verify.recursion(delta="1/10", eps="1/100", horizon="1e18", plays="1/4"),
         verify.recursion(delta="7/5", eps="1/100", horizon="1e200", plays="1/4"),
     ]

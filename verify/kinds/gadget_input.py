@@ -56,7 +56,7 @@ def _gadget(value: object) -> Gadget:
     for state, (name, shape) in enumerate(zip(states.names, shapes, strict=True)):
         key, targets = "down" if classes[state] else "up", [state] * len(actions.names)
         with at(f"state {name!r}"):
-            across.append(target(shape[key], key, 1 - classes[state]))
+            across.append((target(shape[key], key, 1 - classes[state]),) * len(targets))
             moves = actions.keyed(table(shape.get("nav", {})))
         for action, after in moves.items():
             with at(f"state {name!r}, action {actions.names[action]!r}"):

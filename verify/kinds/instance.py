@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ..claims.claim import Claim
-from ..claims.keys import Key, boolean, exact_term, integer, positive_term, rational
+from ..claims.keys import Key, boolean, choice, exact_term, integer, positive_term, rational
 from ..errors import InputError
 from ..result import Result
 
@@ -12,6 +12,12 @@ def _delta(value: object) -> Fraction:
     if not 0 < (delta := rational(value)) <= 1:
         raise InputError(f"expected a probability above 0, not {exact_term(value)}")
     return delta
+
+
+def _max_diameter(value: object) -> Fraction:
+    if (diameter := rational(value)) < 4:
+        raise InputError(f"the two-sided tree needs at least 4, not {exact_term(value)}")
+    return diameter
 
 
 def _later(value: object) -> object:
@@ -23,10 +29,23 @@ KEYS = (
     Key("copies", "copies of the two-state gadget, joined as a tree", integer(1), 1),
     Key("arms", "arms in each copy", integer(1)),
     Key("gadget", "instead of copies and arms: a TOML file with your own gadget", _later),
-    Key("delta", "the probability of changing class, a rational number", _delta, required=True),
+    Key("states", "instead of all these: the two-sided tree with S states", integer(4)),
+    Key("actions", "A, the actions of the two-sided tree", integer(4)),
+    Key("max_diameter", "D, which fixes the delta of the two-sided tree", _max_diameter),
+    Key("delta", "the probability of changing class, a rational number", _delta),
+    Key(
+        "route",
+        "whose equations to show: direct, last-arm or two-sided (default: the gadget's own)",
+        choice("direct", "last-arm", "two-sided"),
+    ),
     Key("horizon", "T, the number of rounds", integer(0), required=True),
     Key("eps", "what the planting adds to delta: p or p + q*sqrt(r)", exact_term),
-    Key("kappa", "instead of eps: eps = kappa*sqrt(delta*m/T)", positive_term, "1/5"),
+    Key(
+        "kappa",
+        "instead of eps: eps = kappa*sqrt(delta*m/T), or kappa*delta*sqrt(D*S*A/T) on the "
+        "two-sided tree (default: 1/5, 7/5 for last-arm, 1/2 for two-sided)",
+        positive_term,
+    ),
     Key("start", "the start state (default: the first)", _later),
     Key("planted", "STATE,ACTION, or all for each arm (default: the last arm)", _later, many=True),
     Key("policy", "uniform, planted, win-stay, or a TOML file with your own", _later, "uniform"),

@@ -2,85 +2,98 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from fractions import Fraction
-from functools import cache
 
-from ..claims.claim import Claim, kind_module, read_claim
-from ..kernel.terms import Term
-from ..mdp.equations import Check, check, failing, not_applicable
-from ..mdp.gadget import Pair
+from ..claims.claim import Claim
+from ..mdp.equations import Check, check, equation, not_applicable
+from ..mdp.gadget import Pair, two_sided_depth
 from ..mdp.instance import Instance, Outcome
 from ..mdp.quadratic import ZERO, Quadratic
 from ..mdp.reals import Infinite, Real
+from ..mdp.routes import ROUTES
 from ..result import Result
-from ..values import readable
 from .instance_input import Setup
 from .tables import fingerprint, tabulate
+from .theorem_bound import theorem_bound
 
-_ORDER = (
-    "one-step closed-form reference-sum d-nonnegative telescoping 34 35 35-lower 36 "
-    "arm-count lemma-13 37 gain"
-)
-_OF_A_PLANTING = ("d-nonnegative", "telescoping", "34", "36", "lemma-13", "37", "gain")
-_NOTES = {"lemma-13": "with the reward as f, and B = T"}
-_REGIME = ("m >= {min_arms}", "delta <= {max_delta}", "delta*T >= {min_ratio}*m")
-_ROUTES = ("direct", "sharp")
+# The symbols of one planting that are reported, and the names of their values.
+_REPORTED = {
+    "R": "reward",
+    "R0": "reference_reward",
+    "N": "plays",
+    "N0": "reference_plays",
+    "U": "credit",
+    "U0": "reference_credit",
+    "d_T": "d_T",
+    "g": "gain",
+    "regret": "regret",
+}
+_SUMMED = ("N", "N0", "U", "U0", "M", "M_high", "regret")
 
 Symbols = dict[str, Quadratic]
 
 
 def check_instance(claim: Claim, setup: Setup) -> Result:
-    gadget, plantings = setup.gadget, setup.plantings
+    gadget, plantings, route = setup.gadget, setup.plantings, ROUTES[setup.route]
+    learner, credits = setup.policy.learner, setup.route == "last-arm"
     instance = Instance(
-        gadget, setup.delta, setup.eps, setup.policy.learner, setup.start, setup.horizon
+        gadget, setup.delta, setup.eps, learner, setup.start, setup.horizon, credits
     )
     if claim.keys["diameter"]:
         instance.check_diameter_size(plantings)
     outcomes = instance.outcomes(plantings)
+    numbers = _numbers(claim, setup)
     reference = instance.reference_reward()
-    numbers = {"delta": setup.delta, "eps": setup.eps, "T": Quadratic.of(setup.horizon)}
-    numbers["rho"] = Quadratic.of(gadget.classes[setup.start])
     shared = {**numbers, "m": Quadratic.of(len(gadget.arms))}
     shared |= {"R0": reference.total, "W0_T": reference.final}
-    shared["N0_all"] = instance.reference_plays(gadget.arms)
+    shared |= zip("ab", map(Quadratic.of, route.weights), strict=False)
+    if "arm-count" in route.steps:
+        shared["N0_all"] = instance.reference_plays(gadget.arms)
 
     # Plantings that share an outcome are checked once, under the first of them.
     first: dict[int, Pair] = {}
     alike = {pair: first.setdefault(id(outcome), pair) for pair, outcome in outcomes.items()}
-    symbols = {pair: _symbols(shared, outcomes[pair]) for pair in first.values()}
+    own = {pair: _own_symbols(setup, shared, outcomes[pair]) for pair in first.values()}
     checks = [
-        instance.one_step(plantings) if label == "one-step" else _check(label, setup, symbols)
-        for label in _ORDER.split()
+        instance.one_step(plantings) if label == "one-step" else _check(label, setup, shared, own)
+        for label in route.steps.split()
     ]
-    values: dict[str, Real | Infinite] = {"eps": setup.eps}
+    values: dict[str, Real | Infinite] = {"delta": setup.delta} if gadget.two_sided else {}
+    values["eps"] = setup.eps
     regrets: dict[str, Real] = {}
     if setup.planted is not None:
-        own = symbols[setup.planted]
-        values |= {"reward": own["R"], "reference_reward": own["R0"], "plays": own["N"]}
-        values |= {"reference_plays": own["N0"], "d_T": own["d_T"]}
-        values |= {"gain": own["g"], "regret": own["regret"]}
+        symbols = shared | own[setup.planted]
+        values |= {name: symbols[symbol] for symbol, name in _REPORTED.items() if symbol in symbols}
     else:
-        counts = Counter(alike.values())
-        total = {
-            name: sum((symbols[pair][name] * count for pair, count in counts.items()), ZERO)
-            for name in ("N", "regret")
-        }
-        shared |= {"N_all": total["N"], "mean_regret": total["regret"] / len(plantings)}
+        shared = _totals(own, Counter(alike.values())) | shared
+        shared["mean_regret"] = shared["regret_all"] / len(plantings)
         values |= {"reference_reward": shared["R0"], "mean_regret": shared["mean_regret"]}
-        values["max_regret"] = max(each["regret"] for each in symbols.values())
-        bound, bound_values = _theorem_bound(setup.kappa, shared)
-        checks += [check("cauchy-schwarz", shared), bound]
+        values["max_regret"] = max(each["regret"] for each in own.values())
+        bound, bound_values = theorem_bound(setup.route, setup.kappa, shared)
+        checks += [
+            *(_check(each, setup, shared, own) for each in route.summed_steps.split()),
+            bound,
+        ]
         values |= bound_values
-        regrets = {_pair_text(setup, pair): symbols[alike[pair]]["regret"] for pair in plantings}
+        regrets = {_pair_text(setup, pair): own[alike[pair]]["regret"] for pair in plantings}
     if claim.keys["diameter"]:
-        values["diameter"] = instance.diameter(plantings)
+        values["diameter"] = diameter = instance.diameter(plantings)
+        if gadget.two_sided:
+            checks.append(_diameter_check(diameter, shared))
     identity, setting = _identity(claim, setup), _setting(claim, setup)
-    return tabulate(claim, identity, setting, numbers, checks, values, regrets)
+    return tabulate(claim, identity, setting, numbers, checks, values, regrets, route.hypotheses)
 
 
-def _symbols(shared: Symbols, outcome: Outcome) -> Symbols:
-    return {
-        **shared,
+def _numbers(claim: Claim, setup: Setup) -> Symbols:
+    numbers = {"delta": setup.delta, "eps": setup.eps, "T": Quadratic.of(setup.horizon)}
+    numbers["rho"] = Quadratic.of(setup.gadget.classes[setup.start])
+    if setup.gadget.two_sided:
+        keys = {"S": "states", "A": "actions", "D": "max_diameter"}
+        numbers |= {name: Quadratic.of(claim.keys[key]) for name, key in keys.items()}
+    return numbers
+
+
+def _own_symbols(setup: Setup, shared: Symbols, outcome: Outcome) -> Symbols:
+    symbols = {
         "R": outcome.reward,
         "N": outcome.plays,
         "N0": outcome.reference_plays,
@@ -88,21 +101,54 @@ def _symbols(shared: Symbols, outcome: Outcome) -> Symbols:
         "g": outcome.gain,
         "regret": shared["T"] * outcome.gain - outcome.reward,
     }
+    for credit in outcome.tallies:
+        symbols |= {"U": credit.total, "U_T": credit.final}
+    totals = (tally.total for tally in outcome.reference_tallies)
+    return symbols | dict(zip(ROUTES[setup.route].reference_tallies, totals, strict=True))
 
 
-def _check(label: str, setup: Setup, symbols: Mapping[Pair, Symbols]) -> Check:
-    """With several plantings: one where the equation fails, or else where it is tightest."""
-    gadget, note = setup.gadget, _NOTES.get(label, "")
+def _totals(own: Mapping[Pair, Symbols], counts: Mapping[Pair, int]) -> Symbols:
+    return {
+        f"{name}_all": sum((own[pair][name] * count for pair, count in counts.items()), ZERO)
+        for name in _SUMMED
+        if name in next(iter(own.values()))
+    }
+
+
+def _why_not(label: str, setup: Setup) -> str | None:
+    """None if the equation applies."""
+    gadget, planted, delta, eps = setup.gadget, setup.planted, setup.delta, setup.eps
     if label == "arm-count" and not gadget.arms:
-        return not_applicable(label, "the gadget has no arm")
-    if label == "gain" and setup.planted and (reason := gadget.why_no_arm(setup.planted)):
-        return not_applicable(label, f"the planted pair is not an arm: {reason}")
-    if setup.planted is not None or label not in _OF_A_PLANTING:
-        return check(label, next(iter(symbols.values())), note)
-    results = ((check(label, each), pair) for pair, each in symbols.items())
+        return "the gadget has no arm"
+    if label in ("gain", "regret") and planted and (reason := gadget.why_no_arm(planted)):
+        return f"the planted pair is not an arm: {reason}"
+    is_certain = delta + eps == 1 or (gadget.two_sided and eps == delta)
+    if label in ("kl-bound", "change-of-measure", "all-arms") and is_certain:
+        return "a planted row has a probability of 0"
+    return None
+
+
+def _check(label: str, setup: Setup, shared: Symbols, own: Mapping[Pair, Symbols]) -> Check:
+    """With several plantings: one where the equation fails, or else where it is tightest."""
+    if reason := _why_not(label, setup):
+        return not_applicable(label, reason, setup.route)
+    names = equation(label, setup.route).variables
+    note = "with the reward as f, and B = T" if label == "lemma-13" else ""
+    if "a" in names:
+        note = f"with a = {shared['a']} and b = {shared['b']}"
+    if setup.planted is not None or names <= shared.keys():
+        symbols = shared | next(iter(own.values()))
+        return check(label, symbols, note, setup.route)
+    results = ((check(label, shared | each, "", setup.route), pair) for pair, each in own.items())
     shown, pair = min(results, key=_tightness)
-    scope = f"checked for every planting; the least slack is at {gadget.place(pair)}"
+    scope = f"checked for every planting; the least slack is at {setup.gadget.place(pair)}"
     return shown._replace(note=f"{note}; {scope}" if note else scope)
+
+
+def _diameter_check(diameter: Quadratic | Infinite, shared: Symbols) -> Check:
+    if isinstance(diameter, Infinite):
+        return Check("diameter", equation("diameter", "two-sided"), {}, False, "it is infinite")
+    return check("diameter", {**shared, "diameter": diameter}, route="two-sided")
 
 
 def _tightness(checked: tuple[Check, Pair]) -> tuple[bool, float]:
@@ -110,40 +156,28 @@ def _tightness(checked: tuple[Check, Pair]) -> tuple[bool, float]:
     return bool(checked[0].holds), float(checked[0].sides["slack"].ball(128))
 
 
-def _theorem_bound(kappa: Term | None, shared: Symbols) -> tuple[Check, dict[str, Real]]:
-    if kappa is None:
-        return not_applicable("constant", "the theorem sets eps from kappa"), {}
-    regime = {key.name: key.default for key in kind_module("theorem").KEYS}
-    if outside := [link for each in _REGIME for link in failing(each.format(**regime), shared)]:
-        needs = " and ".join(map(str, outside))
-        return not_applicable("constant", f"the theorem needs {needs}"), {}
-    if (certified := _certified_constant(kappa)) is None:
-        return not_applicable("constant", f"no route proves a constant at kappa = {kappa}"), {}
-    route, constant = certified
-    note = f"route {route} proves c = {readable(constant)}; a single planting may be below it"
-    result = check("constant", {**shared, "c": Quadratic.of(constant)}, note)
-    return result, {"constant": Quadratic.of(constant), "bound": result.sides["right"]}
-
-
-@cache
-def _certified_constant(kappa: Term) -> tuple[str, Fraction] | None:
-    for route in _ROUTES:
-        theorem = read_claim("theorem", {"route": route, "kappa": str(kappa), "timeout": 120})
-        result = kind_module("theorem").solve(theorem)
-        if result and isinstance(constant := result.values["constant"], Fraction):
-            return route, constant
-    return None
-
-
 def _pair_text(setup: Setup, pair: Pair) -> str:
     """Quoted where a comma in a name would let two pairs read alike."""
     return ", ".join(repr(name) if "," in name else name for name in setup.gadget.names(pair))
 
 
+def _gadget_identity(claim: Claim, setup: Setup) -> object:
+    gadget = setup.gadget
+    if gadget.two_sided:
+        return "two-sided"
+    if "gadget" not in claim.given:
+        return {"copies": claim.keys["copies"], "arms": claim.keys["arms"]}
+    # Stored tables fix this form. In a user's gadget, all actions of a state change class alike.
+    fields = {
+        name: getattr(gadget, name) for name in ("states", "actions", "classes", "nav", "arms")
+    }
+    return fingerprint(fields | {"across": [targets[0] for targets in gadget.across]})
+
+
 def _identity(claim: Claim, setup: Setup) -> dict[str, object]:
-    gadget: object = {"copies": claim.keys["copies"], "arms": claim.keys["arms"]}
     return {
-        "gadget": fingerprint(setup.gadget._asdict()) if "gadget" in claim.given else gadget,
+        "gadget": _gadget_identity(claim, setup),
+        **({} if setup.route == "direct" else {"route": setup.route}),
         "eps_from_kappa": setup.kappa is not None,
         "start": setup.gadget.states[setup.start],
         "planted": "all" if setup.planted is None else setup.gadget.names(setup.planted),
@@ -155,9 +189,13 @@ def _identity(claim: Claim, setup: Setup) -> dict[str, object]:
 def _setting(claim: Claim, setup: Setup) -> dict[str, str]:
     gadget = setup.gadget
     shape = "Figure 3" if claim.keys["copies"] == 1 else f"a tree of {claim.keys['copies']} copies"
+    if gadget.two_sided:
+        depth = two_sided_depth(len(gadget.states), len(gadget.actions))
+        shape = f"the two-sided tree of depth {depth}"
     sizes = f"S = {len(gadget.states)}, A = {len(gadget.actions)}, m = {len(gadget.arms)}"
     return {
         "gadget": f"{'given as a table' if 'gadget' in claim.given else shape}, with {sizes}",
+        **({} if setup.route == "direct" else {"route": setup.route}),
         "start": gadget.states[setup.start],
         "planted": "each arm in turn"
         if setup.planted is None

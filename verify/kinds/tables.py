@@ -37,14 +37,15 @@ def tabulate(
     checks: Sequence[Check],
     values: Mapping[str, Real | Infinite],
     regrets: Mapping[str, Real],
+    hypotheses: str = HYPOTHESES,
 ) -> Result:
     """`numbers` has delta, eps, T and rho. With them, `identity` fixes the claim."""
     lines = [_line(check, numbers) for check in checks]
     failed = next((check for check in checks if check.holds is False), None)
     notes = [] if failed is None else [f"{failed.label} is false here: {failed.relation}"]
-    if outside := failing(HYPOTHESES, numbers):
+    if outside := failing(hypotheses, numbers):
         broken = " and ".join(map(str, outside))
-        notes.append(f"outside the hypotheses {HYPOTHESES}: it is not true that {broken}")
+        notes.append(f"outside the hypotheses {hypotheses}: it is not true that {broken}")
     whole_identity = {**{name: value.exact() for name, value in numbers.items()}, **identity}
     table = Table(claim.kind, whole_identity, setting, numbers, lines, values, regrets, notes)
     per_planting = {f"regret[{pair}]": regret for pair, regret in regrets.items()}

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from ..kernel.terms import Term
 from .quadratic import NotQuadratic, Quadratic
-from .reals import Real, power, root
+from .reals import Real, log, power, root
 
 
 def evaluate(
@@ -28,6 +28,10 @@ def evaluate(
             return left * (1 / right)
         case "sqrt", [Quadratic() as inner]:
             return sqrt(inner)
+        case "log", [Quadratic() as inner]:
+            return log(inner)
+        case "kl", [Quadratic() as p, Quadratic() as q] if 0 < p < 1 and 0 < q < 1:
+            return log(p / q) * p + log((1 - p) / (1 - q)) * (1 - p)
         case "pow", [Quadratic() as base, Quadratic() as exponent] if not exponent.surd:
             if exponent.bottom == 1:
                 return power(base, int(exponent.whole))

@@ -17,6 +17,7 @@ from .product import Product
 from .progress import progress
 from .quadratic import ZERO, Quadratic
 from .reals import Infinite
+from .tallies import with_credit, with_earlier_total
 from .transitions import Mdp, Row, planted_mdp, reference_mdp
 
 
@@ -28,6 +29,8 @@ class Outcome(NamedTuple):
     plays: Quadratic
     reference_plays: Quadratic
     gain: Quadratic
+    tallies: tuple[Means, ...]  # the credit, if it is wanted
+    reference_tallies: tuple[Means, ...]  # the same, and then the earlier plays in each class
 
 
 def _differing(these: Sequence[object], those: Sequence[object]) -> Iterable[int]:
@@ -43,8 +46,9 @@ class Instance:
         learner: Learner,
         start: int,
         horizon: int,
+        credits: bool,
     ) -> None:
-        self.gadget, self.delta, self.eps = gadget, delta, eps
+        self.gadget, self.delta, self.eps, self.credits = gadget, delta, eps, credits
         check_value_bits(int(delta.bottom), horizon)
         self.reference = reference_mdp(gadget, delta)
         self.product = Product(self.reference, learner, start, horizon)
@@ -53,7 +57,7 @@ class Instance:
         self._gains: dict[Hashable, Quadratic] = {}
 
     def planted(self, pair: Pair) -> Mdp:
-        return planted_mdp(self.gadget, self.reference, pair, self.delta + self.eps)
+        return planted_mdp(self.gadget, self.reference, pair, self.delta, self.eps)
 
     def _shape(self, pair: Pair) -> Hashable:
         """Plantings of one shape give the same MDP, but for the names of its actions."""
@@ -61,6 +65,20 @@ class Instance:
 
     def _chain(self, mdp: Mdp, *observed: list[int]) -> Chain:
         return lumped(self.product.chain(mdp, observed))
+
+    def _chains(self, mdp: Mdp, pair: Pair) -> tuple[Chain, Chain]:
+        """With the planting, and without it."""
+        product, sides = self.product, self.gadget.sides(pair)
+        plays = product.plays(sides)
+        planted = product.chain(mdp, [self._rewards, plays])
+        reference = product.chain(self.reference, [plays])
+        if self.credits:
+            planted = with_credit(planted, product, mdp, pair)
+            reference = with_credit(reference, product, self.reference, pair)
+        if self.credits or self.gadget.two_sided:
+            for side in sides:
+                reference = with_earlier_total(reference, product.plays([side]))
+        return lumped(planted), lumped(reference)
 
     def _means(self, chain: Chain) -> list[Means]:
         unit = self.product.unit
@@ -75,24 +93,26 @@ class Instance:
     def outcomes(self, pairs: Sequence[Pair]) -> dict[Pair, Outcome]:
         """Plantings that come to the same share one `Outcome` object."""
         within(len(pairs), MAX_PLANTINGS, "plantings")
-        roles = {p: (self._shape(p), role) for p, role in self.product.roles(pairs).items()}
+        sides = {pair: self.gadget.sides(pair) for pair in pairs}
+        parts = self.product.roles(side for each in sides.values() for side in each)
+        roles = {pair: (self._shape(pair), *map(parts.get, sides[pair])) for pair in pairs}
         distinct = {role: pair for pair, role in roles.items()}
         by_role: dict[Hashable, Outcome] = {}
 
         @cache
         def outcome(planted: Chain, reference: Chain, gain: Quadratic) -> Outcome:
-            (reward, final), (plays, _) = self._means(planted)
-            return Outcome(reward, final, plays, self._means(reference)[0].total, gain)
+            reward, plays, *tallies = self._means(planted)
+            plays0, *tallies0 = self._means(reference)
+            return Outcome(*reward, plays.total, plays0.total, gain, (*tallies,), (*tallies0,))
 
         # The last arm of a tree is the deepest, so its chain is the best guide to the whole cost.
         for role, pair in progress(list(distinct.items())[::-1], "plantings"):
-            mdp, plays = self.planted(pair), self.product.plays([pair])
-            chain = self._chain(mdp, self._rewards, plays)
+            chain, reference = self._chains(mdp := self.planted(pair), pair)
             if not by_role:
                 self._check_cost(chain, len(distinct))
             if (shape := self._shape(pair)) not in self._gains:
                 self._gains[shape] = optimal_gain(mdp, pair)
-            by_role[role] = outcome(chain, self._chain(self.reference, plays), self._gains[shape])
+            by_role[role] = outcome(chain, reference, self._gains[shape])
         return {pair: by_role[roles[pair]] for pair in pairs}
 
     def _check_cost(self, chain: Chain, plantings: int) -> None:
@@ -140,12 +160,13 @@ class Instance:
             for row, action in {row: action for action, row in enumerate(rows)}.items():
                 record(row, (state, action), False)
         for pair in pairs:
-            mdp = self.planted(pair)
-            record(mdp.rows[pair[0]][pair[1]], pair, True)
+            mdp, sides = self.planted(pair), self.gadget.sides(pair)
+            for state, action in sides:
+                record(mdp.rows[state][action], (state, action), True)
             # A row that is the very object in the reference table has been checked.
             for state in _differing(mdp.rows, self.reference.rows):
                 for action in _differing(mdp.rows[state], self.reference.rows[state]):
-                    record(mdp.rows[state][action], (state, action), (state, action) == pair)
+                    record(mdp.rows[state][action], (state, action), (state, action) in sides)
         shown, pair = verdicts[min(verdicts)]
         count = len(rewards) * len(self.gadget.actions)
         scope = f"checked on all {count:,} rows of each of {len(pairs) + 1:,} tables"

@@ -63,19 +63,23 @@ class _Ways:
 
     def __init__(self, gadget: Gadget) -> None:
         self.gadget = gadget
-        self.searches: dict[int, tuple[dict[int, int], list[tuple[int, int]]]] = {}
+        self.searches: dict[tuple[int, ...], tuple[dict[int, int], list[tuple[int, int]]]] = {}
         self.sources: list[list[tuple[int, int]]] = [[] for _ in gadget.states]
         # Of equally good actions, the first is played.
         self.moves: list[dict[int, int]] = [{} for _ in gadget.states]
         for state, targets in enumerate(gadget.nav):
-            self.sources[gadget.across[state]].append((state, len(gadget.states)))
+            for target in set(gadget.across[state]):
+                self.sources[target].append((state, len(gadget.states)))
             for action, target in enumerate(targets):
                 if self.moves[state].setdefault(target, action) == action and target != state:
                     self.sources[target].append((state, 1))
 
-    def length(self, state: int, goal: int) -> int | None:
+    def length(self, state: int, pair: Pair) -> int | None:
         """None if there is no way. Dijkstra's search goes only as far as it is asked to."""
-        lengths, queue = self.searches.setdefault(goal, ({}, [(0, goal)]))
+        goals = tuple(goal for goal, _ in self.gadget.sides(pair))
+        if goals not in self.searches:
+            self.searches[goals] = {}, [(0, goal) for goal in sorted(goals)]
+        lengths, queue = self.searches[goals]
         while queue and state not in lengths:
             length, nearest = heappop(queue)
             if nearest not in lengths:
@@ -86,9 +90,9 @@ class _Ways:
         return lengths.get(state)
 
     def toward(self, pair: Pair, state: int) -> Choice:
-        if state == pair[0]:
+        if (state, pair[1]) in self.gadget.sides(pair):
             return surely(pair[1])
-        ways = ((self.length(to, pair[0]), action) for to, action in self.moves[state].items())
+        ways = ((self.length(to, pair), action) for to, action in self.moves[state].items())
         return surely(min((way for way in ways if way[0] is not None), default=(0, 0))[1])
 
 
@@ -104,11 +108,11 @@ def win_stay(gadget: Gadget) -> Learner:
     @cache
     def aim(memory: int, state: int) -> int:
         in_turn = (arm % len(arms) for arm in range(memory, memory + len(arms)))
-        return next((a for a in in_turn if ways.length(state, arms[a][0]) is not None), memory)
+        return next((a for a in in_turn if ways.length(state, arms[a]) is not None), memory)
 
     def update(memory: int, state: int, action: int, after: int) -> int:
         arm = aim(memory, state)
-        lost = (state, action) == arms[arm] and not gadget.classes[after]
+        lost = (state, action) in gadget.sides(arms[arm]) and not gadget.classes[after]
         return (arm + lost) % len(arms)
 
     return Learner(lambda memory, state: ways.toward(arms[aim(memory, state)], state), update)

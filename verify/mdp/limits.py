@@ -13,6 +13,7 @@ MAX_VECTOR_BITS = 1_200_000_000  # of the values that are held at once
 MAX_WORK = 10**12  # estimated operations on machine words
 MAX_COUPLED_STATES = 500  # in one linear system, for the gain or the diameter
 MAX_DIAMETER_SIZE = 2_000_000  # states times distinct rows times distinct plantings
+MAX_SIGN_BITS = 200_000  # of the precision that may be spent on the sign of a sum of logarithms
 
 MAX_HORIZON_DIGITS = 1_000
 MAX_PLAYS = 2_000_000

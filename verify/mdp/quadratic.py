@@ -195,6 +195,9 @@ class Quadratic:
         )
         return sum_text(whole, surd, f"sqrt({self.radicand})")
 
+    def as_factor(self) -> str:
+        return f"({self})" if self.surd else self.exact()
+
     def decimal(self) -> str:
         return rounded(self)
 

@@ -1,4 +1,4 @@
-"""Exact values that leave Q(sqrt(n)): one more square root, or a power too long to hold."""
+"""Exact values that leave Q(sqrt(n)): one more root, a power too long to hold, or logarithms."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from flint import arb
 from ..precision import precision
 from ..values import Value, readable
 from .digits import accurate_ball, rounded
-from .limits import MAX_HELD_BITS, MAX_INPUT_BITS, power_bits, within
+from .limits import MAX_HELD_BITS, MAX_INPUT_BITS, MAX_SIGN_BITS, power_bits, within
+from .logarithms import Logs
 from .quadratic import ONE, ZERO, NotQuadratic, Quadratic, sum_text
 
 
@@ -54,11 +55,14 @@ class Affine:
 
     base: Quadratic
     scale: Quadratic
-    unit: Root | Power
+    unit: Root | Power | Logs
 
     def __add__(self, other: Real | Fraction) -> Real:
         if not isinstance(other, Affine):
             return _affine(self.base + other, self.scale, self.unit)
+        if isinstance(self.unit, Logs) and isinstance(other.unit, Logs):
+            terms = self.unit.scaled(self.scale) + other.unit.scaled(other.scale)
+            return _affine(self.base + other.base, ONE, Logs.summed(terms))
         if other.unit != self.unit:
             raise NotQuadratic
         return _affine(self.base + other.base, self.scale + other.scale, self.unit)
@@ -87,6 +91,11 @@ class Affine:
         if isinstance(self.unit, Power):
             # The value is not 0: `_affine` leaves only a power far longer than base/scale.
             return 1 if accurate_ball(self) > 0 else -1
+        if isinstance(self.unit, Logs):
+            bits = 128
+            while (ball := self.ball(bits)).contains(0):  # as does the log of too wide a ball
+                within(bits := 4 * bits, MAX_SIGN_BITS, "bits to tell two logarithms apart")
+            return 1 if ball > 0 else -1
         if not (ball := self.ball(128)).contains(0):
             return 1 if ball > 0 else -1
         base, scale = self.base.sign(), self.scale.sign()
@@ -96,11 +105,14 @@ class Affine:
 
     @property
     def long(self) -> bool:
+        if isinstance(self.unit, Logs):
+            return self.base.long or self.scale.long or self.unit.long
         return self.base.long or (isinstance(self.unit, Root) and self.unit.radicand.long)
 
     def exact(self) -> str:
-        scale = f"({self.scale})" if self.scale.surd else self.scale.exact()
-        return sum_text(self.base.exact(), scale, str(self.unit))
+        if isinstance(self.unit, Logs):
+            return self.unit.text(self.base.exact(), self.scale)
+        return sum_text(self.base.exact(), self.scale.as_factor(), str(self.unit))
 
     def decimal(self) -> str:
         return rounded(self)
@@ -128,8 +140,8 @@ class Infinite:
         return float("inf")
 
 
-def _affine(base: Quadratic, scale: Quadratic, unit: Root | Power) -> Real:
-    if not scale:
+def _affine(base: Quadratic, scale: Quadratic, unit: Root | Power | Logs) -> Real:
+    if not scale or unit == Logs(()):
         return base
     if isinstance(unit, Power) and unit.bits <= 2 * (base.bits + scale.bits):
         return base + scale * unit.base**unit.exponent  # it might cancel, which no ball can show
@@ -145,6 +157,12 @@ def root(value: Quadratic) -> Real:
             whole, bottom = value.whole.isqrt(), value.bottom.isqrt()
             return Quadratic(whole, value.surd, value.radicand, bottom, value.support)
     return Affine(ZERO, ONE, Root(value))
+
+
+def log(value: Quadratic) -> Real:
+    if value.sign() <= 0:
+        raise NotQuadratic
+    return _affine(ZERO, ONE, Logs.of(value))
 
 
 def power(base: Quadratic, exponent: int) -> Real:

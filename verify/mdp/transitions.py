@@ -25,20 +25,26 @@ def _row(*outcomes: tuple[int, Quadratic]) -> Row:
 def reference_mdp(gadget: Gadget, delta: Quadratic) -> Mdp:
     stay = 1 - delta
     rows = []
-    for across, targets in zip(gadget.across, gadget.nav, strict=True):
-        by_target = {target: _row((across, delta), (target, stay)) for target in set(targets)}
-        rows.append(tuple(by_target[target] for target in targets))
+    for across, nav in zip(gadget.across, gadget.nav, strict=True):
+        ends = list(zip(across, nav, strict=True))
+        by_ends = {end: _row((end[0], delta), (end[1], stay)) for end in set(ends)}
+        rows.append(tuple(by_ends[end] for end in ends))
     return Mdp(gadget.classes, tuple(rows))
 
 
-def planted_mdp(gadget: Gadget, reference: Mdp, pair: Pair, escape: Quadratic) -> Mdp:
-    """The reference MDP with one row replaced; the other states share their rows with it."""
-    state, action = pair
-    if escape > 1:
-        cause = f"the probability delta + eps = {escape} is above 1"
-        raise InputError(f"{gadget.place(pair)}: {cause}")
-    rows = list(reference.rows[state])
-    rows[action] = _row((gadget.across[state], escape), (gadget.nav[state][action], 1 - escape))
-    return reference._replace(
-        rows=(*reference.rows[:state], tuple(rows), *reference.rows[state + 1 :])
-    )
+def planted_mdp(
+    gadget: Gadget, reference: Mdp, pair: Pair, delta: Quadratic, eps: Quadratic
+) -> Mdp:
+    """The reference MDP with the planted rows replaced; the other states share theirs with it."""
+    table = list(reference.rows)
+    for state, action in gadget.sides(pair):
+        sign, change = ("-", delta - eps) if gadget.classes[state] else ("+", delta + eps)
+        if change < 0 or change > 1:
+            fault = "below 0" if change < 0 else "above 1"
+            cause = f"the probability delta {sign} eps = {change} is {fault}"
+            raise InputError(f"{gadget.place((state, action))}: {cause}")
+        rows = list(table[state])
+        across, target = gadget.across[state][action], gadget.nav[state][action]
+        rows[action] = _row((across, change), (target, 1 - change))
+        table[state] = tuple(rows)
+    return reference._replace(rows=tuple(table))

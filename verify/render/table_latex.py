@@ -28,7 +28,7 @@ _DOCUMENT = r"""\documentclass{article}
 
 
 def render(table: Table, style: Style) -> str:
-    symbols = table_symbols(style)
+    symbols = table_symbols(table, style)
     typesetter = Typesetter(symbols, {}, paged=True)
     setting = [(name, _words(text)) for name, text in table.setting.items()]
     setting += [(f"${symbols[n]}$", _number(v)) for n, v in table.numbers.items()]

@@ -13,7 +13,7 @@ from .table_symbols import table_symbols
 
 
 def render(table: Table, style: Style) -> str:
-    typesetter = Typesetter(table_symbols(style), {}, paged=False)
+    typesetter = Typesetter(table_symbols(table, style), {}, paged=False)
 
     def math(*parts: Term | str) -> str:
         return inline_math(typesetter.chain(parts, INLINE).latex, style)

@@ -1,0 +1,63 @@
+"""The certified lower bound, beside the mean regret of an instance."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+
+from ..claims.claim import kind_module, read_claim
+from ..kernel.model import JAO
+from ..kernel.parser import parse_term
+from ..kernel.terms import Relation, Term
+from ..kernel.two_sided import TWO_SIDED
+from ..mdp.equations import Check, check, holds, not_applicable
+from ..mdp.quadratic import Quadratic
+from ..mdp.reals import Real
+from ..values import readable
+
+_REGIME_KEYS = ("min_arms", "max_delta", "min_ratio")
+
+
+def theorem_bound(
+    route: str, kappa: Term | None, symbols: Mapping[str, Quadratic]
+) -> tuple[Check, dict[str, Real]]:
+    """The step `constant`, and the values that it adds."""
+    if kappa is None:
+        return not_applicable("constant", "the theorem sets eps from kappa", route), {}
+    if outside := [each for each in _hypotheses(route) if not _meets(each, symbols)]:
+        needs = " and ".join(map(str, outside))
+        return not_applicable("constant", f"the theorem needs {needs}", route), {}
+    if (certified := _certified_constant(route, kappa)) is None:
+        reason = f"no route proves a constant at kappa = {kappa}"
+        return not_applicable("constant", reason, route), {}
+    prover, constant = certified
+    note = f"route {prover} proves c = {readable(constant)}; a single planting may be below it"
+    result = check("constant", {**symbols, "c": Quadratic.of(constant)}, note, route)
+    return result, {"constant": Quadratic.of(constant), "bound": result.sides["right"]}
+
+
+def _hypotheses(route: str) -> list[Relation]:
+    """In the default regime. One that has kappa in it is how eps was chosen."""
+    if route == "two-sided":
+        return list(TWO_SIDED.theorems["dsat"].statement.hypotheses)
+    defaults = {key.name: key.default for key in kind_module("theorem").KEYS}
+    regime = {name: parse_term(str(defaults[name])) for name in _REGIME_KEYS}
+    hypotheses = JAO.theorems["arms"].statement.substitute(regime).hypotheses
+    return [each for each in hypotheses if "kappa" not in each.variables]
+
+
+def _meets(hypothesis: Relation, symbols: Mapping[str, Quadratic]) -> bool:
+    left, op, right = hypothesis
+    # D >= 20*log(S)/log(A) has no exact right side. Each such divisor is positive.
+    if right.op == "div":
+        left, right = left * right.args[1], right.args[0]
+    return holds(Relation(left, op, right), symbols)
+
+
+@cache
+def _certified_constant(route: str, kappa: Term) -> tuple[str, Fraction] | None:
+    keys = {"timeout": "120"} if route == "two-sided" else {"timeout": "120", "kappa": str(kappa)}
+    for prover in ("direct", "sharp") if route == "direct" else (route,):
+        result = kind_module("theorem").solve(read_claim("theorem", {**keys, "route": prover}))
+        if result and isinstance(constant := result.values["constant"], Fraction):
+            return prover, constant
+    return None
