@@ -68,6 +68,7 @@ TWINS = {
     "bound": (quickly, ["t >= 1", "h*(t + 1) <= 3"], "h*t/(t + 2) <= {}/(t + 2)", "3", "2.99"),
     "linear-equation": (quickly, ["x + 2*y = 4"], "x*y <= {}", "2", "1.99"),
     "signed-equation": (reduced, ["x > 0", "y > 0", "x*y = x + y + 3"], "x + y >= {}", "6", "6.1"),
+    "reciprocal": (reduced, ["x*y = 2"], "x^4 + 8*y^2 >= {}", "19", "19.1"),
     "homogenising": (reduced, ["x > 0", "y > 0", "x^3 + y^3 = 2"], "x*y^2 <= {}", "1.1", "1.05"),
     "ratios": (
         ordered,

@@ -81,7 +81,7 @@ def eliminating(
     system: System, goal: Poly, strict: bool, equation: Fact, place: int
 ) -> Known | None:
     if (sign := _leading_sign(system, equation, place)) is None:
-        return None
+        return None if strict else _by_reciprocal(system, goal, equation, place)
     reduced, factor = _modulo(goal, sign.side * equation.poly, place)
     inner, known = system, None
     if equation.poly.degrees()[place] == 1:
@@ -93,6 +93,23 @@ def eliminating(
         known = by_ratios(inner, reduced, strict, equation.poly)
     known = known or inner.nonnegative(reduced, strict)
     return known and lifted(system, goal, known, reduced, factor, equation, [sign.known])
+
+
+def _by_reciprocal(system: System, goal: Poly, equation: Fact, place: int) -> Known | None:
+    """Where c x is a number r, an even power of x/r stands for that of 1/c, whatever its sign."""
+    low, *rest = by_power(equation.poly, place)
+    if len(rest) > 1 or low.is_zero() or not low.is_constant():
+        return None
+    reduced, (scale, count) = _modulo(goal, equation.poly, place)
+    if count % 2:
+        reduced, count = reduced * scale, count + 1
+    inner = system.having(fact for fact in system.facts if place not in fact.places)
+    if (known := inner.nonnegative(reduced, False)) is None:
+        return None
+    ring, reciprocal = system.ring, system.ring.gens[place] / low
+    excess = ring.part([((goal - reciprocal**count * reduced) / equation.poly, 1)], equation.known)
+    claim = system.claim(goal, False)
+    return system.following(claim, ring.part([(reciprocal, count)]), known, [excess])
 
 
 def bounding(system: System, goal: Poly, strict: bool, fact: Fact, place: int) -> Known | None:
