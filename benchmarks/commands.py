@@ -156,6 +156,23 @@ def many_claims(folder: Path) -> None:
         row(count, *(seconds for seconds, _ in [*cold, measure(run), measure([*run, "--frozen"])]))
 
 
+def stored_claims() -> list[tuple[str, Keys]]:
+    """40 theorems and 160 inequalities."""
+    theorems = [each for each in mixed_claims(200) if each[0] == "theorem"]
+    return theorems + [each for each in mixed_claims(320) if each[0] == "inequality"]
+
+
+def stored_proofs(folder: Path) -> None:
+    unit, _ = measure([sys.executable, "-c", "import sympy"])
+    file = write_claims(folder / "stored.toml", stored_claims())
+    run = [*CLI, "run", file, "--out", str(folder / "stored")]
+    measure([*run, "--jobs", "2"])
+    header("40 theorems and 160 inequalities", "seconds", "times `import sympy`")
+    for name, command in {"`--frozen`": [*run, "--frozen"], "unchanged": run}.items():
+        seconds, _ = measure(command)
+        row(name, seconds, seconds / unit)
+
+
 def other_commands(folder: Path) -> None:
     header("command", "usual size", "ten times that")
     row(
@@ -175,6 +192,7 @@ def main() -> None:
         beside_sympy()
         three_ways(Path(name))
         many_claims(Path(name))
+        stored_proofs(Path(name))
         other_commands(Path(name))
 
 

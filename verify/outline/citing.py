@@ -76,7 +76,10 @@ class Citer:
         for instance in instances:
             self.in_use.append(label := instance.lemma.label)
             try:
-                with suppress(KernelError):
+                with (
+                    suppress(KernelError),
+                    lines.helpers.briefly(1 if instance is instances[0] else 1 / 4),
+                ):
                     found += [_use(lines, instance, pool)] if len(found) < most else []
             except Stuck as stuck:
                 if instance is instances[0]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
 
@@ -22,7 +22,7 @@ from ..prover.workspace import Clock, OutOfTime, Stuck
 from .labels import own_steps
 from .model import HELPER_MARK
 from .parts import connected, names_of
-from .trimming import statement_of, without_idle_hypotheses
+from .trimming import statement_of, without_idle_hypotheses, without_loose_ends
 
 Show = Callable[["Lines", Relation], object]  # gives the relation a line of that block
 
@@ -48,6 +48,15 @@ class Helpers:
                     self._proved[statement] = self._enter(without_idle_hypotheses(step, self.draft))
             self.draft.clock.tick()
         return self._proved.get(statement)
+
+    @contextmanager
+    def briefly(self, part: float) -> Iterator[None]:
+        """For what is only a guess."""
+        before, self.seconds = self.seconds, self.seconds * part
+        try:
+            yield
+        finally:
+            self.seconds = before
 
     def _enter(self, step: Step) -> Step:
         self.draft.steps.append(step)
@@ -118,10 +127,11 @@ class Lines:
             self.scope.require(relation, "")
             self.add(relation, Combine((Product(relation.gap, ()),)))
             return True
-        symbols = self.helpers.draft.theory.symbols
+        symbols, rigid = self.helpers.draft.theory.symbols, self.helpers.draft.theory.rigid
         plain = [] if is_indexed(relation) else [[p for p in premises if not is_indexed(p)]]
         for offered in [*plain, premises]:
-            kept = connected(offered, [relation], symbols)
+            kept = without_loose_ends(offered, names_of([relation]) | rigid)
+            kept = connected(kept, [relation], symbols)
             if step := self.helpers.step(statement_of(self.scope.integers, kept, [relation])):
                 self.add(relation, Use(step.label, 1, {}))
                 return True

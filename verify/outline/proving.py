@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 
 from ..errors import InputError
 from ..kernel.algebra import Algebra
@@ -19,7 +19,7 @@ from .lines import Helpers, Lines
 from .model import HELPER_MARK, Outline, Reference, label_of
 from .parts import connected, names_of
 from .pool import IN_GOAL, IN_HYPOTHESIS, IN_LEMMA, Pool
-from .trimming import statement_of, without_idle_lines
+from .trimming import statement_of, without_idle_lines, without_loose_ends
 
 _TRIED_ALONE = 5  # lemmas, for a side condition
 _PATIENCE = (1, 4, 16)  # seconds for one statement, in each round of `prove_outline`
@@ -161,6 +161,8 @@ class Attempt:
     ) -> Iterator[list[Relation]]:
         """The premises for the prover, in turn. With fewer, it is quicker and its proof shorter."""
         steps = self.stated[: min(self.done, self.author_steps)]
+        wanted = names_of([goal, *steps, *chain(*[each.statement.claims for each in lemmas])])
+        given = without_loose_ends(given, wanted | self.draft.theory.rigid)
         pool = Pool(lines.scope, self.names | self.draft.theory.rigid)
         pool.add(goal, IN_GOAL)
         for relations, weight in ((steps, IN_LEMMA), (given, IN_HYPOTHESIS)):

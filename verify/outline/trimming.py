@@ -1,15 +1,18 @@
-"""Takes out of a step what its proof has no use for. The kernel says what that is."""
+"""Takes out of a statement, or of a step, what its proof has no use for."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
 from ..kernel.checker import Checker, Support, lines_of
 from ..kernel.errors import KernelError
 from ..kernel.records import Combine, Instance, Needed, Rewrite, Rule, Step
 from ..kernel.terms import Relation, Statement
+from ..prover.sequences.instances import levels
 from ..prover.steps import Draft
 from ..prover.workspace import Clock
 from .labels import with_rules
+from .parts import names_of
 
 
 def statement_of(
@@ -70,3 +73,24 @@ def _if_valid(step: Step, draft: Draft) -> Step | None:
         _support(step, draft)
         return step
     return None
+
+
+def without_loose_ends(premises: Sequence[Relation], wanted: Iterable[str]) -> list[Relation]:
+    """Leaves out V <= ... if nothing else speaks of V, and so on for what only that spoke of."""
+    kept, wanted = list(dict.fromkeys(premises)), frozenset(wanted)
+    while True:
+        uses = Counter(name for each in kept for name in names_of([each]))
+        lone = {name for name, count in uses.items() if count == 1} - wanted
+        if not (idle := [each for each in kept if _subjects(each) & lone]):
+            return kept
+        kept = [each for each in kept if each not in idle]
+
+
+def _subjects(relation: Relation) -> set[str]:
+    """The names that stand alone on one side, and are not on the other."""
+    _, (left, _, right) = levels(relation)
+    return {
+        side.name
+        for side, other in ((left, right), (right, left))
+        if side.op in ("variable", "sequence") and side.name not in other.names
+    }
