@@ -17,7 +17,7 @@ from verify.prover.workspace import Clock
 
 def combines(assume, claim, degree):
     """Whether a combination is found. The kernel must then accept it."""
-    statement, draft = parse_statement([], assume, [claim]), Draft(False, Clock())
+    statement, draft = parse_statement([], assume, [claim]), Draft(Clock())
     with searching():
         context = draft.context(statement)
         known = combination(context, statement.claims[0], context.hypotheses, degree)

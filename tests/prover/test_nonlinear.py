@@ -43,7 +43,7 @@ squares = partial(reduced, effort=Effort.SQUARES)
 
 def steps_by(method, assume, claim):
     """The checked steps of the method's proof, or None if it finds none."""
-    statement, draft = parse_statement([], assume, [claim]), Draft(False, Clock())
+    statement, draft = parse_statement([], assume, [claim]), Draft(Clock())
     with searching():
         context = draft.context(statement, exact_search)
         if (known := method(context, statement.claims[0])) is None:
@@ -146,7 +146,7 @@ def test_the_order_of_the_variables_is_argued_once():
 )
 def test_a_symmetry_keeps_the_hypotheses_too(assume, claim, found):
     statement = parse_statement([], assume, [claim])
-    assert symmetry_of(Draft(False, Clock()).context(statement), statement.claims[0]) == found
+    assert symmetry_of(Draft(Clock()).context(statement), statement.claims[0]) == found
 
 
 def test_the_harmonic_mean_of_many_variables():

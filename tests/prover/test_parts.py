@@ -28,7 +28,7 @@ def _precision():
 
 def context_of(*assume, integers=(), claim="0 = 0"):
     statement = parse_statement(integers, assume, [claim])
-    return Draft(False, Clock()).context(statement)
+    return Draft(Clock()).context(statement)
 
 
 @pytest.mark.parametrize("rewrite", [tidy, expanded, neatened, one_fraction])
@@ -90,7 +90,7 @@ def test_a_subdivision_into_boxes_checks():
     claim = "exp(x*y) + log(1 + x + y) - sqrt(2 + x*y^2)*exp(-x^2) - 1.9*x*y - 0.6*y >= -0.7"
     statement, draft = (
         parse_statement([], ["0 <= x <= 1", "0 <= y <= 1"], [claim]),
-        Draft(False, Clock()),
+        Draft(Clock()),
     )
     context = draft.context(statement)
     [reduction] = branch_and_bound(context, statement.claims[0])
@@ -101,4 +101,4 @@ def test_a_subdivision_into_boxes_checks():
 def test_a_search_stops_when_its_time_is_up():
     statement = parse_statement([], ["x > -1"], ["log(1 + x) <= x"])
     with pytest.raises(OutOfTime):
-        Draft(False, Clock(-1)).context(statement).show(statement.claims[0])
+        Draft(Clock(-1)).context(statement).show(statement.claims[0])

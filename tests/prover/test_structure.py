@@ -107,7 +107,7 @@ CASES = [
 
 def written(assume, claim):
     statement = parse_statement("n", assume.split(";"), [claim], {})
-    draft = Draft(False, Clock(60))
+    draft = Draft(Clock(60))
     context = draft.context(statement)
     return draft, statement, context.changed(context.hypotheses, as_written=True)
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..kernel.algebra import Algebra
 from ..kernel.errors import Rejected
 from ..kernel.limits import Budget
+from ..kernel.model import JAO
 from ..kernel.points import Point, confirm_counterexample
 from ..kernel.scope import Scope
 from ..kernel.terms import ZERO, Relation, Term, number
@@ -42,7 +43,7 @@ class Chain(NamedTuple):
 
 @cache
 def _general_draft(route: str) -> Draft:
-    draft = Draft(True, Clock())
+    draft = Draft(Clock(), JAO)
     for step in [*recursion_steps(), *ROUTES[route].steps(), averaging, regime.scale]:
         step.add_to(draft)
     return draft
@@ -50,7 +51,7 @@ def _general_draft(route: str) -> Draft:
 
 def general_draft(route: str, clock: Clock) -> Draft:
     """The steps that hold in every regime. They are found once in a process."""
-    shared, draft = _general_draft(route), Draft(True, clock)
+    shared, draft = _general_draft(route), Draft(clock, JAO)
     draft.book.update(shared.book)
     draft.steps += shared.steps
     return draft

@@ -62,7 +62,10 @@ PROSE = (
     Key("title", "its heading in the printed proof", text, ""),
     Key("text", "a sentence that leads up to it in the printed proof", text, ""),
 )
-ROLE = Key("role", "what to call it", choice("lemma", "proposition", "theorem", "corollary"))
+_ROLES = ("lemma", "proposition", "theorem", "corollary", "step")
+ROLE = Key(
+    "role", "what to call it; a step is part of the first proof that uses it", choice(*_ROLES)
+)
 USES = Key("uses", "a fact or an earlier claim of the file", references, [], many=True)
 STEPS = Key("steps", "a statement to prove on the way; may be repeated", texts, [], many=True)
 _FACT = (

@@ -69,7 +69,7 @@ class _Decision:
     def __init__(self, own: Assertion, surroundings: Surroundings, seconds: float) -> None:
         self.name, self.seconds, self.clock = own.name, seconds, Clock(seconds)
         self.outline, self.examples = surroundings.outline(own), dict(surroundings.examples)
-        self.draft = Draft(False, self.clock)
+        self.draft = Draft(self.clock)
         enter(self.draft, [step for each in surroundings.lemmas.values() for step in each.steps])
         self.goal = self.outline.statement(own.name)
         self.attempt = Attempt(self.outline, own.name, self.draft)

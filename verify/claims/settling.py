@@ -60,7 +60,7 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
         return Open("whether any point meets the hypotheses")
     if isinstance(example, Counterexample):
         return example
-    draft = Draft(False, clock)
+    draft = Draft(clock)
     outcome = decide(draft, CLAIM_LABEL, goal)
     return outcome if isinstance(outcome, Counterexample | Open) else Proof(example, draft.steps)
 
@@ -113,7 +113,7 @@ def _brief_hunt(goal: Statement, clock: Clock) -> Counterexample | None:
     with suppress(KernelError, OutOfTime):
         if found := among_simple_points(goal, clock):
             return found
-        hunter = Hunter(goal, Draft(False, clock).context(goal))
+        hunter = Hunter(goal, Draft(clock).context(goal))
         return hunter.at_samples() or hunter.by_descent(1)
     return None
 

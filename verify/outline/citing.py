@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, pairwise
 
-from ..kernel.book import Book
 from ..kernel.errors import KernelError
 from ..kernel.terms import ONE, Relation, variable
+from ..prover.steps import Draft
 from ..prover.workspace import Stuck
 from .by_hand import given_values
 from .guessing import Guesser, Instance, Lemma
@@ -19,10 +19,10 @@ _FEW, _MANY = 2, 5  # instances of one lemma
 _LEAST_SCORE = 0.2
 
 
-def lemmas_of(outline: Outline, user: str, reference: Reference, book: Book) -> list[Lemma]:
+def lemmas_of(outline: Outline, user: str, reference: Reference, draft: Draft) -> list[Lemma]:
     label = label_of(reference.name) if reference.name in outline.claims else reference.name
-    entry = book[label]
-    fixed = entry.rigid | names_of(outline.setting.statement.hypotheses)
+    entry = draft.book[label]
+    fixed = entry.rigid | draft.theory.rigid | names_of(outline.setting.statement.hypotheses)
     groups: dict[object, list[int]] = {}
     for position, part in enumerate(entry.parts, 1):
         groups.setdefault(part.hypotheses, []).append(position)
@@ -101,9 +101,10 @@ def _use(lines: Lines, instance: Instance, pool: Pool | None) -> list[Relation]:
     label, parts, *_ = instance.lemma
     links = []
     for part, link in zip(parts, instance.links, strict=True):
-        links.append(general := instance.general(link))
+        narrow = instance.narrowed(link)
+        links.append(general := narrow.general(link))
         if lines.label_of(general) is None:
-            _use_inside(lines, general, instance, part, {})
+            _use_inside(lines, general, narrow, part, {})
     if pool is None or (ends := _ends(links)) is None:
         return links
     if any(pool.weight(link.right, label) for link in links[:-1]):

@@ -6,9 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..kernel.errors import KernelError
-from ..kernel.terms import ONE, Relation, Statement, Term, for_all, function, opened, variable
+from ..kernel.terms import ONE, ZERO, Relation, Statement, Term, for_all, function, opened, variable
 from ..prover.polynomials import is_atom
 from ..prover.sequences.instances import all_parts
+from ..prover.sums.forms import is_leaf
 from ..prover.workspace import keep_time
 from .matching import UNKNOWN, Binding, match, match_relation, unknowns
 from .model import Range
@@ -42,6 +43,19 @@ class Instance(NamedTuple):
     def links(self) -> list[Relation]:
         return [each.substitute(self.values) for each in self.lemma.statement.claims]
 
+    def narrowed(self, link: Relation) -> "Instance":
+        """An index that this link does not mention takes its first value."""
+        values, kept, mentioned = self.values, list[Range](), link.variables
+        for each in reversed(self.ranges):
+            if each.name in mentioned:
+                kept.insert(0, each)
+                mentioned = mentioned.union(*[guard.variables for guard in each.guards])
+            else:
+                ends = [side for guard in each.guards for side in guard[::2]]
+                first = next((end for end in ends if each.name not in end.variables), ZERO)
+                values = {k: v.substitute({each.name: first}) for k, v in values.items()}
+        return self._replace(values=values, ranges=tuple(kept))
+
     def general(self, relation: Relation) -> Relation:
         for index, integer, guards in reversed(self.ranges):
             relation = for_all(index, guards, relation, integer)
@@ -64,7 +78,9 @@ class Guesser:
     def __init__(self, lemma: Lemma, pool: Pool, facts: Sequence[Relation]) -> None:
         self.lemma, self.pool, self.facts = lemma, pool, facts
         _, hypotheses, claims = lemma.statement
-        self.own = names_of(hypotheses + claims) - lemma.fixed
+        # The names of a definition that both claims make mean the same in both.
+        shared = names_of(each for each in hypotheses if each.op == "=" and each in facts)
+        self.own = names_of(hypotheses + claims) - lemma.fixed - (shared - lemma.at.keys())
         self.guards, self.claims = (
             [Relation(_marked(a, self.own), op, _marked(b, self.own)) for a, op, b in each]
             for each in (hypotheses, claims)
@@ -79,6 +95,9 @@ class Guesser:
         for each in self.lemma.ranges:
             self.pool.ranges.setdefault(each.name, each)
         given = {UNKNOWN + name: value for name, value in self.lemma.at.items()}
+        for left, op, right in self.guards:
+            if op == "=" and unknowns(left) == {left.name} and not unknowns(right):
+                given.setdefault(left.name, right)
         found: dict[object, Instance] = {}
         for binding in [given, *self._matches(given)]:
             for variant in (self._for_all_indices(binding), binding):
@@ -138,9 +157,7 @@ class Guesser:
         """A lemma on round t is a lemma on every round of t's range."""
         sides = [side for each in self.claims for side in (each.left, each.right)]
         parts = (part for side in sides for part in all_parts(side))
-        indexed = unknowns(
-            Term("add", tuple(p for p in parts if p.op == "sequence" or p.op == "sum"))
-        )
+        indexed = unknowns(Term("add", tuple(p for p in parts if is_leaf(p) or p.op == "sum")))
         names = self.own & self.lemma.statement.integers - self.lemma.at.keys()
         waiting = sorted(UNKNOWN + name for name in names if UNKNOWN + name in indexed)
         found, inside = {k: v for k, v in binding.items() if k not in waiting}, set[str]()

@@ -16,8 +16,8 @@ from ..kernel.rules import apply_rule, scope_after
 from ..kernel.scope import NotEstablished, Scope
 from ..kernel.terms import ONE, Relation, Statement, Term, unused_name
 from ..prover.decide import Proved, decide
-from ..prover.sequences.instances import is_indexed
 from ..prover.steps import Draft
+from ..prover.sums.forms import is_plain
 from ..prover.workspace import Clock, OutOfTime, Stuck
 from .labels import own_steps
 from .model import HELPER_MARK
@@ -66,7 +66,7 @@ class Helpers:
     def _search(self, statement: Statement) -> list[Step]:
         """In a draft of its own, so that the prover's labels cannot be those of a claim."""
         clock = min(Clock(self.seconds), self.draft.clock, key=lambda each: each.deadline)
-        draft = Draft(bool(self.draft.theory.symbols), clock)
+        draft = Draft(clock, self.draft.theory)
         with suppress(OutOfTime, KernelError), clock.running():
             if isinstance(decide(draft, "goal", statement), Proved):
                 return draft.steps
@@ -128,7 +128,7 @@ class Lines:
             self.add(relation, Combine((Product(relation.gap, ()),)))
             return True
         symbols, rigid = self.helpers.draft.theory.symbols, self.helpers.draft.theory.rigid
-        plain = [] if is_indexed(relation) else [[p for p in premises if not is_indexed(p)]]
+        plain = [list(filter(is_plain, premises))] if is_plain(relation) else []
         for offered in [*plain, premises]:
             kept = without_loose_ends(offered, names_of([relation]) | rigid)
             kept = connected(kept, [relation], symbols)

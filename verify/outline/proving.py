@@ -59,7 +59,7 @@ class Attempt:
         self.done = 0
         self.citer = Citer()
 
-        self.draft = Draft(bool(draft.theory.symbols), draft.clock)
+        self.draft = Draft(draft.clock, draft.theory)
         self.draft.book = dict(draft.book)
         used = {each.name for each in own.uses}
         facts = [fact for fact in outline.setting.facts if fact.name in used]
@@ -71,7 +71,7 @@ class Attempt:
         self._names_beneath = outline.lemmas(name)
         beneath = [Reference(each) for each in self._names_beneath if each not in used]
         self.lemmas, self.beneath = (
-            [lemma for each in references for lemma in lemmas_of(outline, name, each, draft.book)]
+            [lemma for each in references for lemma in lemmas_of(outline, name, each, draft)]
             for references in (direct, beneath)
         )
         for step in draft.steps:
@@ -87,7 +87,7 @@ class Attempt:
                     HELPER_MARK + step.label, statement_of(integers, hypotheses, stated), step.proof
                 )
                 enter(self.draft, [copy])
-                return lemmas_of(outline, user, Reference(copy.label), self.draft.book)
+                return lemmas_of(outline, user, Reference(copy.label), self.draft)
         return []
 
     @property

@@ -71,7 +71,7 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
     ]
     if not (ties := [tie for tie in dict.fromkeys(ties) if not _is_plain(tie)]):
         return [], Scope(Algebra(TimedBudget()))
-    draft, checker = Draft(False, clock), Checker(NO_THEORY, TimedBudget())
+    draft, checker = Draft(clock), Checker(NO_THEORY, TimedBudget())
     for tie in ties:
         with suppress(KernelError, Stuck, OutOfEffort):
             statement = Statement(frozenset(), (), (tie,))

@@ -36,7 +36,7 @@ def contradiction(
     for given, relation in trials:
         denial = Statement(frozenset(), tuple(given), (relation.negated(),))
         denial = denial._replace(integers=statement.integers & denial.variables)
-        draft, checker = Draft(False, clock), Checker(NO_THEORY, TimedBudget(100_000))
+        draft, checker = Draft(clock), Checker(NO_THEORY, TimedBudget(100_000))
         with suppress(OutOfEffort, Stuck, KernelError):
             if _add_shifted(draft, denial, depth) or _add(draft, "denial", denial, depth):
                 for step in draft.steps:

@@ -24,7 +24,7 @@ def find_example(
     with suppress(OutOfTime):
         if found := _with_most_equal(statement, clock):
             return found
-        hunter = Hunter(statement, Draft(False, clock).context(statement))
+        hunter = Hunter(statement, Draft(clock).context(statement))
         for seed in range(_MAX_DEPTH):
             seen = hunter.example(seed) or (None if seed else at_roots(statement, clock))
             if outcome := seen or contradiction(statement, hunter.hypotheses, seed, clock):
@@ -46,7 +46,7 @@ def _with_most_equal(statement: Statement, clock: Clock) -> Example | None:
         rest = Statement(frozenset(), tuple(each for each in hypotheses if each.variables), ())
         rest = rest._replace(integers=statement.integers & rest.variables)
         with suppress(KernelError):
-            if found := Hunter(rest, Draft(False, clock).context(rest)).example():
+            if found := Hunter(rest, Draft(clock).context(rest)).example():
                 others = dict.fromkeys(order, number(value))
                 if whole := as_example(statement, {**others, **found.point}, clock):
                     return whole

@@ -30,7 +30,7 @@ _MOST_SCALE_BITS = 1_000
 class Obstacles:
     def __init__(self, aim: Aim, clock: Clock) -> None:
         self.aim, self.clock = aim, clock
-        self.context = Draft(False, clock).context(aim.statement)
+        self.context = Draft(clock).context(aim.statement)
         hypotheses = (known.relation for known in self.context.hypotheses)
         self.shared = [each for each in hypotheses if each.variables - {aim.name}]
         self.own, self.others = Tests(aim.own), Tests(aim.others)

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ..kernel.book import open_book
-from ..kernel.model import JAO
 from ..kernel.records import Step
 from ..kernel.terms import Statement
-from ..kernel.theory import NO_THEORY
+from ..kernel.theory import NO_THEORY, Theory
 from ..precision import precision
 from .context import Context
 from .known import Known
@@ -35,8 +34,8 @@ def searching() -> Iterator[None]:
 class Draft:
     """The steps so far. None of them counts as proved until the kernel has read the whole."""
 
-    def __init__(self, with_model: bool, clock: Clock) -> None:
-        self.theory = JAO if with_model else NO_THEORY
+    def __init__(self, clock: Clock, theory: Theory = NO_THEORY) -> None:
+        self.theory = theory
         self.book, self.clock = open_book(self.theory), clock
         self.steps: list[Step] = []
 

@@ -105,7 +105,7 @@ class _Cover:
 
 
 def _proof(label: str, statement: Statement, clock: Clock) -> list[Step]:
-    draft = Draft(False, clock)
+    draft = Draft(clock)
     with suppress(OutOfTime, KernelError):
         if isinstance(decide(draft, label, statement), Proved):
             return draft.steps

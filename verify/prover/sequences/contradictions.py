@@ -32,7 +32,7 @@ def indexed_contradiction(statement: Statement, clock: Clock, turn: int) -> Cont
         others = tuple(each for each in hypotheses if each != hypothesis)
         denial = Statement(frozenset(), others, claims)
         denial = denial._replace(integers=statement.integers & denial.variables)
-        draft = Draft(False, clock.share(min(1, 2 / (len(trials) - position))))
+        draft = Draft(clock.share(min(1, 2 / (len(trials) - position))))
         with suppress(KernelError, OutOfTime):
             if add_leaf(draft, "denial", denial, 1, stages=1 + 2 * turn):
                 checker = Checker(NO_THEORY, TimedBudget(MAX_CERTIFICATE_CHARACTERS))

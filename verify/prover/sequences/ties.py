@@ -40,7 +40,7 @@ class Ties:
     """Its draft collects the steps."""
 
     def __init__(self, clock: Clock, label: str = "tie") -> None:
-        self.draft, self.clock = Draft(False, clock), clock
+        self.draft, self.clock = Draft(clock), clock
         self._unused = (f"{label}-{n}" for n in count(1))
         self.labels: dict[Statement, str | None] = {}
 

@@ -40,7 +40,7 @@ class Prover:
         return None
 
     def _started(self, pace: Clock) -> Search:
-        draft, uses = Draft(False, pace), list[str]()
+        draft, uses = Draft(pace), list[str]()
         for position, lemma in enumerate(self.lemmas, 1):
             if add_leaf(draft, label := f"lemma-{position}", lemma, 1, tuple(uses)):
                 uses.append(label)
