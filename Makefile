@@ -6,7 +6,9 @@ PROOFS := proofs $(patsubst %/claims.toml,%,$(wildcard proofs/*/claims.toml))
 
 .PHONY: verify frozen test lint crosscheck pdf bench lock clean
 
+# A run keeps a printed proof whose certificate is unchanged, and a renderer may have changed.
 verify: .venv/.runtime
+	rm -f $(PROOFS:%=%/*.tex) $(PROOFS:%=%/*.md)
 	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --out $$folder || exit; done
 
 frozen: .venv/.runtime

@@ -21,7 +21,7 @@ def edit(path, old, new):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
 @pytest.fixture
@@ -36,11 +36,24 @@ def proofs(tmp_path):
     return shutil.copytree(ROOT / "proofs", tmp_path / "proofs")
 
 
-def test_the_committed_proofs_are_what_a_run_writes(cli, proofs):
+@pytest.mark.parametrize(
+    "claims", sorted(ROOT.glob("proofs/**/claims.toml")), ids=lambda path: path.parent.name
+)
+def test_the_committed_proofs_are_what_a_run_writes(cli, tmp_path, claims):
+    proofs = shutil.copytree(claims.parent, tmp_path / "proofs")
     before = contents(proofs)
     assert cli("run", proofs / "claims.toml", "--out", proofs, "--frozen").code == 0
+    for printed in [*proofs.glob("*.tex"), *proofs.glob("*.md")]:
+        printed.unlink()
     assert cli("run", proofs / "claims.toml", "--out", proofs).code == 0
     assert contents(proofs) == before, "run `make verify`, and commit proofs/"
+
+
+def test_an_unchanged_claim_is_not_printed_again(cli, out, monkeypatch):
+    before = contents(out)
+    monkeypatch.delattr("verify.result.Result.render")
+    assert cli("run", "c.toml", "--out", "out").code == 0
+    assert contents(out) == before
 
 
 @pytest.mark.parametrize(

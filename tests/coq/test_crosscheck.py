@@ -23,7 +23,7 @@ pytestmark = pytest.mark.coq
 ROOT = Path(__file__).parents[2]
 PROOFS = [
     path
-    for path in sorted(ROOT.glob("proofs/*.json"))
+    for path in sorted(ROOT.glob("proofs/**/*.json"))
     if json.loads(path.read_text("utf-8"))["format"] == FORMAT
 ]
 STANDARD_AXIOMS = {

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import Drift, InputError
-from ..kernel.checker import Checked, check
+from ..kernel.checker import Checked, Memory, check
 from ..kernel.errors import KernelError, TooLarge
 from ..kernel.goal import authors_facts
 from ..kernel.hypotheses import added_conditions, options_text
@@ -21,6 +22,8 @@ from ..values import Value, value_of
 from .keys import read_file
 
 CLAIM_LABEL = GOAL_LABEL
+_MEMORY: Memory = {}  # the certificates of one file share most of their steps
+_MOST_REMEMBERED = 10_000
 _TABLE = re.compile(r'"format"\s*:\s*"jao-verify-table"')
 
 
@@ -68,7 +71,12 @@ def _values(claim: Mapping[str, object]) -> dict[str, Value]:
 
 
 def check_stored(stored: str) -> Checked:
+    if len(_MEMORY) > _MOST_REMEMBERED:
+        _MEMORY.clear()
     try:
+        # What is near a limit on work is judged afresh, as `check` would judge it.
+        with suppress(TooLarge, KeyError):  # KeyError: another thread cleared the memory
+            return check(stored, memory=_MEMORY)
         return check(stored)
     except KernelError as error:
         raise Drift(f"is invalid: {error}") from None

@@ -58,7 +58,7 @@ def run_claim(kind: str, written: Mapping[str, object], out: Path | None = None)
         restored = _restored(claim, out)
         result = kind_module(kind).solve(claim) if restored is None else restored
         if result:
-            save_one(out, _proof(result, Style(name), restored is not None))
+            save_one(out, _proof(result, Style(name), out, restored is not None))
     except (InputError, KernelError) as error:
         raise InputError(str(error)) from None
     except Exception as error:
@@ -95,10 +95,14 @@ def _restored(claim: Claim, out: Path) -> Result | None:
         return None
 
 
-def _proof(result: Result, style: Style, restored: bool) -> "Proof":
+def _proof(result: Result, style: Style, out: Path, restored: bool) -> "Proof":
     from .folder import Proof
 
-    texts = {ending: result.render(target, style) for ending, target in store.TARGETS.items()}
+    printed = store.printed_texts(out, result.certificate, style) if restored else {}
+    texts = {
+        ending: printed.get(ending) or result.render(target, style)
+        for ending, target in store.TARGETS.items()
+    }
     kept = restored and isinstance(result.evidence, CertificateEvidence)
     return Proof(result, style, {".json": result.certificate, **texts}, kept)
 
@@ -141,7 +145,8 @@ def _attempt(task: Task, folder: Path, options: Options) -> _Outcome:
         restored = _restored(claim, options.out)
         outdated = restored is None
         result = solve(claim) if restored is None else restored
-        return _Outcome(result, _proof(result, style, not outdated) if result else None, outdated)
+        proof = _proof(result, style, options.out, not outdated) if result else None
+        return _Outcome(result, proof, outdated)
     except Exception as error:
         return _failed(entry, cause_of(error))._replace(outdated=outdated)
 

@@ -123,6 +123,21 @@ def confirm_setting(folder: Path, setting: Setting) -> None:
     confirm_stamp(folder / BIBLIOGRAPHY, setting_source(setting), "the context or a fact")
 
 
+def printed_texts(folder: Path, stored_json: str, style: Style) -> dict[str, str]:
+    """By ending, those of a claim's files that need not be printed again, without their stamps."""
+    found = {}
+    for suffix in TARGETS:
+        content = text_or_nothing(folder / f"{style.name}{suffix}")
+        stamp = stamp_of(content)
+        # A stamp of release 0.1 has no `json`, and its proofs were worded otherwise.
+        is_current = (
+            stamp and stamp.json and stamp.source == digest(claim_source(stored_json, style))
+        )
+        if is_current and _is_intact(content, suffix):
+            found[suffix] = content.partition("\n")[2]
+    return found
+
+
 def confirm_claim_files(folder: Path, stored_json: str, style: Style) -> None:
     source, sources_name = claim_source(stored_json, style), f"{style.name}.json or the notation"
     for path in (folder / f"{style.name}{suffix}" for suffix in TARGETS):

@@ -1,7 +1,7 @@
 """Checks a certificate from its first step to its goal."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 from .algebra import Algebra
 from .book import Book, Entry, open_book, step_entry
@@ -19,6 +19,7 @@ from .theory import Theory
 
 # For each line of a step, the labels of the facts that it was checked with.
 Support = dict[str, set[str]]
+Memory = dict[Hashable, Any]  # only `check` may put anything in one
 
 
 class Checked(NamedTuple):
@@ -35,11 +36,14 @@ class Checked(NamedTuple):
         return [name for name in self.book if name in used]
 
 
-def check(text: str, budget: type[Budget] = Budget) -> Checked:
-    """Raises a `KernelError` unless the text is a certificate that proves its claim."""
-    certificate = read_certificate(text)
+def check(text: str, budget: type[Budget] = Budget, memory: Memory | None = None) -> Checked:
+    """Raises a `KernelError` unless the text is a certificate that proves its claim.
+
+    Certificates that share a `memory` have the steps that they share read and checked once.
+    """
+    certificate = read_certificate(text, memory)
     try:
-        return _check(certificate, budget(len(text)))
+        return _check(certificate, budget(len(text)), memory)
     except Rejected:
         if (
             certificate.version > 1
@@ -49,12 +53,12 @@ def check(text: str, budget: type[Budget] = Budget) -> Checked:
     return _check(migrated, budget(len(text)))
 
 
-def _check(certificate: Certificate, budget: Budget) -> Checked:
+def _check(certificate: Certificate, budget: Budget, memory: Memory | None = None) -> Checked:
     checker = Checker(certificate.theory, budget, certificate.version)
     # A step may have the name of a standard fact that was added after it was written.
     for label in LIBRARY.keys() & {step.label for step in certificate.steps}:
         del checker.book[label]
-    support = {step.label: checker.add(step) for step in certificate.steps}
+    support = {step.label: checker.add(step, memory) for step in certificate.steps}
     if not certificate.steps:
         raise Rejected("the certificate has no steps")
     last, goal = certificate.steps[-1], certificate.goal
@@ -82,6 +86,13 @@ def entry_of(step: Step, book: Book, theory: Theory) -> Entry:
     return step_entry(step.statement, used, theory)
 
 
+class _Proved(NamedTuple):
+    step: Step
+    entry: Entry
+    support: Support
+    work: int
+
+
 class Checker:
     """Holds the steps that have been proved so far."""
 
@@ -90,22 +101,37 @@ class Checker:
         self.algebra = Algebra(budget, version, theory)
         self.constants = Scope(self.algebra)
 
-    def add(self, step: Step) -> Support:
+    def add(self, step: Step, memory: Memory | None = None) -> Support:
         label, statement, proof = step
-        support: Support = {}
+        memory, budget = {} if memory is None else memory, self.algebra.budget
+        # A step's verdict depends on these alone. The memory keeps the step, and so its id.
+        used = [line.rule.name for line in lines_of(proof) if isinstance(line.rule, Use)]
+        key = (id(step), id(self.algebra.theory), self.algebra.version, *map(self.book.get, used))
         with located(step=label):
             if label in self.book:
                 raise Rejected("the label is taken")
-            self.algebra.budget.start_line()
-            self._block(proof, Scope.of(statement, self.algebra), support)
-            shown = {line.claim for line in proof}
-            for claim in statement.claims:
-                if claim not in shown:
-                    raise Rejected(f"no line of the proof states the claim {claim}")
+            if key in memory:
+                budget.left -= memory[key].work
+            else:
+                memory[key] = self._proved(step)
+            budget.start_line()
+            budget.spend(0)
             if not (statement.variables or statement.hypotheses or statement.sequences):
                 self.constants = self.constants.assuming_all(label, list(statement.claims))
-        self.book[label] = entry_of(step, self.book, self.algebra.theory)
-        return support
+        proved: _Proved = memory[key]
+        self.book[label] = proved.entry
+        return proved.support
+
+    def _proved(self, step: Step) -> _Proved:
+        support: Support = {}
+        (budget := self.algebra.budget).start_line()
+        before, shown = budget.left, {line.claim for line in step.proof}
+        self._block(step.proof, Scope.of(step.statement, self.algebra), support)
+        for claim in step.statement.claims:
+            if claim not in shown:
+                raise Rejected(f"no line of the proof states the claim {claim}")
+        entry = entry_of(step, self.book, self.algebra.theory)
+        return _Proved(step, entry, support, before - budget.left)
 
     def _block(self, block: Block, scope: Scope, support: Support) -> Scope:
         for line in block:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 from .errors import Malformed, TooLarge, located
@@ -33,7 +33,7 @@ _LABEL = re.compile(r"[A-Za-z0-9][A-Za-z0-9-]{0,39}")
 _OPERATOR = re.compile(r'[^\w\s.":{}\[\]]', re.ASCII)
 
 
-def read_certificate(text: str) -> Certificate:
+def read_certificate(text: str, memory: dict[Hashable, Any] | None = None) -> Certificate:
     if len(text) > MAX_CERTIFICATE_CHARACTERS:
         raise TooLarge(
             f"the certificate is longer than the limit of {MAX_CERTIFICATE_CHARACTERS:,} characters"
@@ -55,8 +55,12 @@ def read_certificate(text: str) -> Certificate:
     reader = _Reader(theory.symbols, version)
     example = reader.assignment(data["example"], "example")
     roots = tuple(map(reader.root, typed(data["roots"], list, "roots")))
-    steps = tuple(map(reader.step, typed(data["steps"], list, "steps")))
-    return Certificate(data["claim"], goal, example, steps, version, roots, theory, outline)
+    steps, memory = [], {} if memory is None else memory
+    for value in typed(data["steps"], list, "steps"):
+        if (key := (version, id(theory), repr(value))) not in memory:
+            memory[key] = reader.step(value)
+        steps.append(memory[key])
+    return Certificate(data["claim"], goal, example, tuple(steps), version, roots, theory, outline)
 
 
 def _decode(text: str) -> object:
