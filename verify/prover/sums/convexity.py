@@ -88,7 +88,9 @@ def _total(place: Place, span: Span, weight: Term) -> tuple[Term, list[Known]]:
 def jensen(place: Place, span: Span, body: Term) -> Iterator[Lead]:
     index = place.inside(span)[1]
     for weight, curve, point in _curves(body, index):
-        if is_call(curve, "sqrt") or not (bend := _bend(place, curve)):
+        if is_call(curve, "sqrt") or not (
+            bend := place.once(("bend", curve), partial(_bend, place, curve))
+        ):
             continue
         mass, given = _total(place, span, weight)
         if place.seems(at_least(mass, 1, True)):
@@ -115,7 +117,7 @@ def _by_tangent(
         curve.substitute({_X.name: point}), claim.op, height + slope * (point - mean)
     )
     place.define(height, slope)
-    domain = [*_ranges(inner, point), *_ranges(place, mean)]
+    domain = [*_ranges(inner, curve, point), *_ranges(place, curve, mean)]
     below = Lead.of(from_facts(inner, tangent, domain, [point, mean]))
     total = summed_lead(place, span, weighted(inner, below, weight)).force(place.run)
     parts = [part(ONE, total)]
@@ -123,11 +125,11 @@ def _by_tangent(
     return summed(place.context, claim, parts)
 
 
-def _ranges(place: Place, term: Term) -> Iterator[Known]:
-    """Where the usual curves have their values, and their bend."""
-    for options in ([at_least(term, 1, True), at_least(term, 1)], [Relation(term, "<", ONE)]):
-        if known := next(filter(None, map(place.prove, options)), None):
-            yield known
+def _ranges(place: Place, curve: Term, term: Term) -> list[Known]:
+    """Where the curve has its values, and its bend."""
+    moving = [each for each in curve.subterms() if each.op == "add" and _X.name in each.variables]
+    parts = [term, *(each.substitute({_X.name: term}) for each in moving)]
+    return [known for each in parts for known in place.best_sign(each)]
 
 
 def _square(body: Term) -> Term:

@@ -13,7 +13,7 @@ from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Known, part, positive, summed
 from ..numeric import Column, Samples
-from ..polynomials import constant, is_zero, neatened, tidy, total
+from ..polynomials import constant, is_zero, tidy, total
 from ..workspace import Stuck
 from .forms import form
 from .place import Lead, Place, bounded
@@ -80,6 +80,7 @@ class _Search:
             for lead, row in self.rows.items()
         }
         self._drop_useless({key: -_side(value) for key, value in goal.items()})
+        self.seen: set[frozenset[Lead]] = set()
         self.minus_one = self.samples.values(-ONE)
         return self._extend(goal, (), [])
 
@@ -111,12 +112,17 @@ class _Search:
                 yield path, goal.get(ONE)
             return
         options = {unknown: self._options(goal, unknown, path) for unknown in left}
-        unknown = min(left, key=lambda each: (len(options[each]) or len(self.rows), -each.size))
+        # The sign of a coefficient that has none may yet be settled by removing the others.
+        ready = [each for each in left if options[each] or _side(goal[each])] or left
+        unknown = min(ready, key=lambda each: (len(options[each]), -each.size))
         for lead in options[unknown]:
+            if (chosen := frozenset([lead, *(each for _, each in path)])) in self.seen:
+                continue
+            self.seen.add(chosen)
             self.nodes -= 1
             if self.nodes < 0 or not all(each.is_open(self.place.run) for _, each in path):
                 return
-            self.place.context.workspace.clock.tick()
+            self.place.run.spend(1 / 4)
             row = self.rows[lead] | {lead: self.minus_one}
             for (earlier, _), pivot in zip(path, pivots, strict=True):
                 row = _reduced(_sampled, row, earlier, pivot)
@@ -131,11 +137,12 @@ class _Search:
             for lead, sides in self.sides.items()
             if unknown in sides
             and lead not in used
+            and lead.is_open(self.place.run)
             and (lead.relation.op == "=" or sides[unknown] == side != 0)
         ]
         return sorted(
             found,
-            key=lambda e: (sum(key not in goal for key in self.sides[e]), e.guess and not e.known),
+            key=lambda e: sum(key not in goal for key in self.sides[e]) + (e.guess and not e.known),
         )
 
 
@@ -221,12 +228,11 @@ def _search(place: Place, loose: str, exactly: bool) -> _Search:
 def eliminated(
     place: Place, goal: Relation, leads: Sequence[Lead], loose: str = ""
 ) -> Known | None:
-    tries, seen = 0, set()
+    tries = 0
     for path, rest in _search(place, loose, goal.op == "=").paths(goal.gap, leads):
         used = frozenset(lead for _, lead in path)
-        if not path or used in seen or not _looks_enough(goal, used, rest):
+        if not path or not _looks_enough(goal, used, rest):
             continue
-        seen.add(used)
         try:
             return _assembled(place, goal, _repeated(goal.gap, path, loose))
         except (Stuck, KernelError, KeyError):  # KeyError: a pivot that only looked nonzero
@@ -267,7 +273,7 @@ def _outdoes(first: tuple[Path, Column], second: tuple[Path, Column]) -> bool:
 
 
 def _bound(place: Place, term: Term, side: int, path: Path, outcome: _Outcome) -> tuple[Term, Lead]:
-    value = neatened(total(_summands(outcome.rest, -ONE)) if side > 0 else outcome.rest)
+    value = total([*map(tidy, _summands(outcome.rest, -ONE if side > 0 else ONE))])
     relation = bounded(term, side, value)
     guess = any(lead.guess for _, lead in path)
     return value, Lead(

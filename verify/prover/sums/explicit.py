@@ -8,8 +8,9 @@ from functools import partial
 from ...kernel.errors import KernelError
 from ...kernel.frames import frames
 from ...kernel.records import Line, Monotone
-from ...kernel.terms import ONE, TWO, ZERO, Relation, Term, variable
+from ...kernel.terms import ONE, TWO, ZERO, Relation, Term, call, variable
 from ..known import Known, Nested
+from ..linear import combination
 from ..nonlinear.methods import quickly
 from ..polynomials import constant, is_call, is_zero, one_fraction, tidy
 from .forms import Span, at, cofactor, factors, monomial, neat, plus
@@ -51,7 +52,7 @@ def compared(place: Place, span: Span, weight: Term, other: Term, rest: Term) ->
         lead = Lead(relation, partial(inner.need, relation), "comparison")
         side = inner.side(weight_and_rest(rest)[0])
         if side or relation.op == "=":
-            yield summed_lead(place, span, weighted(inner, lead, -rest if side < 0 else rest))
+            yield summed_lead(place, span, weighted(inner, lead, -rest if side < 0 else rest), True)
 
 
 def alike(place: Place, span: Span, weight: Term, other: Term, rest: Term) -> Iterator[Lead]:
@@ -107,9 +108,9 @@ def by_integral(place: Place, span: Span, body: Term) -> Iterator[Lead]:
     if (integral := antiderivative(body, index)) is None:
         return
     whole = span.over(index, body)
-    offsets = [Fraction(-1), Fraction(0), *[Fraction(-1, 2)] * (place.run.level > 0)]
+    offsets = [Fraction(-1), Fraction(0), *([Fraction(-1, 2)] if place.run.level > 1 else [])]
     potentials = [(neat(at(integral, index, plus(index, k))), k) for k in offsets]
-    if place.run.level:
+    if place.run.level > 1:
         potentials.append((integral - body / TWO, Fraction(1, 2)))
     for potential, offset in potentials:
         step = at(potential, index, plus(index, 1)) - potential
@@ -133,7 +134,7 @@ def _step(inner: Place, index: Term, integral: Term, offset: Fraction, goal: Rel
         return known
     if offset.denominator == 1:
         x = variable(context.workspace.fresh_name(inner.variables))
-        function = at(integral, index, x) - goal.left * x
+        function = _differentiable(at(integral, index, x), x) - goal.left * x
         slope = ">=" if goal.op == "<=" else "<="
         rule = Monotone(
             function, x.name, plus(index, offset), plus(index, offset + 1), slope, (), ()
@@ -143,5 +144,24 @@ def _step(inner: Place, index: Term, integral: Term, offset: Fraction, goal: Rel
         within = closed.entering(blocks["inside"])
         if known := scalar(inner, within, blocks["inside"].target or goal):
             nested = Nested(rule, {"closed": closed, "inside": within}, {"inside": known})
-            return Known(goal, nested, context)
+            ends = [at(integral, index, end) for end in (rule.start, rule.end)]
+            powers = [p for p in (goal.gap - ends[0] - ends[1]).subterms() if _has_free_exponent(p)]
+            if not powers:
+                return Known(goal, nested, context)
+            stated = Relation(at(function, x, rule.end), slope, at(function, x, rule.start))
+            facts = [inner.use("power-definition", x=p.args[0], y=p.args[1]) for p in powers]
+            if proof := combination(context, goal, [Known(stated, nested, context), *facts]):
+                return proof
     return inner.need(goal)
+
+
+def _has_free_exponent(term: Term) -> bool:
+    return term.op == "pow" and bool(term.args[1].variables)
+
+
+def _differentiable(term: Term, x: Term) -> Term:
+    """The kernel differentiates x^p, for a variable p, only as exp(p*log(x))."""
+    for power in filter(_has_free_exponent, term.subterms()):
+        if x.name in power.variables:
+            term = term.replace(power, call("exp", power.args[1] * call("log", power.args[0])))
+    return term

@@ -53,6 +53,7 @@ class Span(NamedTuple):
         return Term(op, (self.start, self.end, body), index.name)
 
 
+@lru_cache(_CACHED)
 def span_of(ranged: Term) -> Span:
     return Span(*map(expanded, ranged.outer))
 
@@ -86,12 +87,23 @@ def leaves(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys([term, *inner] if is_leaf(term) else inner))
 
 
-def heads(term: Term) -> set[str]:
-    return {each.name for each in leaves(term)}
+@lru_cache(_CACHED)
+def heads(term: Term) -> frozenset[str]:
+    return frozenset(each.name for each in leaves(term))
+
+
+@lru_cache(_CACHED)
+def term_at(binder: Term, index: Term) -> Term:
+    return binder.body_at(index)
+
+
+@lru_cache(_CACHED)
+def _order(base: Term) -> tuple[int, str]:
+    return base.size, str(base)
 
 
 def monomial(powers: Iterable[tuple[Term, int]]) -> Term:
-    return product(Fraction(1), sorted(powers, key=lambda pair: (pair[0].size, str(pair[0]))))
+    return product(Fraction(1), sorted(powers, key=lambda pair: _order(pair[0])))
 
 
 @lru_cache(_CACHED)
@@ -100,6 +112,7 @@ def factors(term: Term) -> dict[Term, int]:
     return {base: power for base, power in flat_factors(term)[1].items() if power}
 
 
+@lru_cache(_CACHED)
 def cofactor(whole: Term, part: Term) -> Term:
     powers = Counter(factors(whole))
     powers.subtract(factors(part))
@@ -226,6 +239,7 @@ def plus(term: Term, offset: int | Fraction) -> Term:
     return expanded(term + number(offset))
 
 
+@lru_cache(_CACHED)
 def offset_between(first: Term, second: Term) -> Fraction | None:
     return constant(second - first)
 
@@ -251,6 +265,7 @@ def function_parts(term: Term) -> Iterator[Term]:
             yield from filter(is_opaque, base.outer)
 
 
+@lru_cache(_CACHED)
 def neat(term: Term) -> Term:
     """With what was put for an index worked out: k + 1 - 1 is k."""
     if term.op == "add" and all(each.op in _LINEAR for each in term.subterms()):

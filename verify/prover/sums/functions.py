@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import islice
 
 from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Evident, Known, part, restated, rewriting, summed
@@ -11,7 +10,6 @@ from ..polynomials import canonical, constant, is_call, product, tidy
 from ..workspace import Stuck
 from .forms import factors, form, heads, is_leaf, is_opaque, opaque_atoms
 from .place import Lead, Place, at_least, bounded
-from .ranges import fact
 from .scalars import from_facts
 
 Bounder = Callable[[Place, Term, int], list[tuple[Term, Lead]]]
@@ -32,11 +30,11 @@ def by_signs(place: Place, claim: Relation) -> Known:
     needs, strict = [], 0 not in claim.signs
     for base, power in factors(claim.left).items():
         if is_call(base, "sqrt") or base.op == "pow":
-            needs.append(place.need(at_least(base.args[0], 1, strict or power < 0)))
+            needs.append(place.require_sign(base.args[0], strict or power < 0))
         elif is_call(base, "log", "log2"):
-            needs.append(place.need(at_least(base.args[0] - ONE, 1, strict or power < 0)))
+            needs.append(place.require_sign(base.args[0] - ONE, strict or power < 0))
         elif power % 2 or strict:
-            needs.append(place.need(at_least(base, 1, strict or power < 0)))
+            needs.append(place.require_sign(base, strict or power < 0))
     scope = place.context.scope.assuming_all("sign", [each.relation for each in needs])
     if not scope.evident(claim):
         raise Stuck(claim)
@@ -49,18 +47,24 @@ def pieces_of(place: Place, atom: Term) -> Iterator[Lead]:
         inner = atom.args[0]
         yield from place.standard("abs-above", x=inner)
         yield from place.standard("abs-above-negation", x=inner)
-        if inner.op == "sum":
-            yield from fact(place, "abs", inner)
         yield from place.standard("abs-nonnegative", x=inner)
     elif is_call(atom, "min", "max"):
         place.doubts[Relation(atom.args[0], "<=", atom.args[1])] = None
         way = "below" if atom.name == "min" else "above"
         for side in ("left", "right"):
             yield from place.standard(f"{atom.name}-{way}-{side}", x=atom.args[0], y=atom.args[1])
-        for side in ("left", "right"):
-            yield from place.standard(f"{atom.name}-{side}", x=atom.args[0], y=atom.args[1])
+        for side, (chosen, other) in (("left", atom.args), ("right", atom.args[::-1])):
+            if place.context.evident(bounded(chosen, 1 if atom.name == "min" else -1, other)):
+                yield from place.standard(f"{atom.name}-{side}", x=atom.args[0], y=atom.args[1])
     elif is_call(atom, "log", "exp"):
         yield from place.standard(f"{atom.name}-tangent", x=atom.args[0])
+        if atom.name == "log":
+            claim = Relation(atom, ">=", ONE - ONE / atom.args[0])
+            yield Lead(claim, partial(_with_sign, place, claim, atom.args[0]), "log-tangent", True)
+
+
+def _with_sign(place: Place, claim: Relation, point: Term) -> Known:
+    return from_facts(place, claim, [place.require_sign(point, strict=True)], [point])
 
 
 def unfolded(place: Place, whole: Term, atom: Term, leads: Iterable[Lead]) -> Iterator[Lead]:
@@ -115,6 +119,5 @@ def monotone(place: Place, base: Term, power: int, bounds: Bounder) -> Iterator[
 def _moved(place: Place, claim: Relation, point: Term, bound: Lead) -> Known:
     facts = [bound.force(place.run)]
     place.define(claim.left, claim.right)
-    signs = (place.prove(at_least(point, 1, strict)) for strict in (True, False))
-    facts += islice(filter(None, signs), 1)
+    facts += place.best_sign(point)
     return from_facts(place, claim, facts, [point])

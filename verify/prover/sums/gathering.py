@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import permutations
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, RANGED, Relation, Term, variable
-from ..polynomials import canonical, constant, is_zero
-from . import convexity, explicit, functions, induction, products, ranges, series
+from ..polynomials import canonical, coefficients, constant, is_call, is_zero
+from . import convexity, explicit, functions, products, ranges, recurrences, series
 from .eliminating import plain_bounds
 from .forms import (
     Span,
@@ -23,6 +24,8 @@ from .forms import (
     is_opaque,
     is_plain,
     opaque_atoms,
+    plus,
+    solved,
     span_of,
     unknowns,
 )
@@ -38,24 +41,33 @@ from .linearity import (
 )
 from .place import Lead, Place, at_least
 
-_LAYERS = (6, 8, 10, 12, 12)  # by level
+_LAYERS = (8, 10, 12, 14, 14)  # by level
 _MONOMIALS = (40, 70, 110, 160, 200)
-_MAX_BOUNDING = 3
+_MAX_LIGHTLY = 6
+_PAIRED_CHAIN = 2  # atoms that are farther from the goal are not compared with each other
 Chain = tuple[Hashable, ...]  # the origins of the leads that led to a monomial
 
 
 def _kept(place: Place, key: Hashable, leads: Callable[[], Iterable[Lead]]) -> list[Lead]:
-    """Made once for each level. A lead that an earlier level made stays the same object."""
-    cache = place.context.cache
-    if (key := (key, place.run.level, len(place.facts))) not in cache:
-        cache[key] = found = []  # a bound on an argument may ask for these very leads
-        with suppress(KernelError):
-            for lead in leads():
-                place.context.workspace.clock.tick()
-                if lead.relation.op != "!=" and not is_zero(lead.relation.gap):
-                    found.append(lead)
+    """Made once for each level. A lead that was made before stays the same object."""
+    cache, run = place.context.cache, place.run
+    if (key := (key, run.level, place.is_thorough, len(place.facts))) not in cache:
+        cache[key], found = [], []  # a bound on an argument may ask for these very leads
+        try:
+            with suppress(KernelError):
+                for lead in leads():
+                    run.spend(1)
+                    if lead.relation.op != "!=" and not is_zero(lead.relation.gap):
+                        found.append(cache.setdefault((lead.relation, lead.origin), lead))
+        finally:
+            del cache[key]
+        cache[key] = found
     result: list[Lead] = cache[key]
     return result
+
+
+def _derived(leads: Iterable[Lead]) -> Iterator[Lead]:
+    return (replace(each, derived=True) for each in leads)
 
 
 def hypotheses(place: Place) -> list[Lead]:
@@ -75,7 +87,10 @@ def about_atom(place: Place, atom: Term) -> list[Lead]:
 def _about_atom(place: Place, atom: Term) -> Iterator[Lead]:
     yield from instances(place, atom)
     if is_leaf(atom):
-        yield from induction.invariants(place, atom) if place.run.level else ()
+        yield from recurrences.invariants(place, atom)
+        if place.run.level and place.is_thorough and not place.inductions:
+            yield from recurrences.unrolled(place, atom)
+            yield from recurrences.summed_up(place, atom)
     elif atom.op == "series":
         yield from series.about_series(place, atom, bounds)
     elif atom.op in ("maximum", "minimum"):
@@ -94,7 +109,9 @@ def _about_atom(place: Place, atom: Term) -> Iterator[Lead]:
     elif atom.op == "sum":
         yield from _about_sum(place, atom)
     else:
-        yield from functions.pieces_of(place, atom)
+        yield from _derived(functions.pieces_of(place, atom))
+        if is_call(atom, "abs") and atom.args[0].op == "sum":
+            yield from ranges.fact(place, "abs", atom.args[0])
         yield from products.logarithm_of(place, atom)
 
 
@@ -131,7 +148,8 @@ def _about_sum(place: Place, whole: Term) -> Iterator[Lead]:
         return
     yield from explicit.simplified(place, span, body)
     if opaque == ONE:
-        yield from explicit.by_integral(place, span, body)
+        if place.is_thorough or not place.inductions:
+            yield from explicit.by_integral(place, span, body)
         if place.run.level and series.seems_summable(body, index):
             values = {"a": span.start, "b": span.end, "f": as_sequence(whole)}
             yield from place.standard("series-partial", **values)
@@ -140,19 +158,31 @@ def _about_sum(place: Place, whole: Term) -> Iterator[Lead]:
             yield from summed_for(place, span, body, lead)
         yield from linear(place, whole, finely=True)
         yield from ranges.exchanged(place, whole)
-        yield from convexity.jensen(place, span, body)
-        if inner.doubts and place.run.level:
-            yield from ranges.fact(place, "first", whole)
-            yield from ranges.last_term(place, whole)
-    if place.run.level:
+        if place.is_thorough:
+            yield from convexity.jensen(place, span, body)
+        yield from _cuts(place, whole)
+    if place.run.level and (place.is_thorough or opaque == ONE):
         yield from explicit.frozen(place, span, body)
         yield from explicit.variants(place, span, body)
 
 
+def _cuts(place: Place, whole: Term) -> Iterator[Lead]:
+    """Where a hypothesis on the terms stops holding."""
+    span = span_of(whole)
+    for guard in list(place.inside(span)[0].doubts):
+        index = place.inside(span)[1]
+        edge = solved(guard.gap, index.name) if is_plain(guard) else None
+        if edge and edge.variables <= place.variables and "=" in guard.op:
+            is_start = (constant(coefficients(guard.gap, index)[1]) or 0) > 0
+            yield from ranges.fact(place, "split", whole, j=plus(edge, -is_start))
+
+
 def _sign(place: Place, span: Span, whole: Term, side: int) -> Lead:
-    index = place.inside(span)[1]
+    inner, index = place.inside(span)
     claim = at_least(span.over(index, whole.body_at(index)), side)
-    return Lead(claim, partial(summation, place, span, claim), guess=bool(heads(whole)))
+    return Lead(
+        claim, partial(summation, place, span, claim, inner.need_lightly), guess=bool(heads(whole))
+    )
 
 
 def about(place: Place, whole: Term) -> list[Lead]:
@@ -166,17 +196,19 @@ def _about(place: Place, whole: Term) -> Iterator[Lead]:
     for atom in opaque_atoms(whole):
         if atom not in powers or powers[atom] != 1:
             known = [*hypotheses(place), *instances(place, atom)]
-            yield from functions.unfolded(place, whole, atom, known)
+            yield from _derived(functions.unfolded(place, whole, atom, known))
         if atom not in powers:
             yield from (lead for lead in instances(place, atom) if _has(lead, whole))
     for base, power in powers.items():
         own = [] if base.op == "add" else about_atom(place, base)
-        own = [
-            *own,
-            *_kept(place, (base, power), partial(functions.monotone, place, base, power, bounds)),
-        ]
+        if place.is_thorough:
+            own = [*own, *_kept(place, (base, power), partial(_monotone, place, base, power))]
         yield from own if is_single else multiples(place, whole, [*own, *hypotheses(place)])
-    yield from functions.sign_of(place, whole)
+    yield from _derived(functions.sign_of(place, whole))
+
+
+def _monotone(place: Place, base: Term, power: int) -> Iterator[Lead]:
+    return _derived(functions.monotone(place, base, power, bounds))
 
 
 def _has(lead: Lead, whole: Term) -> bool:
@@ -197,10 +229,12 @@ def between(place: Place, first: Term, second: Term) -> list[Lead]:
 
 def _between(place: Place, first: Term, second: Term) -> Iterator[Lead]:
     yield from instances(place, first, [second])
+    if first.op == "sequence" != second.op and second.op not in ("maximum", "minimum"):
+        return
     if is_leaf(first) and first.name == second.name and is_leaf(second):
         if place.run.level:
-            yield from induction.in_order(place, first, second)
-            yield from induction.in_order(place, second, first)
+            yield from recurrences.in_order(place, first, second)
+            yield from recurrences.in_order(place, second, first)
     elif first.op == "series" and second.op in ("sum", "series"):
         yield from series.with_series(place, first, second)
     elif first.op == second.op and first.op in ("sum", "prod"):
@@ -210,7 +244,7 @@ def _between(place: Place, first: Term, second: Term) -> Iterator[Lead]:
     if second.op in ("maximum", "minimum") and first.op not in ("maximum", "minimum"):
         for position in ranges.positions(second, first):
             yield from products.member(place, second, position)
-    if first.op == "prod" == second.op and span_of(first) == span_of(second):
+    if first.op == "prod" == second.op and place.is_thorough and span_of(first) == span_of(second):
         index = place.inside(span_of(first))[1]
         yield from products.ordered(
             place, span_of(first), first.body_at(index), second.body_at(index)
@@ -237,6 +271,9 @@ def _termwise_between(place: Place, whole: Term, other: Term) -> Iterator[Lead]:
         for position in ranges.positions(whole, other) if body == opaque or place.run.level else ():
             if position.variables <= place.variables:
                 yield from ranges.fact(place, "member", whole, j=position)
+    if other.op in ("maximum", "minimum") and span_of(other) == span:
+        for lead in products.at_extremum(inner, opaque, other, index):
+            yield from summed_for(place, span, body, lead)
     for atom in opaque_atoms(opaque):
         for each in others:
             for lead in multiples(inner, opaque, between(inner, atom, each)):
@@ -290,7 +327,7 @@ class Pool:
                 is_numeric and self._descends(lead)
             ):
                 self.leads[lead.relation] = lead
-                self.see(lead.relation.gap, (*chain, lead.origin))
+                self.see(lead.relation.gap, (*chain, lead.origin) if lead.origin else chain)
 
     def _descends(self, lead: Lead) -> bool:
         """Whether it unrolls a recurrence toward its start."""
@@ -307,6 +344,9 @@ class Pool:
         for layer in range(_LAYERS[place.run.level]):
             before = len(self.leads)
             wanted = wanted.union(*map(heads, self.chains))
+            if layer and place.is_thorough:
+                linked = [heads(each.body.gap) for each in generals(place)]
+                wanted = wanted.union(*[each for each in linked if each & wanted])
             for lead in given:
                 gap = lead.relation.gap
                 if not heads(gap) or heads(gap) & wanted or gap.variables & loose(place, self.term):
@@ -316,7 +356,7 @@ class Pool:
             self._grow()
             if len(self.leads) > before:
                 yield list(self.leads.values())
-            elif not self.fresh:
+            elif not self.fresh and layer > 1:
                 return
 
     def _prompt(self) -> None:
@@ -341,14 +381,14 @@ class Pool:
         for each in fresh:
             self.add(about(place, each), self.chains[each])
         for first, second in permutations(self.atoms, 2):
-            if first in new or second in new:
-                chain = max(self.atoms[first], self.atoms[second], key=len)
+            chain = max(self.atoms[first], self.atoms[second], key=len)
+            if (first in new or second in new) and len(chain) <= _PAIRED_CHAIN + place.run.level:
                 leads = between(place, first, second)
                 self.add(leads, chain)
                 for each in known if leads else ():
                     if each != first and first in factors(each):
                         self.add(multiples(place, each, leads), chain)
-        if new:
+        if new and place.is_thorough:
             self.add(_among(place, list(self.atoms), known), ())
 
 
@@ -368,15 +408,15 @@ def loose(place: Place, term: Term) -> frozenset[str]:
 
 
 def bounds(place: Place, term: Term, side: int) -> list[tuple[Term, Lead]]:
-    key = ("bounds", term, side, place.run.level)
-    if key not in place.context.cache and place.run.bounding < _MAX_BOUNDING:
-        place.context.cache[key] = []
-        place.run.bounding += 1
-        try:
-            with suppress(KernelError):
-                pool = place.once(key[:2] + key[3:], lambda: [*Pool(place, term).layers()][-1])
-                place.context.cache[key] = plain_bounds(place, term, side, pool)
-        finally:
-            place.run.bounding -= 1
-    found: list[tuple[Term, Lead]] = place.context.cache.get(key, [])
-    return found
+    """Plain upper bounds or, with side -1, lower ones."""
+    run = place.run
+
+    def find() -> list[tuple[Term, Lead]]:
+        with run.light(), suppress(KernelError):
+            key = ("pool", term, run.level, len(place.facts))
+            leads = place.once(key, lambda: [*Pool(place, term).layers()][-1])
+            return plain_bounds(place, term, side, leads)
+        return []
+
+    is_too_deep = run.lightly >= _MAX_LIGHTLY
+    return [] if is_too_deep else place.once(("bounds", term, side, run.stage), find)

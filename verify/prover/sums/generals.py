@@ -1,15 +1,28 @@
 """Finds the indices at which a general hypothesis, or an earlier lemma, speaks of a term."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import count
+from functools import cached_property, lru_cache, partial
+from itertools import count, islice
 
 from ...kernel.domains import needs
 from ...kernel.terms import BINDERS, Relation, Term, opened, variable
 from ..known import Instantiating, Known, Needing, using
 from ..polynomials import compound_atoms, expanded, is_zero
-from .forms import Span, is_leaf, is_opaque, is_plain, leaves, opaque_atoms, plus, solved
+from ..workspace import Stuck
+from .forms import (
+    Span,
+    heads,
+    is_leaf,
+    is_opaque,
+    is_plain,
+    leaves,
+    opaque_atoms,
+    plus,
+    solved,
+    term_at,
+)
 from .place import Lead, Place
 
 Binding = dict[str, Term]
@@ -48,8 +61,12 @@ class General:
 
 def generals(place: Place) -> list[General]:
     used = place.root.once("used", lambda: list(_from_book(place.root)))
-    facts = [each for each in place.facts if each.relation.is_general]
-    return [place.root.once(each, partial(_from_fact, each)) for each in facts] + used
+
+    def find() -> list[General]:
+        facts = [each for each in place.facts if each.relation.is_general]
+        return [place.root.once(each, partial(_from_fact, each)) for each in facts] + used
+
+    return place.once(("generals", len(place.facts)), find)
 
 
 def _from_fact(known: Known) -> General:
@@ -95,7 +112,9 @@ def match(pattern: Term, target: Term, binding: Binding) -> Iterator[Binding]:
         if pattern.name == target.name:
             yield from _all(list(zip(pattern.args, target.args, strict=True)), binding)
         return
-    own, other = pattern.body_at(_BOUND), target.body_at(_BOUND)
+    if heads(pattern).isdisjoint(heads(target)) and heads(pattern) | heads(target):
+        return
+    own, other = term_at(pattern, _BOUND), term_at(target, _BOUND)
     limits = [pair for pair in zip(pattern.outer, target.outer, strict=True) if _open(pair[0], {})]
     pairs = [(a, b) for a in opaque_atoms(own) for b in opaque_atoms(other)]
     pairs += [(a, b) for a in leaves(own) for b in leaves(other) if (a, b) not in pairs]
@@ -109,6 +128,11 @@ def match(pattern: Term, target: Term, binding: Binding) -> Iterator[Binding]:
                     for value in found.values()
                 ):
                     yield found
+
+
+@lru_cache(1 << 14)
+def _matches(pattern: Term, atom: Term) -> list[Binding]:
+    return list(match(pattern, atom, {}))
 
 
 def _indices(term: Term) -> set[str]:
@@ -137,7 +161,7 @@ def instances(place: Place, atom: Term, others: Sequence[Term] = ()) -> Iterator
     """Unknowns that the atom leaves open are read off the `others`, or else keep their names."""
     for general in generals(place):
         for pattern in general.patterns:
-            for binding in match(pattern, atom, {}):
+            for binding in _matches(pattern, atom):
                 if others and len(binding) == len(general.names):
                     continue
                 for whole in _completed(place, general, binding, others):
@@ -223,3 +247,18 @@ def _needed(place: Place, lead: Lead) -> Iterator[Lead]:
     for _, (condition, *_), _ in needs(lead.relation, place.context.scope.integers):
         if any(map(is_leaf, opaque_atoms(condition.gap))) and condition.op != "!=":
             yield Lead(condition, partial(script, condition), lead.origin, lead.guess)
+
+
+def learn_needs(place: Place) -> None:
+    """What a general hypothesis needs in order to be defined may not depend on the index."""
+    scope = place.context.scope
+    for general in generals(place):
+        fixed = [
+            condition
+            for _, (condition, *_), _ in needs(general.body, scope.integers)
+            if is_plain(condition) and condition.variables.isdisjoint(general.names)
+        ]
+        for condition in (each for each in fixed if each.variables and not scope.evident(each)):
+            for lead in islice(unprompted(place, general), 1):
+                with suppress(Stuck):
+                    place.learn(Known(condition, Needing(lead.force(place.run)), place.context))

@@ -28,7 +28,7 @@ from .forms import (
     span_of,
     times,
 )
-from .place import Lead, Place, at_least
+from .place import Lead, Place
 
 
 @lru_cache(1 << 12)
@@ -46,6 +46,7 @@ def split(term: Term, index: Term, finely: bool = False) -> Form:
     return found
 
 
+@lru_cache(1 << 12)
 def weight_and_rest(body: Term) -> tuple[Term, Term]:
     """The plain factors of a monomial, and the opaque ones."""
     powers = factors(body).items()
@@ -53,6 +54,7 @@ def weight_and_rest(body: Term) -> tuple[Term, Term]:
     return monomial(plain), monomial(opaque)
 
 
+@lru_cache(1 << 12)
 def basic_body(summed_term: Term, index: Term) -> Term | None:
     """None unless the sum is basic."""
     pieces = split(summed_term.body_at(index), index)
@@ -109,20 +111,18 @@ def weighted(place: Place, lead: Lead, weight: Term) -> Lead:
     claim = Relation(times(weight, left), op.rstrip("=") + "=", times(weight, right))
 
     def script() -> Known:
-        needs = [] if is_equation else [place.need(at_least(weight, 1))]
+        needs = [] if is_equation else [place.require_sign(weight)]
         place.define(weight)
         return summed(place.context, claim, [part(weight, lead.force(place.run))], needs)
 
     guess = lead.guess or (is_opaque(weight) and not is_equation)
-    return place.once(
-        (lead, weight), lambda: Lead(claim, script, lead.origin, guess, is_multiple=True)
-    )
+    return place.once((lead, weight), lambda: Lead(claim, script, lead.origin, guess, derived=True))
 
 
-def summed_lead(place: Place, span: Span, lead: Lead) -> Lead:
+def summed_lead(place: Place, span: Span, lead: Lead, finely: bool = False) -> Lead:
     def make() -> Lead:
         op = "=" if lead.relation.op == "=" else ">="
-        claim = balanced(pieces(place, span, lead.relation.gap), op)
+        claim = balanced(pieces(place, span, lead.relation.gap, finely), op)
         return Lead(
             claim,
             lambda: summation(place, span, claim, lambda _: lead.force(place.run)),
@@ -130,7 +130,7 @@ def summed_lead(place: Place, span: Span, lead: Lead) -> Lead:
             lead.guess,
         )
 
-    return place.once((span, lead), make)
+    return place.once((span, lead, finely), make)
 
 
 def summed_for(place: Place, span: Span, body: Term, lead: Lead) -> Iterator[Lead]:

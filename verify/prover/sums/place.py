@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from typing import NamedTuple
 
 from ...kernel.domains import index_range
@@ -18,19 +19,28 @@ from ..indices import Indices
 from ..known import Known, using
 from ..numeric import Samples
 from ..region import Region
-from ..workspace import Stuck
+from ..workspace import Stuck, keep_time
 from .forms import Span, is_opaque, is_plain, neat
 
 MAX_DEPTH = 12
 _FEW_SAMPLES = 8
 
 
+class OutOfFuel(Exception):
+    """One way of proving a goal has used its share. Fuel is counted, so results are repeatable."""
+
+
 class Stage(NamedTuple):
     level: int  # how far to look for leads and cases
     turns: int  # of the scalar search; with none, it only compares by structure, and briefly
+    fuel: int  # for each way of proving the claim; a lead takes 1
 
 
-STAGES = tuple(map(Stage._make, [(0, 0), (1, 0), (0, 1), (1, 1), (2, 2), (3, 5), (4, 12)]))
+STAGES = (
+    *[Stage(0, 0, 400), Stage(1, 0, 800), Stage(0, 1, 2_000), Stage(1, 1, 3_000)],
+    *[Stage(2, 2, 8_000), Stage(3, 5, 20_000), Stage(4, 12, 100_000)],
+)
+_SAMPLING_FUEL = 10
 
 
 @dataclass
@@ -42,7 +52,8 @@ class Run:
     uses: Sequence[str]  # the names in the book that may be used
     stage: int = 0  # a position in STAGES
     depth: int = 0  # of goals within goals
-    bounding: int = 0  # the depth of searches for a bound within such searches
+    fuel: float = inf
+    lightly: int = 0  # the depth of searches for a sign or a bound, which gather fewer leads
     memory: dict[Hashable, object] = field(default_factory=dict)
     obstacles: dict[Relation, tuple[int, str]] = field(default_factory=dict)
 
@@ -54,6 +65,33 @@ class Run:
         """Notes the part that a goal stops at. The first of the greatest weight is reported."""
         if weight > self.obstacles.get(goal, (-1, ""))[0]:
             self.obstacles[goal] = weight, part
+
+    def spend(self, fuel: float) -> None:
+        keep_time()
+        self.fuel -= fuel
+        if self.fuel < 0:
+            raise OutOfFuel
+
+    @contextmanager
+    def at_most(self, fuel: float) -> Iterator[None]:
+        """Ends the work inside, with no error, once it has used that much."""
+        before = self.fuel
+        self.fuel = allowed = min(before, fuel)
+        try:
+            yield
+        except OutOfFuel:
+            if before <= fuel:
+                raise
+        finally:
+            self.fuel = before if before == inf else before - (allowed - self.fuel)
+
+    @contextmanager
+    def light(self, by: int = 1) -> Iterator[None]:
+        self.lightly += by
+        try:
+            yield
+        finally:
+            self.lightly -= by
 
     @contextmanager
     def deeper(self) -> Iterator[None]:
@@ -72,7 +110,7 @@ class Lead:
     script: Callable[[], Known]  # raises `Stuck`; the result has the relation's gap
     origin: Hashable = None  # leads of one origin are not chained without end
     guess: bool = False  # it may well be false
-    is_multiple: bool = False  # of another lead
+    derived: bool = False  # the scalar prover could get it from the others
     known: Known | None = None
     failed_stage: int = -1
     active: bool = False
@@ -126,6 +164,13 @@ class Place:
         return [*(self.parent.facts if self.parent else []), *self.given]
 
     @property
+    def is_thorough(self) -> bool:
+        """Whether to gather estimates too, and not only what hypotheses and identities give."""
+        return self.run.lightly <= self.run.level // 2 and (
+            self.run.level > 0 or not self.inductions
+        )
+
+    @property
     def variables(self) -> frozenset[str]:
         return self.context.scope.variables
 
@@ -135,7 +180,7 @@ class Place:
         return self.plain_with([])
 
     def plain_with(self, more: Sequence[Known]) -> Context:
-        facts = (*[each for each in self.facts if is_plain(each.relation)], *more)
+        facts = (*[each for each in self.facts if _tells(each.relation)], *more)
         return self.once(
             ("plain", facts), lambda: self.context.changed(facts, parent=None, resample=True)
         )
@@ -155,6 +200,7 @@ class Place:
         return plain.samples if plain.samples.count else plain.once("relaxed", relaxed)
 
     def entering(self, frame: Frame) -> Place:
+        self.run.spend(_SAMPLING_FUEL)
         context = self.context.entering(frame)
         given = context.hypotheses[len(self.context.hypotheses) :]
         return Place(self.run, context, given, self)
@@ -224,7 +270,8 @@ class Place:
                 return
             except NotEstablished as missing:
                 options = missing.options
-            known = next(filter(None, map(self.prove, options)), None)
+            with self.run.light():
+                known = next(filter(None, map(self.prove, options)), None)
             if known is None or known.relation in scope.facts.values():
                 raise Stuck(options[0])
             scope = scope.assuming(f"defined {len(scope.facts)}", known.relation)
@@ -250,6 +297,22 @@ class Place:
             guess = not all(map(is_plain, guards))
             yield Lead(_neat(claim), lambda: self.use(name, **values), name, guess)
 
+    def need_lightly(self, goal: Relation) -> Known:
+        with self.run.light():
+            return self.need(goal)
+
+    def require_sign(self, term: Term, strict: bool = False) -> Known:
+        return self.need_lightly(at_least(term, 1, strict))
+
+    def sign(self, term: Term, strict: bool = False) -> Known | None:
+        """That the term is not negative, or is positive, if that is easy to see."""
+        with self.run.light():
+            return self.prove(at_least(term, 1, strict))
+
+    def best_sign(self, term: Term) -> list[Known]:
+        weak = self.sign(term)
+        return [self.sign(term, strict=True) or weak] if weak else []
+
     def conjecture(self, relation: Relation, origin: Hashable, aside: bool = True) -> Lead:
         return Lead(relation, lambda: self.need(relation, aside), origin, guess=True)
 
@@ -272,3 +335,8 @@ def _neat(relation: Relation) -> Relation:
     if relation.right.name == "floor":  # it makes a term an integer only to the letter
         return relation
     return Relation(neat(relation.left), relation.op, neat(relation.right))
+
+
+def _tells(relation: Relation) -> bool:
+    """Whether the scalar prover has a use for it."""
+    return is_plain(relation) and bool(relation.variables)

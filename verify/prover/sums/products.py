@@ -6,7 +6,7 @@ from functools import partial
 from ...kernel.records import Member
 from ...kernel.terms import ONE, ZERO, Relation, Term, call, function
 from ..known import Known, part, rewriting, summed
-from ..polynomials import constant, is_call, tidy
+from ..polynomials import canonical, constant, is_call, tidy
 from .forms import Span, at, is_opaque, neat, plus, span_of
 from .functions import Bounder
 from .linearity import expansion, summation, summed_lead
@@ -27,9 +27,11 @@ def about_product(place: Place, whole: Term, bounds: Bounder) -> Iterator[Lead]:
         return
     yield from fact(place, "positive", whole) if inner.seems(Relation(body, ">", ZERO)) else ()
     yield from fact(place, "nonnegative", whole)
+    if not place.is_thorough:
+        return
     for side in (1, -1):
         others = [each for each, _ in bounds(inner, body, side)] if is_opaque(body) else []
-        for other in dict.fromkeys([*others, ONE]):
+        for other in dict.fromkeys(others or [ONE]):
             if inner.seems(bounded(body, side, other)):
                 yield from ordered(place, span, *[body, other][::side])
     claim = Relation(whole, "<=", call("exp", expansion(place, span, body - ONE)))
@@ -81,14 +83,16 @@ def about_extremum(place: Place, extremum: Term, bounds: Bounder) -> Iterator[Le
         yield summed_lead(place, span, lead)
     for end in dict.fromkeys(span[::-1]):
         yield from member(place, extremum, end)
+    if constant(span.length) == 1:
+        yield from fact(place, "bound", extremum, x=neat(extremum.body_at(span.start)))
+    if not place.is_thorough:
+        return
     body = extremum.body_at(index)
     values = [each for each, _ in bounds(inner, body, side)] if is_opaque(body) else [body]
     for value in values:
         for end in dict.fromkeys(neat(at(value, index, each)) for each in span):
             if inner.has_values(end) and inner.seems(bounded(value, side, end)):
                 yield from fact(place, "bound", extremum, x=end)
-    if constant(span.length) == 1:
-        yield from fact(place, "bound", extremum, x=neat(extremum.body_at(span.start)))
 
 
 def between_extrema(place: Place, first: Term, second: Term) -> Iterator[Lead]:
@@ -101,3 +105,12 @@ def between_extrema(place: Place, first: Term, second: Term) -> Iterator[Lead]:
         last = neat(first.body_at(own.end))
         relation = bounded(first, side, call(first.op[:3], second, last))
         yield place.conjecture(relation, "last", aside=False)
+
+
+def at_extremum(place: Place, curve: Term, extremum: Term, index: Term) -> Iterator[Lead]:
+    """A function of the body is bounded by the same function of the extremum."""
+    body = canonical(extremum.body_at(index))
+    moved = curve.replace(body, extremum)
+    if curve != body and index.name not in moved.variables:
+        for side in (1, -1):
+            yield place.conjecture(bounded(curve, side, moved), "extremum")

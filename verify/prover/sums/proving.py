@@ -4,28 +4,32 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, islice
+from math import inf
 
 from ...kernel.errors import KernelError
 from ...kernel.records import Each
-from ...kernel.terms import ZERO, Relation, Statement, Term, call, opened
+from ...kernel.terms import RANGED, ZERO, Relation, Statement, Term, call, opened
 from ..attempt import Open
 from ..context import Context
-from ..indices import Indices
+from ..indices import Indices, parts_of
 from ..known import Evident, Known, Nested, restated
 from ..polynomials import compound_atoms
 from ..search import search as scalar_search
 from ..steps import Draft
 from ..tactics.intervals import evaluated
 from ..workspace import OutOfTime, Stuck
-from . import series, tactics
+from . import recurrences, series, tactics
 from .eliminating import eliminated
-from .forms import factors, is_plain, leaves
+from .forms import factors, form, is_plain, leaves, opaque_atoms, span_of, unknowns
 from .functions import by_signs
-from .gathering import Pool, bounds, loose
-from .generals import generals, instances, unprompted
+from .gathering import Pool, bounds, hypotheses, loose
+from .generals import generals, instances, learn_needs, unprompted
 from .place import MAX_DEPTH, STAGES, Lead, Place, Run
 from .scalars import scalar
 
+Way = Callable[[], Known | None]
+_UNDEFINED = 3  # the greatest weight of an obstacle
 _MAX_SPLITS = (2, 3, 4, 5, 5)  # by level
 
 
@@ -55,6 +59,8 @@ class Search:
         """Whether the step is now in the draft."""
         place, claims = self.place, self.statement.claims
         place.run.stage = stage
+        if stage == 0:
+            learn_needs(place)
         for claim in claims:
             if claim not in self.proofs and (known := self._prove(claim)):
                 self.proofs[claim] = known
@@ -76,11 +82,15 @@ class Search:
                 self.place.define(claim.left, claim.right)
         except Stuck as missing:
             self.place.run.blame(
-                claim, f"what it needs in order to be defined, {_readable(missing.goal)}", 3
+                claim,
+                f"what it needs in order to be defined, {_readable(missing.goal)}",
+                _UNDEFINED,
             )
             return None
         except KernelError:
             return None
+        if self.place.run.obstacles.get(claim, (0,))[0] == _UNDEFINED:
+            del self.place.run.obstacles[claim]
         return self.place.prove(claim, aside=False)
 
     def left_open(self) -> Open:
@@ -116,21 +126,22 @@ def _side_condition(context: Context, goal: Relation, depth: int) -> Known | Non
 @dataclass
 class _Node:
     known: Known | None = None
-    failed: tuple[int, bool] = (-1, False)  # the level, and whether it had all tactics
+    failed: tuple[int, bool, bool] = (-1, False, False)  # the stage; with all tactics; all leads
     active: bool = False
 
 
 def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
     node, run = place.once(("node", goal), _Node), place.run
-    effort = (run.stage, not aside)
+    effort = (run.stage, not aside, place.is_thorough)
+    share = STAGES[run.stage].fuel / (1 + place.splits + 2 * (run.lightly > 0))
     if node.known or node.active or node.failed >= effort or run.depth >= MAX_DEPTH:
         return node.known
     node.active = True
     try:
+        run.spend(2)
         with run.deeper(), suppress(KernelError):
             for way in _ways(place, goal, aside):
-                place.context.workspace.clock.tick()
-                with suppress(Stuck, KernelError):
+                with suppress(Stuck, KernelError), run.at_most(inf if goal.is_general else share):
                     if known := way():
                         node.known = known
                         return known
@@ -140,7 +151,7 @@ def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
     return None
 
 
-def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Known | None]]:
+def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     context = place.context
     if goal.left == goal.right:
         yield partial(_defined, place, goal)
@@ -150,9 +161,7 @@ def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Kn
     if goal.is_general:
         yield partial(_for_each, place, goal, aside)
     elif goal.left.op == "converges":
-        yield from (
-            partial(each.force, place.run) for each in series.converging(place, goal, bounds)
-        )
+        yield partial(_first_proved, place, series.converging(place, goal, bounds))
     elif goal.op == "=" and goal.right == call("floor", goal.left) and goal.left.op == "pow":
         yield partial(place.use, "power-integer", j=goal.left.args[0], n=goal.left.args[1])
     elif goal.op == "!=" and goal.right == ZERO and factors(goal.left).keys() - {goal.left}:
@@ -164,6 +173,13 @@ def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Kn
             yield from _opaque(place, goal, aside)
     else:
         yield from _opaque(place, goal, aside)
+
+
+def _first_proved(place: Place, leads: Iterator[Lead]) -> Known | None:
+    for lead in leads:
+        with suppress(Stuck):
+            return lead.force(place.run)
+    return None
 
 
 def _defined(place: Place, goal: Relation) -> Known | None:
@@ -199,41 +215,86 @@ def _plain(place: Place, goal: Relation) -> Known | None:
     return scalar(place, place.plain_with(more), goal)
 
 
-def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Known | None]]:
+def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     if goal.op == "!=":
         yield from (partial(_weakened, place, goal, [op], aside) for op in "><")
         return
     if not goal.variables and not leaves(goal.gap):
         yield partial(evaluated, place.context, goal, {})
-    level = place.run.level
-    names = ["", *sorted(loose(place, goal.gap))]
-    layers: list[list[Lead]] = []
-    for leads in Pool(place, goal.gap).layers():
-        layers.append(leads)
-        yield from (partial(_eliminated, place, goal, leads, name) for name in names)
-        if len(layers) == 2:
-            yield from _structural(place, goal, aside)
-    if len(layers) < 2:
-        yield from _structural(place, goal, aside)
+    level, layers = place.run.level, list[list[Lead]]()
     may_split = not aside and place.splits < _MAX_SPLITS[level]
     may_induct = may_split and place.inductions <= (level > 1)
+    may_induct = may_induct and (level > 0 or not _is_about_whole_sums(place, goal))
+    is_linear = all(each in opaque_atoms(each) for each in unknowns(goal.gap))
+    yield partial(_by_leads, place, goal, layers, True, 2)
+    yield from _structural(place, goal, aside)
+    yield partial(
+        _by_leads, place, goal, layers, True, None if is_linear and not place.run.lightly else 4
+    )
+    if not is_linear and place.run.lightly <= level // 2:
+        yield from _by_scalars(place, goal, layers[:3])
+    if may_induct and any(recurrences.links(place, each) for each in leaves(goal.gap)):
+        yield from _inductions(place, goal)
+    if place.is_thorough:
+        layers = []
+        yield partial(_by_leads, place, goal, layers, False)
+    elif not is_linear and not place.run.lightly:
+        yield partial(_by_leads, place, goal, layers, False)
     if may_induct:
-        yield partial(tactics.by_induction, place, goal)
-        yield partial(tactics.by_potential, place, goal)
-    for leads in layers[: 2 + level] + layers[2 + level :][-1:] * (level > 0):
-        yield partial(tactics.by_scalars, place, goal, leads)
-    yield partial(tactics.with_a_hypothesis, place, goal)
-    if level:
+        yield from _inductions(place, goal)
+    if place.run.lightly <= level // 2:
+        yield from _by_scalars(place, goal, layers[1:] or layers)
+        yield partial(tactics.with_a_hypothesis, place, goal)
+    if level and place.is_thorough:
         yield partial(tactics.termwise, place, goal, True)
     if goal.op == "=":
         yield partial(_weakened, place, goal, [">=", "<="], aside)
-    if may_split:
-        yield partial(tactics.by_cases, place, goal)
     if may_induct and level:
         yield partial(tactics.by_strong_induction, place, goal)
+    if may_split:
+        yield partial(tactics.by_cases, place, goal)
 
 
-def _structural(place: Place, goal: Relation, aside: bool) -> Iterator[Callable[[], Known | None]]:
+def _is_about_whole_sums(place: Place, goal: Relation) -> bool:
+    """Induction on the number of terms seldom helps then."""
+    sums = [each for each in opaque_atoms(goal.gap) if each.op == "sum"]
+    given = [each for lead in hypotheses(place) for each in opaque_atoms(lead.relation.gap)]
+    spans = set(map(span_of, sums))
+    if any(each.op == "sum" and span_of(each) in spans for each in given):
+        return True
+    keys = form(goal.gap).keys()
+    is_flat = all(p.op not in RANGED for each in sums for p in parts_of(each.args[-1]))
+    return len(spans) == 1 and is_flat and all(key.op == "sum" for key in keys)
+
+
+def _inductions(place: Place, goal: Relation) -> Iterator[Way]:
+    for tactic in (tactics.by_potential, tactics.by_induction, tactics.backward):
+        yield partial(tactic, place, goal)
+
+
+def _by_leads(
+    place: Place, goal: Relation, layers: list[list[Lead]], lightly: bool, depth: int | None = None
+) -> Known | None:
+    """Elimination after each layer that is not yet among `layers`."""
+    source = Pool(place, goal.gap).layers()
+    for position in islice(count(), depth):
+        with place.run.light(lightly * (1 + place.run.level // 2)):
+            leads = next(source, None)
+        if leads is None:
+            break
+        if position >= len(layers):
+            layers.append(leads)
+            for name in ["", *sorted(loose(place, goal.gap))]:
+                if known := _eliminated(place, goal, leads, name):
+                    return known
+    return None
+
+
+def _by_scalars(place: Place, goal: Relation, layers: list[list[Lead]]) -> Iterator[Way]:
+    return (partial(tactics.by_scalars, place, goal, leads) for leads in layers)
+
+
+def _structural(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     yield partial(tactics.termwise, place, goal)
     if goal.op != "=":
         yield partial(tactics.from_every_part, place, goal, aside)

@@ -5,17 +5,19 @@ from collections.abc import Iterator
 from ...kernel.records import Swap, Unfold
 from ...kernel.terms import ONE, Relation, Term, function, variable
 from ..known import Known, part, restated, summed
-from ..polynomials import constant, expanded, is_zero, tidy, total
+from ..polynomials import canonical, constant, expanded, is_zero, tidy, total
 from .forms import (
     Span,
     as_sequence,
     at,
+    factors,
     heads,
     neat,
     offset_between,
     opaque_atoms,
     plus,
     span_of,
+    term_at,
     times,
 )
 from .generals import match
@@ -108,34 +110,38 @@ def positions(ranged: Term, value: Term) -> Iterator[Term]:
 
 def aligned(place: Place, first: Term, second: Term) -> Iterator[Lead]:
     """Brings the range of the first sum or product nearer to that of the second."""
+    if heads(first) != heads(second) or is_short(first) or is_short(second):
+        return
     own, other = span_of(first), span_of(second)
     index = place.inside(own)[1]
-    body, wanted = first.body_at(index), second.body_at(index)
+    body = term_at(first, index)
     below, above = offset_between(own.start, other.start), offset_between(other.end, own.end)
-    is_same = is_zero(body - wanted)
-    is_related = is_same or bool(heads(first) & heads(second))
-    if above in (1, 2) and (below == 0 or is_related or first.op == "prod"):
+    is_same = body == term_at(second, index)
+    if above in (1, 2) and (is_same or below == 0):
         yield from last_term(place, first)
-    if below in (1, 2) and (above == 0 or is_related):
+    if below in (1, 2) and (is_same or above == 0):
         yield from fact(place, "first", first)
-    if is_related:
+    if is_same or (place.is_thorough and place.run.level and 0 in (below, above)):
         for cut, offset in ((plus(other.start, -1), below), (other.end, above)):
             is_inside = not (is_zero(cut - own.end) or is_zero(cut + ONE - own.start))
-            if is_inside and offset not in (0, 1, 2) and (is_same or 0 in (below, above)):
+            if is_inside and offset not in (0, 1, 2):
                 yield from fact(place, "split", first, j=cut)
     if is_same and is_zero(own.end + ONE - other.start):
         joined = Span(own.start, other.end).over(index, body)
         yield from fact(place, "split", joined, j=own.end)
-    if not is_same and heads(first) == heads(second):
+    if not is_same and len(factors(body)) == len(factors(term_at(second, index))):
         yield from _moved(place, first, second, index)
 
 
 def _moved(place: Place, first: Term, second: Term, index: Term) -> Iterator[Lead]:
     own, other = span_of(first), span_of(second)
-    body, wanted = first.body_at(index), second.body_at(index)
+    body, wanted = term_at(first, index), term_at(second, index)
 
     def ratio_at(position: Term) -> Term | None:
-        ratio = tidy(at(body, index, position) / wanted)
+        moved = at(body, index, position)
+        if {*map(canonical, opaque_atoms(moved))} != {*map(canonical, opaque_atoms(wanted))}:
+            return None
+        ratio = tidy(moved / wanted)
         return ratio if constant(ratio) else None
 
     if own == other and first.op == "sum" and (ratio := ratio_at(plus(index, 1))):

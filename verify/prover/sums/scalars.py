@@ -33,6 +33,7 @@ from .forms import is_leaf
 from .place import STAGES, Place
 
 _GLANCE = 40  # the effort of a brief comparison
+_TURN_FUEL = 300
 _MAX_STEPS = 5
 
 
@@ -40,6 +41,7 @@ _MAX_STEPS = 5
 class _Progress:
     attempt: Attempt
     turns: int = 0
+    glanced: bool = False
 
 
 def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
@@ -53,6 +55,7 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
         factored = Relation(tidy(simpler.gap), goal.op.replace("<", ">"), ZERO)
         if known := scalar(place, context, factored):
             return rewriting(context, goal, [step], restated(context, known, simpler))
+    place.run.spend(3)
     if known := quickly(context, goal):
         return known
     if not (context.samples.allow(goal) and context.wide.signs(goal.gap) <= goal.signs | {0}):
@@ -61,8 +64,13 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
     turns = STAGES[place.run.stage].turns
     try:
         if not turns:
-            return _glance(progress.attempt, goal)
+            if progress.glanced:
+                return None
+            place.run.spend(_GLANCE)
+            progress.glanced = not (known := _glance(progress.attempt, goal))
+            return known
         while goal not in progress.attempt.proofs and progress.turns < turns:
+            place.run.spend(_TURN_FUEL * (1 + progress.turns))
             progress.turns += 1
             if progress.turns == 1 and (known := thoroughly(context, goal)):
                 progress.attempt.proofs[goal] = known
@@ -74,13 +82,12 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
 
 
 def _glance(attempt: Attempt, goal: Relation) -> Known | None:
-    with suppress(OutOfEffort):
-        for context, depths in ((attempt.written, (1, 2, 3)), (attempt.context, (1,))):
-            context.workspace.effort_left = _GLANCE
-            with suppress(OutOfEffort):
-                for depth in depths:
-                    if known := search(context, goal, depth):
-                        return known
+    for context, depths in ((attempt.written, (1, 2, 3)), (attempt.context, (1,))):
+        context.workspace.effort_left = _GLANCE
+        with suppress(OutOfEffort):
+            for depth in depths:
+                if known := search(context, goal, depth):
+                    return known
     return None
 
 
@@ -148,13 +155,14 @@ def as_lemma(
     claim = names.relation(goal)
     origins = {names.relation(each): each for each in facts}
     origins |= {names.relation(each.relation): each.relation for each in place.plain.hypotheses}
-    hypotheses = _connected(claim, list(origins))
+    hypotheses = _connected(claim, [each for each in origins if each.variables])
     statement = Statement(frozenset(), hypotheses, (claim,))
     is_integer = place.context.scope.is_integer
     integers = {n for n in statement.variables if is_integer(names.values.get(n, variable(n)))}
     workspace, memory = place.context.workspace, place.run.memory
     for wanted in dict.fromkeys([statement._replace(integers=frozenset(integers)), statement]):
         if wanted not in memory:
+            place.run.spend(len(wanted.variables) * len(hypotheses) / 2)
             memory[wanted] = Context.of(wanted, workspace)
         if isinstance(context := memory[wanted], Context):
             if known := scalar(place, context, claim):

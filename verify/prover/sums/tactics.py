@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ...kernel.calculus import summand
 from ...kernel.errors import KernelError
+from ...kernel.scope import Scope
 from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, number, variable
 from ..known import Known, part, positive, restated, summed
 from ..laurent import divisors_of
@@ -19,7 +20,7 @@ from ..polynomials import (
     tidy,
 )
 from ..workspace import Stuck
-from . import induction
+from . import induction, recurrences
 from .forms import (
     as_sequence,
     at,
@@ -40,6 +41,8 @@ from .gathering import about, hypotheses
 from .linearity import summation
 from .place import Lead, Place, at_least
 from .scalars import as_lemma, from_facts
+
+_MAX_ATOMS = (8, 10, 14, 18, 24)  # by level
 
 
 def _op(goal: Relation) -> str:
@@ -78,7 +81,10 @@ def termwise(place: Place, goal: Relation, dividing: bool = False) -> Known | No
             raise Stuck(target)
         return known
 
-    if all(summand(side, index, *span) is not None for side in goal[::2]):
+    linear = [each for each in unknowns(goal.gap) if any(a.op == "sum" for a in opaque_atoms(each))]
+    if any(sum(abs(k) for b, k in factors(each).items() if b.op == "sum") != 1 for each in linear):
+        return None
+    if not dividing and all(summand(side, index, *span) is not None for side in goal[::2]):
         return summation(place, span, goal, each_term)
     pieces, rest = [], goal.gap
     for each in dict.fromkeys(map(canonical, sums)):
@@ -187,16 +193,26 @@ def _each_part(place: Place, claim: Relation, aside: bool) -> Known:
 
 def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | None:
     """The scalar prover, with a variable for each opaque atom."""
-    leads = [each for each in leads if not each.is_multiple]
+    leads = [each for each in leads if not each.derived]
+    atoms = {
+        canonical(a) for each in _connected(goal, leads) for a in opaque_atoms(each.relation.gap)
+    }
+    if len(atoms) > _MAX_ATOMS[place.run.level]:
+        return None
     for lead in _connected(goal, leads):
         if lead.guess:
-            with suppress(Stuck):
+            with suppress(Stuck), place.run.light():
                 lead.force(place.run)
     plain = {each.relation: Lead.of(each) for each in place.plain.hypotheses}
     for _ in range(3):
         usable = {
             each.relation: each
             for each in _connected(goal, [e for e in leads if e.is_open(place.run)])
+        }
+        usable = {
+            r: each
+            for r, each in usable.items()
+            if not Scope(place.context.scope.algebra).evident(r)
         }
         if not usable and is_plain(goal):
             return None
@@ -225,13 +241,28 @@ def _connected(goal: Relation, leads: Sequence[Lead]) -> list[Lead]:
 
 def by_induction(place: Place, goal: Relation) -> Known | None:
     rigid = place.context.scope.algebra.theory.rigid
-    for name in induction.counters(place, goal)[: 1 + place.run.level]:
-        for start in induction.starts(place, goal, name):
+    for name in recurrences.counters(place, goal)[: 1 + place.run.level]:
+        for start in recurrences.starts(place, goal, name):
             with suppress(Stuck, KernelError):
                 if name not in rigid:
                     return induction.induct(place, goal, name, start)
                 moving = goal.substitute({name: (counter := variable("?counter"))})
                 return induction.induct_on_term(place, moving, variable(name), start, counter)
+    return None
+
+
+def backward(place: Place, goal: Relation) -> Known | None:
+    """Induction from the last index of a recurrence down."""
+    counter = variable("?counter")
+    for leaf in opaque_atoms(goal.gap):
+        for link in recurrences.links(place, leaf):
+            name = leaf.args[link.position]
+            if link.end and name.op == "variable" and name.name not in link.end.variables:
+                moving = goal.substitute({name.name: link.end - counter})
+                with suppress(Stuck):
+                    return induction.induct_on_term(
+                        place, moving, link.end - name, ZERO, counter, goal
+                    )
     return None
 
 
@@ -248,7 +279,7 @@ def by_potential(place: Place, goal: Relation) -> Known | None:
             kept = neat(at(last, index, span.end))
             claim = Relation(combined(pieces), _op(goal), kept)
             with suppress(Stuck, KernelError):
-                sign = place.need(at_least(kept, 1))
+                sign = place.require_sign(kept)
                 place.define(claim.gap)
                 if known := by_induction(place, claim):
                     needs = [place.need(positive(scale, True))]
@@ -284,18 +315,22 @@ def _last_terms(inner: Place, index: Term, term: Term) -> Iterator[Term]:
 
 
 def by_strong_induction(place: Place, goal: Relation) -> Known | None:
-    if goal.is_general or not any(induction.reaches_back(place, each) for each in leaves(goal.gap)):
+    if goal.is_general or not any(
+        recurrences.reaches_back(place, each) for each in leaves(goal.gap)
+    ):
         return None
-    for name in induction.counters(place, goal)[:1]:
-        for start in induction.starts(place, goal, name)[:1]:
+    for name in recurrences.counters(place, goal)[:1]:
+        for start in recurrences.starts(place, goal, name)[:1]:
             return induction.strongly(place, goal, name, start)
     return None
 
 
 def by_cases(place: Place, goal: Relation) -> Known | None:
     """On a condition that a lead needs, and that fails only at some points."""
-    for split in list(place.doubts)[: 2 + place.run.level]:
-        if split.variables & goal.variables:
-            with suppress(Stuck):
-                return induction.cases(place, goal, split)
+    known = place.context.scope.facts.values()
+    splits = [each for each in place.doubts if each not in known and each.negated() not in known]
+    splits = [each for each in splits if each.variables <= goal.variables]
+    for split in splits[: 2 + place.run.level]:
+        with suppress(Stuck):
+            return induction.cases(place, goal, split)
     return None
