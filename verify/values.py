@@ -125,17 +125,32 @@ def _rounded(value: Fraction, length: int) -> str:
     return format(rounded, "f" if -7 < rounded.adjusted() < length else "e")
 
 
+def common_digits(
+    ends: Interval,
+    written: Callable[[Fraction], str],
+    side_of: Callable[[Fraction], int] | None = None,
+) -> str:
+    """The digits of a value between the ends, or both ends in brackets if they do not fix them.
+
+    `side_of` gives the exact sign of the value minus a number, which settles a tie in rounding.
+    """
+    low, high = map(written, ends)
+    if low == high:
+        return low
+    if side_of is None:
+        return f"[{low}, {high}]"
+    return high if side_of((Fraction(low) + Fraction(high)) / 2) > 0 else low
+
+
 def certified_decimal(enclose: Callable[[int], Interval], length: int = DIGITS) -> str:
     """The digits on which both ends agree, or the two ends if no precision makes them agree."""
-    ends = ["-inf", "inf"]
+    text = "[-inf, inf]"
     for bits in _PRECISIONS:
-        try:
-            ends = [_rounded(end, length) for end in enclose(bits)]
-        except Unresolved:
-            continue
-        if ends[0] == ends[1]:
-            return ends[0]
-    return f"[{ends[0]}, {ends[1]}]"
+        with suppress(Unresolved):
+            text = common_digits(enclose(bits), partial(_rounded, length=length))
+        if not text.startswith("["):
+            break
+    return text
 
 
 def short_exact(value: Value) -> str | None:

@@ -5,7 +5,7 @@ from typing import Protocol, Self
 
 from flint import arb
 
-from ..values import decimal_text
+from ..values import common_digits, decimal_text
 
 _ENCLOSURE_DIGITS = 30
 _MAX_HELD_EXPONENT = 10_000
@@ -34,14 +34,12 @@ def rounded(value: Enclosed) -> str:
     middle, radius, tens = map(int, accurate_ball(value).mid_rad_10exp(_ENCLOSURE_DIGITS))
     ends = Fraction(middle - radius), Fraction(middle + radius)
     if abs(tens) > _MAX_HELD_EXPONENT:
-        low, high = (_shifted(decimal_text(end), tens) for end in ends)
-        return low if low == high else f"[{low}, {high}]"
-    low, high = (decimal_text(end * Fraction(10) ** tens) for end in ends)
-    if low == high:
-        return low
+        return common_digits(ends, lambda end: _shifted(decimal_text(end), tens))
+    unit = Fraction(10) ** tens
     # No precision separates 499999999997.5 + 0.8^(10^12) from the tie, but its exact sign does.
-    side = (value - (Fraction(low) + Fraction(high)) / 2).sign() or sign
-    return high if side > 0 else low
+    return common_digits(
+        ends, lambda end: decimal_text(end * unit), lambda tie: (value - tie).sign() or sign
+    )
 
 
 def _shifted(scientific: str, tens: int) -> str:
