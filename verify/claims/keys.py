@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..kernel.algebra import bit_size
+from ..kernel.algebra import Algebra, bit_size
 from ..kernel.errors import KernelError
-from ..kernel.limits import MAX_LITERAL_DIGITS
+from ..kernel.limits import MAX_LITERAL_DIGITS, Budget
 from ..kernel.parser import parse_term
 from ..kernel.terms import Term, number
 from ..values import bounds, value_of
@@ -114,9 +114,12 @@ def _sympy_text(value: Any) -> str:
 
 
 def rational(value: object) -> Fraction:
-    if not isinstance(exact := value_of(exact_term(value)), Fraction):
+    if isinstance(exact := value_of(exact_term(value)), Fraction):
+        return exact
+    # Only the algebra of version 1 multiplies out a power as long as 10^2000.
+    if (expanded := Algebra(Budget(), version=1).constant(exact.term)) is None:
         raise InputError(f"expected a rational number, not {exact}")
-    return exact
+    return expanded
 
 
 def positive_term(value: object) -> Term:
