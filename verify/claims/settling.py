@@ -28,8 +28,6 @@ from .refutations import doubt_text
 
 # What has been found in time may take this much longer to be checked.
 _GRACE_SECONDS = 0.7
-# For each turn, the part of the time left that goes to the hunt for a counterexample.
-_HUNTING_SHARES = (1 / 4, 1 / 4, 1 / 3, 1 / 4, 1, 1)
 
 
 class Proof(NamedTuple):
@@ -68,28 +66,25 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
 def settle_indexed(
     goal: Statement, clock: Clock, lemmas: Sequence[Statement] = ()
 ) -> Proof | Counterexample | Open:
-    """With sums, sequences or `for`. The hunt and the proof take ever longer turns.
+    """With sums, sequences or `for`. Those of the `lemmas` that can be proved may be used."""
+    from ..prover.sequences.turns import Turns
 
-    Those of the `lemmas` that can be proved may be used.
-    """
-    from ..prover.sequences.hunting import Hunt
-    from ..prover.sequences.turns import Prover
-
-    hunt, prover, example = Hunt(goal, clock), Prover(CLAIM_LABEL, goal, lemmas, clock), None
+    turns, example = Turns(goal, clock), None
+    left = Open("whether any point meets the hypotheses")
     with suppress(OutOfTime):
-        for turn, hunting in enumerate(_HUNTING_SHARES):
-            with suppress(OutOfTime), (share := clock.share(hunting)).running():
-                if found := hunt.turn(turn, share):
-                    return found
+        while turns.has_more():
+            turn = turns.done
+            if found := turns.hunt_once():
+                return found
             if not turn and (refusal := oversized(goal)):
                 raise refusal
-            example = example or _indexed_example(goal, clock, turn)
-            if example and (steps := prover.turn(turn)):
-                return Proof(example, steps)
-    left = prover.left_open() if example else Open("whether any point meets the hypotheses")
-    if hunt.doubt:
-        return Open(doubt_text(hunt.doubt), hunt.doubt.claim)
-    return left
+            if not example and (example := _indexed_example(goal, clock, turn)):
+                left = Open("; ".join(map(str, goal.claims)), goal.claims[0])
+                if not isinstance(outcome := turns.prove(CLAIM_LABEL, lemmas), Open):
+                    return Proof(example, outcome) if isinstance(outcome, list) else outcome
+                left = outcome
+    doubt = turns.hunt.doubt
+    return Open(doubt_text(doubt), doubt.claim) if doubt else left
 
 
 def _indexed_example(goal: Statement, clock: Clock, turn: int) -> Example | None:

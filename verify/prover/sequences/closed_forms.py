@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -34,12 +34,15 @@ class _Solved(NamedTuple):
 def conjectures(target: Term, given: Statement, clock: Clock) -> list[Conjecture]:
     """`given` has the hypotheses. The likeliest come first."""
     found: dict[Term, Conjecture] = {}
-    solver = _Solver(given)
-    with _stopping(clock):
+    solver = Solver(given)
+
+    def collect() -> None:
         for expression in islice(solver.forms(target), _MOST):
             with suppress(KernelError):
                 form = solver.translator.term(_tidied(expression))
                 found.setdefault(form, Conjecture(form, solver.lemmas(target)))
+
+    _within(clock, collect)
     return list(found.values())
 
 
@@ -47,8 +50,7 @@ class _Stop(BaseException):
     """SymPy catches ordinary exceptions."""
 
 
-@contextmanager
-def _stopping(clock: Clock) -> Iterator[None]:
+def _within(clock: Clock, work: Callable[[], None]) -> None:
     """SymPy has no timeout of its own, so the clock is read at each call of a function."""
 
     def trace(*_: object) -> None:
@@ -58,12 +60,12 @@ def _stopping(clock: Clock) -> Iterator[None]:
             raise _Stop from None
 
     before = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        with suppress(_Stop):
-            yield
-    finally:
-        sys.settrace(before)
+    with suppress(_Stop):
+        try:
+            sys.settrace(trace)
+            work()
+        finally:
+            sys.settrace(before)
 
 
 def _tried(method: Callable[..., Expression], *args: object) -> Expression | None:
@@ -73,7 +75,7 @@ def _tried(method: Callable[..., Expression], *args: object) -> Expression | Non
     return None
 
 
-class _Solver:
+class Solver:
     def __init__(self, given: Statement) -> None:
         self.given, self.translator = given, Translator(given.integers)
         self.solved: list[_Solved] = []

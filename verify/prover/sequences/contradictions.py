@@ -7,7 +7,7 @@ from ...kernel.checker import Checker
 from ...kernel.domains import is_integer
 from ...kernel.errors import KernelError
 from ...kernel.limits import MAX_CERTIFICATE_CHARACTERS
-from ...kernel.terms import ONE, ZERO, Relation, Statement, Term, opened, variable
+from ...kernel.terms import ONE, ZERO, Relation, Statement, Term, number, opened, variable
 from ...kernel.theory import NO_THEORY
 from ..contradictions import Contradiction
 from ..polynomials import expanded
@@ -55,7 +55,7 @@ def _failures(hypothesis: Relation, integers: frozenset[str]) -> Iterator[tuple[
 
 
 def _telling_indices(general: Relation) -> list[Term]:
-    """The ends of its range, and those next to the first."""
+    """The ends of its range, those next to the first, and a far one."""
     index, ends = variable("#index"), []
     for left, op, right in opened(general, index).guards:
         inward = ONE if (">" in op) == (left == index) else -ONE
@@ -63,4 +63,5 @@ def _telling_indices(general: Relation) -> list[Term]:
         ends.append((end if "=" in op else end + inward, inward))
     first, inward = ends[0] if ends else (ZERO, ONE)
     found = [first, *[end for end, _ in ends[1:]], first + inward, first + inward + inward]
+    found.append(first + inward * number(10**6))
     return list(dict.fromkeys(map(expanded, found)))

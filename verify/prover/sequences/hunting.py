@@ -46,6 +46,7 @@ class _Part:
 
     def __init__(self, whole: Statement, claims: list[Relation], clock: Clock) -> None:
         self.whole, self.claims, self.clock = whole, claims, clock
+        self.whole_clock = clock  # `clock` is that of one turn
         self.indices: list[str] = []
         integers, hypotheses = whole.integers, whole.hypotheses
         while claims[0].is_general:
@@ -189,8 +190,12 @@ class _Part:
         whole = dict.fromkeys(self.whole.variables, ZERO)
         whole |= {name: steady(n, ZERO) for name, n in self.whole.sequences.items()}
         whole = {name: point.get(name, whole[name]) for name in sorted(whole)}
-        confirmation = Confirmation(self.whole, whole, self.clock)
-        if (found := confirmation.counterexample(claim, indices)) is None:
+        # The point is likely to be right, so its confirmation may outlast the turn.
+        clock = max(self.whole_clock.share(1 / 2), self.clock, key=lambda each: each.deadline)
+        confirmation = Confirmation(self.whole, whole, clock)
+        with clock.running():
+            found = confirmation.counterexample(claim, indices)
+        if found is None:
             self.doubt = self.doubt or Doubt(claim, point, confirmation.unmet)
         return found
 

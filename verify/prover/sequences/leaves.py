@@ -10,21 +10,24 @@ from ..first_look import first_look
 from ..steps import Draft
 from ..sums.place import STAGES
 from ..sums.proving import Search
-from ..workspace import OutOfTime
+from ..workspace import Clock, OutOfTime
 from .instances import has_indices
+
+_MOST_SECONDS = 2  # another point is then likelier to do
 
 
 def add_leaf(
     draft: Draft,
     label: str,
     statement: Statement,
-    share: float = 1 / 4,
+    share: float | None = None,
     uses: Sequence[str] = (),
     stages: int = 4,
 ) -> bool:
-    """Whether the step is now in the draft."""
+    """Whether the step is now in the draft. `share` is its part of the time that is left."""
     clock = draft.clock
-    draft.clock = clock.share(share)
+    brief = min(clock.share(1 / 4), Clock(_MOST_SECONDS), key=lambda each: each.deadline)
+    draft.clock = clock.share(share) if share else brief
     try:
         with suppress(OutOfTime):
             if has_indices(statement):

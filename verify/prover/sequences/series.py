@@ -11,9 +11,11 @@ from ..context import Context
 from ..known import Evident, Known, part, summed, using
 from ..numeric import fraction, simplest_between
 from ..plain import evaluator, rational, sign, whole
+from ..polynomials import is_zero
 from .unfolding import Plain, without_exceptions
 
 _SLACK = Fraction(1, 10**5)  # more than the enclosure of a partial sum loses
+_NOTHING = {"n": ONE, "r": ONE, "x": ZERO, "y": ZERO}  # each partial sum is 0
 _FROM = (1, 10, 1_000)
 
 
@@ -45,6 +47,8 @@ def convergence(context: Context, goal: Relation) -> Known | None:
     series = goal.left
     if goal.op == "<=":
         return _divergence(context, goal)
+    if is_zero(series.args[1]):
+        return using(context, "converges-limit", _values(series) | _NOTHING, (), goal)
     if (tails := _tail(context, series)) is None:
         return None
     own, plain = tails
@@ -75,6 +79,8 @@ def _divergence(context: Context, goal: Relation) -> Known | None:
 
 def past_exceptions(context: Context, series: Term) -> Known | None:
     """An equation: a finite sum, and a series with no `if`."""
+    if is_zero(series.args[1]):
+        return using(context, "series-limit", _values(series) | _NOTHING)
     if (tails := _tail(context, series)) is None:
         return None
     own, plain = tails

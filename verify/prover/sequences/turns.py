@@ -1,52 +1,76 @@
-"""The search for a proof about sums, in turns that leave time for the hunt for a counterexample."""
+"""The search for a proof about sums, with pauses for the hunt for a counterexample."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ...kernel.records import Step
 from ...kernel.terms import Statement
 from ..attempt import Open
+from ..confirming import Counterexample
 from ..steps import Draft
-from ..sums.place import STAGES
-from ..sums.proving import Search
+from ..sums.proving import prove
 from ..workspace import Clock, OutOfTime
+from .hunting import Hunt
 from .leaves import add_leaf
 
-# For each turn: how many stages are done after it, and its part of the time that is left.
-_TURNS = ((2, 1 / 3), (4, 1 / 2), (5, 2 / 3), (len(STAGES), 19 / 20))
+# For each turn of the hunt, the part of the time left that it may take.
+_SHARES = (1 / 4, 1 / 4, 1 / 5, 1 / 2, 1, 1)
+# Before each pause, the proof gets this part of the time left, but at most so many seconds.
+_SPELLS = ((1 / 30, 0.3), (1 / 4, 5))
 
 
-class Prover:
-    def __init__(
-        self, label: str, statement: Statement, lemmas: Sequence[Statement], clock: Clock
-    ) -> None:
-        self.label, self.statement, self.lemmas, self.clock = label, statement, lemmas, clock
-        self.search: Search | None = None
-        self.stage: int | None = None  # the next; None if the search has to start again
+class Turns:
+    def __init__(self, statement: Statement, clock: Clock) -> None:
+        self.statement, self.clock = statement, clock
+        self.hunt, self.done = Hunt(statement, clock), 0
 
-    def turn(self, number: int) -> list[Step] | None:
-        """The steps of a proof, once there is one."""
-        stages, share = _TURNS[min(number, len(_TURNS) - 1)]
-        pace = self.clock.share(share)
-        try:
-            if self.search is None or self.stage is None:
-                self.search, self.stage = self._started(pace), 0
-            self.search.draft.clock.deadline = pace.deadline
-            while self.stage < stages:
-                if self.search.turn(self.stage):
-                    return self.search.draft.steps
-                self.stage += 1
-        except OutOfTime:
-            self.stage = None
+    def has_more(self) -> bool:
+        return self.done < len(_SHARES)
+
+    def hunt_once(self) -> Counterexample | None:
+        turn, self.done = self.done, self.done + 1
+        with suppress(OutOfTime), (share := self.clock.share(_SHARES[turn])).running():
+            return self.hunt.turn(turn, share)
         return None
 
-    def _started(self, pace: Clock) -> Search:
-        draft, uses = Draft(pace), list[str]()
-        for position, lemma in enumerate(self.lemmas, 1):
-            if add_leaf(draft, label := f"lemma-{position}", lemma, 1, tuple(uses)):
-                uses.append(label)
-        return Search(draft, self.label, self.statement, uses)
+    def prove(self, label: str, lemmas: Sequence[Statement]) -> list[Step] | Counterexample | Open:
+        """Those of the lemmas that can be proved may be used."""
+        clock = _Pausing(self)
+        draft, uses = Draft(clock), list[str]()
+        try:
+            with clock.running():
+                for position, lemma in enumerate(lemmas, 1):
+                    if add_leaf(draft, name := f"lemma-{position}", lemma, 1 / 2, tuple(uses)):
+                        uses.append(name)
+                return prove(draft, label, self.statement, uses) or draft.steps
+        except _Refuted as refuted:
+            return refuted.found
 
-    def left_open(self) -> Open:
-        if self.search:
-            return self.search.left_open()
-        return Open("; ".join(map(str, self.statement.claims)), self.statement.claims[0])
+
+class _Refuted(Exception):
+    def __init__(self, found: Counterexample) -> None:
+        self.found = found
+
+
+class _Pausing(Clock):
+    """A false claim would keep the prover busy to the end, so the hunt runs from its clock."""
+
+    def __init__(self, turns: Turns) -> None:
+        super().__init__()
+        self.deadline, self.turns = turns.clock.deadline, turns
+        self._start_spell()
+
+    def _start_spell(self) -> None:
+        self.spell = Clock()
+        if self.turns.done <= len(_SPELLS):
+            share, most = _SPELLS[self.turns.done - 1]
+            self.spell.deadline = min(self.share(share).deadline, Clock(most).deadline)
+
+    def tick(self) -> None:
+        super().tick()
+        try:
+            self.spell.tick()
+        except OutOfTime:
+            if found := self.turns.hunt_once():
+                raise _Refuted(found) from None
+            self._start_spell()

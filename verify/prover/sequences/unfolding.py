@@ -160,6 +160,8 @@ def _shorter(context: Context, part: Term) -> Known | Relation | None:
     if empty := context.evident(Relation(end, "<", start)):
         claim = Relation(part, "=", ZERO if part.op == "sum" else ONE)
         return using(context, f"{part.op}-empty", at, [empty], claim)
+    if part.op == "sum" and is_zero(body):
+        return nested(context, Relation(part, "=", ZERO), Summation(fresh(context), start, end, ()))
     if part.name not in body.variables:
         if not (counted := context.show(Relation(start, "<=", end + ONE))):
             return Relation(start, "<=", end)
