@@ -7,9 +7,10 @@ import pytest
 from tests.kernel.accepted import ACCEPTED
 from tests.kernel.build import THEOREM, certificate, enclose, step, use
 from tests.kernel.rejected import REJECTED
+from verify.coq import imports
+from verify.coq.steps import Steps
 from verify.kernel.library import LIBRARY
 from verify.kernel.reader import read_certificate
-from verify.render.coq.steps import Steps
 
 pytestmark = pytest.mark.coq
 
@@ -32,35 +33,36 @@ TRUE_ALL_THE_SAME = {
 }
 
 
-def refused(after_prelude, cases):
+def refused(with_library, cases):
     """The cases with a line that does not follow. One file holds all, so Coq must go on."""
-    modules = ["Axiom go_on : False."]
+    modules, standard_facts = ["Axiom go_on : False."], set()
     for number, case in enumerate(cases.values()):
         text = certificate(*(case if isinstance(case, list) else [case]), claim=THEOREM)
         steps = Steps(read_certificate(text))
         lemmas = steps.lemmas()
+        standard_facts |= steps.standard_facts
         modules += [
             f"Module Case{number}.",
-            f'Ltac no_fault := Prelude.no_fault || (idtac "refused {number}"; destruct go_on).',
+            f'Ltac no_fault := bridge.no_fault || (idtac "refused {number}"; destruct go_on).',
             *steps.names.definitions(),
             *lemmas,
             f"End Case{number}.",
         ]
-    done = after_prelude("\n".join(modules))
+    done = with_library("\n".join([imports(standard_facts), *modules]))
     assert done.returncode == 0, done.stderr
     return {list(cases)[int(number)] for number in re.findall(r"refused (\d+)", done.stdout)}
 
 
-def test_what_the_kernel_accepts(after_prelude):
-    assert refused(after_prelude, ACCEPTED) == set()
+def test_what_the_kernel_accepts(with_library):
+    assert refused(with_library, ACCEPTED) == set()
 
 
-def test_what_the_kernel_rejects(after_prelude):
+def test_what_the_kernel_rejects(with_library):
     cases = {name: case for name, (case, _) in REJECTED.items()}
-    assert cases.keys() - refused(after_prelude, cases) == TRUE_ALL_THE_SAME
+    assert cases.keys() - refused(with_library, cases) == TRUE_ALL_THE_SAME
 
 
-def test_each_standard_fact_is_proved(after_prelude):
+def test_each_standard_fact_is_proved(with_library):
     """Each is used where its claim is defined, which the last hypothesis says."""
     cases = {
         name: step(
@@ -71,11 +73,11 @@ def test_each_standard_fact_is_proved(after_prelude):
         )
         for name, (fact,) in LIBRARY.items()
     }
-    assert refused(after_prelude, cases) == set()
+    assert refused(with_library, cases) == set()
 
 
 @pytest.mark.parametrize("bits", [20, 64])
-def test_bounds_are_sound_and_tight(after_prelude, bits):
+def test_bounds_are_sound_and_tight(with_library, bits):
     digits = {
         "pi": "3.14159265358979",
         "exp(1)": "2.71828182845904",
@@ -91,4 +93,4 @@ def test_bounds_are_sound_and_tight(after_prelude, bits):
     false = [claim for t, d in digits.items() for claim in (f"{t} <= {d}", f"{t} >= {d} + 1e-14")]
     exact = ["exp(0) = 1", "log(1) = 0", "sqrt(4/9) = 2/3", "ceil(-pi) = -3", "kl(0, 0) = 0"]
     cases = {claim: step(enclose(claim, bits=bits)) for claim in true + false + exact}
-    assert refused(after_prelude, cases) == set(false)
+    assert refused(with_library, cases) == set(false)

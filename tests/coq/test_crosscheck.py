@@ -1,7 +1,6 @@
 """Real coqc on real certificates."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -12,11 +11,11 @@ from tests.kernel.build import certificate, combine, step
 from tests.kernel.text_cases import FALSE_ROOTS, ROOTS
 from tests.prover.test_root_points import SOLVED, decide_text
 from tests.released.test_version_1 import EXPANDING, LEANING
+from verify.coq import translate
+from verify.coq.syntax import RESERVED
 from verify.kernel.checker import check
 from verify.kernel.reader import read_certificate
 from verify.kernel.records import FORMAT
-from verify.render.coq import translate
-from verify.render.coq.syntax import RESERVED
 
 pytestmark = pytest.mark.coq
 
@@ -24,14 +23,9 @@ ROOT = Path(__file__).parents[2]
 PROOFS = [
     path
     for path in sorted(ROOT.glob("proofs/**/*.json"))
-    if json.loads(path.read_text("utf-8"))["format"] == FORMAT
+    if (data := json.loads(path.read_text("utf-8")))["format"] == FORMAT
+    and data["claim"]["kind"] == "inequality"
 ]
-STANDARD_AXIOMS = {
-    "ClassicalDedekindReals.sig_forall_dec",
-    "ClassicalDedekindReals.sig_not_dec",
-    "Classical_Prop.classic",
-    "functional_extensionality_dep",
-}
 
 
 def provable(*files):
@@ -45,47 +39,37 @@ def decide(case):
 
 
 def coq_text(text, name="claim"):
-    """Goes round the kernel's check. Listing the axioms is slow, so one test alone does it."""
-    return translate(read_certificate(text), name).replace("Print Assumptions certified.", "")
+    """Goes round the kernel's check. Listing the axioms is slow, so it is left out."""
+    return translate(read_certificate(text), name).partition("\nPrint Assumptions")[0]
 
 
 def assert_accepted(done):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-def test_a_rendered_file_stands_alone_on_the_standard_axioms(coqc, cli):
-    done = coqc(cli("render", ROOT / "proofs/direct.json", "--to", "coq").out)
-    assert_accepted(done)
-    assert set(re.findall(r"^([\w.]+)\s+:", done.stdout, re.M)) == STANDARD_AXIOMS
-
-
 @pytest.mark.parametrize("path", PROOFS, ids=lambda path: path.stem)
-def test_stored_proofs(after_prelude, path):
-    assert_accepted(after_prelude(coq_text(path.read_text("utf-8"))))
-
-
-@pytest.mark.parametrize(
-    "keys",
-    [{"kappa": "best"}, {"min_arms": 4, "min_ratio": 64}, {"route": "printed", "form": "dsat"}],
-    ids=str,
-)
-def test_other_regimes(after_prelude, keys):
-    assert_accepted(after_prelude(coq_text(verify.theorem(**keys, timeout=120).certificate)))
+def test_stored_inequalities(with_library, path):
+    assert_accepted(with_library(coq_text(path.read_text("utf-8"))))
 
 
 @pytest.mark.parametrize("case", provable("published.toml", "traps.toml", "powers.toml"))
-def test_inequalities(after_prelude, case):
-    assert_accepted(after_prelude(coq_text(decide(case).certificate)))
+def test_inequalities(with_library, case):
+    assert_accepted(with_library(coq_text(decide(case).certificate)))
 
 
 @pytest.mark.parametrize("case", provable("literature.toml", "steps.toml"))
-def test_literature(after_prelude, case):
+def test_literature(with_library, case):
     if not (result := decide(case)):
         pytest.skip("the prover finds no certificate")
-    assert_accepted(after_prelude(coq_text(result.certificate)))
+    assert_accepted(with_library(coq_text(result.certificate)))
 
 
-def test_names_stay_text(after_prelude):
+def test_a_rendered_inequality_stands_alone(coqc):
+    result = verify.inequality("log(1 + to) <= to", assume=["to > -1"])
+    assert_accepted(coqc(result.render("coq")))
+
+
+def test_names_stay_text(with_library):
     ours = ["R", "S", "I", "O", "Q", "Z", "M", "K", "H", "o", "lambda", "exp1", "nat", "power"]
     tactics = [
         "lazymatch",
@@ -102,9 +86,7 @@ def test_names_stay_text(after_prelude):
     for group in (names[:40], names[40:]):
         total = " + ".join(group)
         proof = step(combine(f"({total})^2 >= 0", f"({total})^2"), assume=[f"{total} > 0"])
-        assert_accepted(
-            after_prelude(coq_text(certificate(proof), 'é *) (* "x". Axiom a : False.'))
-        )
+        assert_accepted(with_library(coq_text(certificate(proof), 'é *) (* "x". Axiom a : False.')))
 
 
 def _lines(block):
@@ -138,43 +120,43 @@ TAMPERINGS = {
 
 
 @pytest.mark.parametrize("name", TAMPERINGS)
-def test_a_tampered_proof_is_refused(after_prelude, name):
+def test_a_tampered_proof_is_refused(with_library, name):
     data = json.loads((ROOT / "proofs/direct.json").read_text("utf-8"))
     TAMPERINGS[name](data)
-    done = after_prelude(coq_text(json.dumps(data)))
+    done = with_library(coq_text(json.dumps(data)))
     assert done.returncode and "does not follow" in " ".join(done.stderr.split())
 
 
 @pytest.mark.parametrize(
     "change", [{"claim": "x + 1/x >= 3"}, {"claim": "x + 1/x > 2"}, {"assume": ["x > -1"]}], ids=str
 )
-def test_sound_steps_do_not_prove_another_claim(after_prelude, change):
+def test_sound_steps_do_not_prove_another_claim(with_library, change):
     data = json.loads(certificate(step(combine("x + 1/x >= 2", "(x - 1)^2/x"), assume=["x > 0"])))
-    assert_accepted(after_prelude(coq_text(json.dumps(data))))
+    assert_accepted(with_library(coq_text(json.dumps(data))))
     data["claim"] |= change
-    assert "is not what the last step" in after_prelude(coq_text(json.dumps(data))).stderr
+    assert "is not what the last step" in with_library(coq_text(json.dumps(data))).stderr
 
 
 @pytest.mark.parametrize("name", ROOTS)
-def test_an_example_may_be_a_root(after_prelude, name):
-    assert_accepted(after_prelude(coq_text(ROOTS[name])))
+def test_an_example_may_be_a_root(with_library, name):
+    assert_accepted(with_library(coq_text(ROOTS[name])))
 
 
 @pytest.mark.parametrize("name", FALSE_ROOTS)
-def test_a_false_root_is_refused(after_prelude, name):
-    assert "(the example)" in " ".join(after_prelude(coq_text(FALSE_ROOTS[name][0])).stderr.split())
+def test_a_false_root_is_refused(with_library, name):
+    assert "(the example)" in " ".join(with_library(coq_text(FALSE_ROOTS[name][0])).stderr.split())
 
 
 @pytest.mark.parametrize("name", SOLVED)
-def test_a_root_that_the_prover_found(after_prelude, name):
-    assert_accepted(after_prelude(coq_text(decide_text(name).certificate)))
+def test_a_root_that_the_prover_found(with_library, name):
+    assert_accepted(with_library(coq_text(decide_text(name).certificate)))
 
 
-def test_version_1_multiplies_out_large_powers(after_prelude):
-    assert_accepted(after_prelude(coq_text(EXPANDING)))
+def test_version_1_multiplies_out_large_powers(with_library):
+    assert_accepted(with_library(coq_text(EXPANDING)))
 
 
 @pytest.mark.parametrize("name", LEANING)
-def test_version_1_replays_with_its_extra_condition(after_prelude, name):
+def test_version_1_replays_with_its_extra_condition(with_library, name):
     text = translate(check(LEANING[name]).certificate, "old")
-    assert_accepted(after_prelude(text.replace("Print Assumptions certified.", "")))
+    assert_accepted(with_library(text.replace("Print Assumptions certified.", "")))

@@ -10,10 +10,10 @@ pytestmark = pytest.mark.coq
 
 
 @pytest.mark.parametrize("name", PROVED)
-def test_a_proof_replays(after_prelude, name):
-    assert_accepted(after_prelude(coq_text(PROVED[name])))
+def test_a_proof_replays(with_library, name):
+    assert_accepted(with_library(coq_text(PROVED[name])))
 
 
 @pytest.mark.parametrize("name", FALSE)
-def test_a_false_step_or_example_is_refused(after_prelude, name):
-    assert "does not follow" in " ".join(after_prelude(coq_text(FALSE[name][0])).stderr.split())
+def test_a_false_step_or_example_is_refused(with_library, name):
+    assert "does not follow" in " ".join(with_library(coq_text(FALSE[name][0])).stderr.split())

@@ -6,11 +6,11 @@ import pytest
 
 import verify
 from tests.kernel.sums_proved import PROVED
+from verify.coq.bundle import files_with, imported_by, sources
+from verify.coq.syntax import Reals
 from verify.kernel.library import LIBRARY
 from verify.kernel.model import CITED, DEFINITIONS
 from verify.kernel.parser import parse_term
-from verify.render.coq import prelude
-from verify.render.coq.syntax import Reals
 
 
 def statement(result):
@@ -18,14 +18,42 @@ def statement(result):
     return " ".join(re.search(r"Theorem certified :(.*?)\.\nProof", text, re.S)[1].split())
 
 
-def test_the_prelude_assumes_nothing():
+def test_the_library_assumes_nothing():
     words = r"\b(Admitted|admit|Axioms?|Parameters?|Conjecture|Unset (Guard|Positivity|Universe))\b"
-    assert not re.findall(words, prelude())
+    assert not re.findall(words, "".join(sources().values()))
 
 
 @pytest.mark.parametrize("name", LIBRARY)
 def test_each_standard_fact_has_a_lemma(name):
-    assert re.search(rf"(Lemma|Definition) fact_{name.replace('-', '_')}\b", prelude())
+    assert len(files_with({f"fact_{name.replace('-', '_')}"})) == 1
+
+
+def test_the_project_lists_each_file_after_those_that_it_imports(pytestconfig):
+    paths = (pytestconfig.rootpath / "verify/coq/library").rglob("*.v")
+    names = list(sources())
+    assert sorted(names) == sorted(path.stem for path in paths)
+    for position, text in enumerate(sources().values()):
+        assert set(imported_by(text)) <= set(names[:position])
+
+
+def modules(text):
+    assert "JaoVerify" not in text
+    return set(re.findall(r"^Module (\w+)", text, re.M))
+
+
+def test_an_inequality_holds_no_file_that_it_does_not_need():
+    text = verify.inequality("x^2 >= 2*x - 1").render("coq")
+    assert "checker" in modules(text)
+    assert not modules(text) & {"statement", "history", "series", "sums"}
+    assert "stay assumptions" in text and text.endswith("Print Assumptions certified.\n")
+
+
+def test_a_theorem_ends_in_the_lower_bound(pytestconfig):
+    text = verify.check(pytestconfig.rootpath / "proofs/direct.json").render("coq")
+    assert sources()["statement"] in text
+    assert not modules(text) & {"last_arm", "two_sided", "complete", "examples"}
+    last = re.findall(r"^Theorem .*", text, re.M)[-1]
+    assert last == "Theorem lower_bound : arms_bound 20 (1 / 3) 16 (1 / 5) 0.033."
 
 
 def test_definedness_is_assumed_of_hypotheses_and_concluded_of_claims():

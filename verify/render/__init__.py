@@ -1,1 +1,1 @@
-"""Turns what was checked into text, Markdown, LaTeX, Coq and figures."""
+"""Turns what was checked into text, Markdown, LaTeX and figures."""

@@ -16,6 +16,7 @@ class CertificateEvidence:
         return self.text
 
     def render(self, target: str, style: Style) -> str:
-        """Each target is a module here with a function `render(checked, style)`."""
-        rendered: str = import_module(f".{target}", __package__).render(self.checked, style)
+        """Each target is a module with a function `render(checked, style)`."""
+        module = import_module("..coq" if target == "coq" else f".{target}", __package__)
+        rendered: str = module.render(self.checked, style)
         return rendered

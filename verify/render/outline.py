@@ -242,7 +242,10 @@ class _Outline:
             return []
         common = _common([self.facts[key] for key in keys])
         free = [key for key in keys if not set(common) <= set(self.facts[key].hypotheses)]
-        spans: Spans = ["These facts about the model are cited, not proved."]
+        spans: Spans = [
+            "These facts about the model are cited, not proved here. The certificate's Coq file"
+            " proves them from the definition of an MDP."
+        ]
         if common:
             others = listed([[Ref(self._tag(*key))] for key in free])
             spans += [" Except for ", *others, ", each"] if free else [" Each"]
