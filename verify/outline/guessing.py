@@ -143,7 +143,8 @@ class Guesser:
             for anchor in self.anchors:
                 if unknowns(anchor) <= binding.keys():
                     weight = self.pool.weight(anchor.substitute(binding), self.lemma.label)
-                    score += (weight or -1 / 2) if is_atom(anchor) else weight / 8
+                    worth = (weight or -1 / 2) if is_atom(anchor) else weight / 8
+                    score += worth * max(1, anchor.size / 4)
                     atoms += [weight] if is_atom(anchor) else []
             # A lemma on exp(x) is hardly meant where no exp(x) is spoken of.
             score = score if any(atoms) or not atoms else score / 8
@@ -161,7 +162,8 @@ class Guesser:
         names = self.own & self.lemma.statement.integers - self.lemma.at.keys()
         waiting = sorted(UNKNOWN + name for name in names if UNKNOWN + name in indexed)
         found, inside = {k: v for k, v in binding.items() if k not in waiting}, set[str]()
-        if not waiting or self.pool.ranges_of(found.values()):
+        is_abstract = not self.own.isdisjoint(self.lemma.statement.sequences)
+        if not waiting or is_abstract or self.pool.ranges_of(found.values()):
             return None
         while waiting:
             limits = {name: self._limits(name, found) for name in waiting}
@@ -204,7 +206,7 @@ class Guesser:
         ranges = self.pool.ranges_of(values.values())
         values = {k: v for k, v in values.items() if ranges or not _is_itself(k, v)}
         score = max(self._score(binding), self._score(matched)) + (0 if values else 1 / 16)
-        is_whole = binding_is_general and len(ranges) == len(self.own)
+        is_whole = binding_is_general and self.own <= self.lemma.statement.integers
         bonus = _FOR_ALL if is_whole else 1 / 8 if binding_is_general else 0
         return Instance(self.lemma, values, ranges, score + bonus)
 

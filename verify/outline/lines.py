@@ -3,74 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
 from ..kernel.book import instantiate
-from ..kernel.checker import entry_of
-from ..kernel.errors import KernelError
 from ..kernel.frames import frames
-from ..kernel.records import Block, Cases, Combine, Each, Line, Product, Rule, Step, Use
+from ..kernel.records import Block, Cases, Combine, Each, Line, Product, Rule, Use
 from ..kernel.rules import apply_rule, scope_after
 from ..kernel.scope import NotEstablished, Scope
-from ..kernel.terms import ONE, Relation, Statement, Term, unused_name
-from ..prover.decide import Proved, decide
-from ..prover.steps import Draft
+from ..kernel.terms import ONE, Relation, Term, unused_name
+from ..prover.sequences.instances import levels
 from ..prover.sums.forms import is_plain
-from ..prover.workspace import Clock, OutOfTime, Stuck
-from .labels import own_steps
-from .model import HELPER_MARK
+from ..prover.workspace import Stuck
+from .helpers import Helpers
 from .parts import connected, names_of
-from .trimming import statement_of, without_idle_hypotheses, without_loose_ends
+from .trimming import closest, statement_of, without_loose_ends
 
 Show = Callable[["Lines", Relation], object]  # gives the relation a line of that block
-
-
-class Helpers:
-    """Has the prover prove statements, and keeps their steps in a draft."""
-
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.seconds = 0.0  # for each statement
-        self._proved: dict[Statement, Step] = {}
-        self._tried: dict[Statement, float] = {}
-
-    def step(self, statement: Statement) -> Step | None:
-        """It assumes only those of the hypotheses that it needs."""
-        if statement not in self._proved and self._tried.get(statement, -1) < self.seconds:
-            self._tried[statement] = self.seconds
-            if steps := self._search(statement):
-                for step in own_steps(steps, f"{HELPER_MARK}{len(self._proved)}"):
-                    self._enter(step)
-                self.draft.steps.pop()
-                with suppress(KernelError):
-                    self._proved[statement] = self._enter(without_idle_hypotheses(step, self.draft))
-            self.draft.clock.tick()
-        return self._proved.get(statement)
-
-    @contextmanager
-    def briefly(self, part: float) -> Iterator[None]:
-        """For what is only a guess."""
-        before, self.seconds = self.seconds, self.seconds * part
-        try:
-            yield
-        finally:
-            self.seconds = before
-
-    def _enter(self, step: Step) -> Step:
-        self.draft.steps.append(step)
-        self.draft.book[step.label] = entry_of(step, self.draft.book, self.draft.theory)
-        return step
-
-    def _search(self, statement: Statement) -> list[Step]:
-        """In a draft of its own, so that the prover's labels cannot be those of a claim."""
-        clock = min(Clock(self.seconds), self.draft.clock, key=lambda each: each.deadline)
-        draft = Draft(clock, self.draft.theory)
-        with suppress(OutOfTime, KernelError), clock.running():
-            if isinstance(decide(draft, "goal", statement), Proved):
-                return draft.steps
-        return []
 
 
 class Lines:
@@ -83,8 +33,7 @@ class Lines:
         self.given = list(given)  # the hypotheses that the author lets the prover see
         self.lines: list[Line] = []
         self.supposed: list[Relation] = []  # by the blocks around it: ranges and cases
-        self.conditions: list[Relation] = []  # what has been shown for terms to be defined
-        self.last_resort: Callable[[Lines, Relation], bool] = lambda *_: False  # for those
+        self.last_resort: Callable[[Lines, Relation], bool] = lambda *_: False  # for definedness
         self._pending: set[Relation] = set()
 
     @classmethod
@@ -99,8 +48,11 @@ class Lines:
         self._meeting_needs(lambda: apply_rule(line, self.scope, self.helpers.draft.book))
         self._append(line)
 
-    def define(self, *terms: Term) -> None:
+    def define(self, *terms: Term) -> list[Relation]:
+        """The facts that show them defined."""
         self._meeting_needs(lambda: self.scope.require_defined(*terms), are_conditions=True)
+        self.scope.recording(used := set[str]()).require_defined(*terms)
+        return [fact for label, fact in self.scope.facts.items() if label in used]
 
     def _append(self, line: Line) -> None:
         self.lines.append(line)
@@ -123,16 +75,24 @@ class Lines:
 
     def show(self, relation: Relation, premises: Sequence[Relation]) -> bool:
         """Whether it now has a line. The premises are facts in scope."""
-        with suppress(NotEstablished, KernelError):
-            self.scope.require(relation, "")
+        defining = self.define(relation.left, relation.right)
+        if self.scope.evident(relation):
             self.add(relation, Combine((Product(relation.gap, ()),)))
             return True
-        symbols, rigid = self.helpers.draft.theory.symbols, self.helpers.draft.theory.rigid
-        plain = [list(filter(is_plain, premises))] if is_plain(relation) else []
-        for offered in [*plain, premises]:
-            kept = without_loose_ends(offered, names_of([relation]) | rigid)
-            kept = connected(kept, [relation], symbols)
-            if step := self.helpers.step(statement_of(self.scope.integers, kept, [relation])):
+        theory = self.helpers.draft.theory
+        wanted = names_of([relation]) | theory.rigid
+        selections = _selections(premises, relation, bool(theory.symbols))
+        kept = [without_loose_ends(each, wanted) + defining for each in selections]
+        statements = [
+            statement_of(
+                self.scope.integers, connected(each, [relation], theory.symbols), [relation]
+            )
+            for each in kept
+        ]
+        for statement in dict.fromkeys(statements):
+            with self.helpers.briefly(1 if statement == statements[-1] else 1 / 2):
+                step = self.helpers.step(statement)
+            if step:
                 self.add(relation, Use(step.label, 1, {}))
                 return True
         return False
@@ -153,7 +113,6 @@ class Lines:
             if not premise.is_general and dropped and (start == low) != (end == high):
                 others = [each for each in premises if each != premise]
                 with suppress(Stuck):
-                    self.define(rest.left, rest.right)
                     if self.show(rest, others) or self.through(rest, others, links - 1):
                         self.combine(goal, [(weight, premise), (ONE, rest)])
                         return True
@@ -181,7 +140,6 @@ class Lines:
             inner = Lines(self.helpers, scope, [*self.known, *frame.assumptions], self.labels)
             inner._pending, inner.last_resort = self._pending, self.last_resort
             inner.supposed = [*self.supposed, *frame.assumptions]
-            inner.conditions = list(self.conditions)
             show(inner, target)
             if not inner.lines or inner.lines[-1].claim != target:
                 inner.add(target, Combine((Product(target.gap, ()),)))
@@ -190,7 +148,8 @@ class Lines:
     @property
     def known(self) -> list[Relation]:
         """For side conditions."""
-        return list(dict.fromkeys([*self.given, *[line.claim for line in self.lines]]))
+        shown = [line.claim for line in self.lines if not _is_bare_definedness(line.claim)]
+        return list(dict.fromkeys([*self.given, *shown]))
 
     def _meeting_needs(self, attempt: Callable[[], object], are_conditions: bool = False) -> None:
         met: set[tuple[Relation, ...]] = set()
@@ -200,10 +159,8 @@ class Lines:
                 return
             except NotEstablished as missing:
                 options = missing.options
-            shown = (each for each in options if self._establish(each, are_conditions))
-            if options in met or (found := next(shown, None)) is None:
+            if options in met or not any(self._establish(each, are_conditions) for each in options):
                 raise Stuck(options[0])
-            self.conditions += [found] if are_conditions else []
             met.add(options)
 
     def _establish(self, relation: Relation, is_condition: bool) -> bool:
@@ -221,13 +178,31 @@ class Lines:
     def _need(self, relation: Relation, is_condition: bool) -> None:
         if relation.is_general:
             self.each(relation, lambda inner, body: inner._need(body, is_condition))
-        elif relation.left == relation.right and relation.op == "=":
+        elif _is_bare_definedness(relation):
             self.define(relation.left)
-            self.add(relation, Combine(()))  # it only says that its side is defined
+            self.add(relation, Combine(()))
         elif not (
             self.show(relation, self.known) or (is_condition and self.last_resort(self, relation))
         ):
             raise Stuck(relation)
+
+
+def _selections(
+    premises: Sequence[Relation], goal: Relation, has_theory: bool
+) -> Iterator[Sequence[Relation]]:
+    """From few to all. Too few are soon seen to be, and a premise too many slows a search."""
+    plain = list(filter(is_plain, premises))
+    if not has_theory:
+        yield from [[each for each in plain if len(each.variables) <= 1]] if is_plain(goal) else []
+        yield closest(premises, goal)
+    yield from [plain] if is_plain(goal) else []
+    yield premises
+
+
+def _is_bare_definedness(relation: Relation) -> bool:
+    """t = t only says that t is defined."""
+    _, (left, op, right) = levels(relation)
+    return left == right and op == "="
 
 
 def _rising(relation: Relation) -> Relation:

@@ -14,8 +14,9 @@ from ..prover.steps import Draft
 from ..prover.workspace import Clock, Stuck
 from .citing import Citer, lemmas_of, ranked_instances
 from .guessing import Lemma
+from .helpers import Helpers
 from .labels import own_steps
-from .lines import Helpers, Lines
+from .lines import Lines
 from .model import HELPER_MARK, Outline, Reference, label_of
 from .parts import connected, names_of
 from .pool import IN_GOAL, IN_HYPOTHESIS, IN_LEMMA, Pool
@@ -117,7 +118,7 @@ class Attempt:
                 lines.cases(goal, split, self._show)
                 return
         lines.define(goal.left, goal.right)
-        given = [*self.lines.given, *lines.supposed, *lines.conditions]
+        given = [*self.lines.given, *lines.supposed]
         for position, offer in enumerate(self._offers(lines, goal, given, self.lemmas)):
             if lines.show(goal, offer) or (not position and lines.through(goal, offer)):
                 return

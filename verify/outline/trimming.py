@@ -1,6 +1,5 @@
 """Takes out of a statement, or of a step, what its proof has no use for."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 
@@ -13,6 +12,8 @@ from ..prover.steps import Draft
 from ..prover.workspace import Clock
 from .labels import with_rules
 from .parts import names_of
+
+_MIRRORED = {"<": ">", ">": "<"}
 
 
 def statement_of(
@@ -75,22 +76,37 @@ def _if_valid(step: Step, draft: Draft) -> Step | None:
     return None
 
 
+def closest(premises: Sequence[Relation], goal: Relation) -> list[Relation]:
+    """Those that bring in no other name than a range's, and define none."""
+    limits = (guard for each in premises for _, level in levels(each)[0] for guard in level.guards)
+    names = names_of([goal, *limits])
+    return [
+        each
+        for each in premises
+        if names_of([each]) <= names and not (each.op == "=" and each.left.op == "variable")
+    ]
+
+
 def without_loose_ends(premises: Sequence[Relation], wanted: Iterable[str]) -> list[Relation]:
     """Leaves out V <= ... if nothing else speaks of V, and so on for what only that spoke of."""
     kept, wanted = list(dict.fromkeys(premises)), frozenset(wanted)
     while True:
-        uses = Counter(name for each in kept for name in names_of([each]))
-        lone = {name for name, count in uses.items() if count == 1} - wanted
-        if not (idle := [each for each in kept if _subjects(each) & lone]):
+        roles: dict[str, list[str]] = {}
+        for each in kept:
+            for name in names_of([each]) - wanted:
+                roles.setdefault(name, []).append(_role(name, each))
+        idle = {name for name, own in roles.items() if own == ["="] or set(own) in ({"<"}, {">"})}
+        if not idle:
             return kept
-        kept = [each for each in kept if each not in idle]
+        kept = [each for each in kept if idle.isdisjoint(names_of([each]))]
 
 
-def _subjects(relation: Relation) -> set[str]:
-    """The names that stand alone on one side, and are not on the other."""
-    _, (left, _, right) = levels(relation)
-    return {
-        side.name
-        for side, other in ((left, right), (right, left))
-        if side.op in ("variable", "sequence") and side.name not in other.names
-    }
+def _role(name: str, relation: Relation) -> str:
+    """How it is related to the other side, if it stands alone on one side and nowhere else."""
+    ranges, (left, op, right) = levels(relation)
+    limits = names_of(guard for _, level in ranges for guard in level.guards)
+    for side, other, role in ((left, right, op[0]), (right, left, _MIRRORED.get(op[0], op[0]))):
+        is_alone = side.op in ("variable", "sequence") and side.name == name
+        if is_alone and name not in other.names | limits:
+            return role
+    return ""
