@@ -6,6 +6,7 @@ from typing import Any
 from ..errors import InputError
 from ..kernel.goal import build_goal
 from ..kernel.parser import parse_chain, parse_name, parse_sequence_name
+from ..outline.by_hand import given_point, refuse_unfit_values
 from ..outline.model import Assertion, Fact, Outline, Prose, Reference, Setting
 from ..outline.parts import names_of
 from ..outline.placing import asked_of
@@ -68,6 +69,7 @@ ROLE = Key(
 )
 USES = Key("uses", "a fact or an earlier claim of the file", references, [], many=True)
 STEPS = Key("steps", "a statement to prove on the way; may be repeated", texts, [], many=True)
+_CONTEXT = (ASSUME, *DECLARATIONS, Key("example", "values at which all holds", _values, {}))
 _FACT = (
     NAME._replace(required=True),
     Key("claim", "what is taken on trust", texts, required=True),
@@ -102,7 +104,7 @@ def read_setting(context: object, facts: object) -> Setting:
     if not isinstance(context, Mapping):
         raise InputError("write the context as one table, under [context]")
     with at("context"):
-        tables = [read_keys((ASSUME, *DECLARATIONS), context)]
+        tables = [read_keys(_CONTEXT, context)]
     for position, table in enumerate(facts if isinstance(facts, list) else [facts], 1):
         if not isinstance(table, Mapping):
             raise InputError("write each fact as a table, under [[fact]]")
@@ -127,6 +129,9 @@ def read_setting(context: object, facts: object) -> Setting:
             read_formulas("claim", fact.claim, sequences)
         setting = setting._replace(facts=(*setting.facts, fact))
     _refuse_misread(setting)
+    setting = setting._replace(example=tables[0]["example"])
+    with at("context: example"):
+        given_point(setting)
     return setting
 
 
@@ -156,8 +161,6 @@ def refuse_misplaced_names(outline: Outline, name: str) -> None:
         )
     for reference in own.uses:
         if reference.at or reference.ranges:
-            from ..outline.by_hand import refuse_unfit_values
-
             with at(f"uses: {reference.name!r}"):
                 if reference.name not in outline.claims:
                     raise InputError("a fact takes no values, since its names are fixed")

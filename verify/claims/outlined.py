@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..errors import InputError
 from ..kernel.terms import Relation, Statement
-from ..outline.examples import Found, example_for, moved_roots
+from ..outline.examples import Found, example_for, moved_roots, starting_points
 from ..outline.labels import relabelled
 from ..outline.model import GOAL_LABEL, Assertion, Outline, Setting, label_of
 from ..outline.parts import connected, names_of
@@ -34,7 +34,7 @@ _TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
 
 def setting_examples(setting: Setting, seconds: float) -> Found:
     """Raises `InputError` if no point meets the context and the facts."""
-    found: Found = {}
+    found = starting_points(setting)
     with searching():
         outcome = example_for(setting.statement, found, Clock(seconds))
     if isinstance(outcome, Contradiction):
@@ -68,7 +68,10 @@ def decide_in_outline(own: Assertion, surroundings: Surroundings, seconds: float
 class _Decision:
     def __init__(self, own: Assertion, surroundings: Surroundings, seconds: float) -> None:
         self.name, self.seconds, self.clock = own.name, seconds, Clock(seconds)
-        self.outline, self.examples = surroundings.outline(own), dict(surroundings.examples)
+        self.outline, self.examples = (
+            surroundings.outline(own),
+            {**starting_points(surroundings.setting), **surroundings.examples},
+        )
         self.draft = Draft(self.clock)
         enter(self.draft, [step for each in surroundings.lemmas.values() for step in each.steps])
         self.goal = self.outline.statement(own.name)

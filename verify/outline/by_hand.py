@@ -1,22 +1,45 @@
-"""Reads the values that an author gives in `uses`."""
+"""Reads the values that an author gives, in `uses` or as an example."""
+
+from collections.abc import Collection, Iterable
 
 from ..errors import InputError
+from ..kernel.grammar import Symbols
 from ..kernel.parser import parse_name, parse_term
-from ..kernel.terms import Term, function, opened, variable
-from .model import Outline, Range, Reference
+from ..kernel.terms import Term, function, opened, parameters, variable
+from .model import Outline, Range, Reference, Setting
 from .parts import names_of
+
+
+def read_values(
+    written: Iterable[tuple[str, str]], symbols: Symbols = None, sequences: Collection[str] = ()
+) -> dict[str, Term]:
+    """The key of a sequence names its arguments too: a(i, t)."""
+    values = {}
+    for key, text in written:
+        name, bracket, _ = (part.strip() for part in key.partition("("))
+        arguments = parse_term(key, None, [name]).args if bracket else ()
+        names = [parse_name(str(each)) for each in arguments]
+        values[parse_name(name)] = function(names, parse_term(text, symbols, sequences))
+    return values
+
+
+def given_point(setting: Setting) -> dict[str, Term]:
+    point, statement = read_values(setting.example), setting.statement
+    arities = dict.fromkeys(statement.variables, 0) | statement.sequences
+    for name, value in point.items():
+        if name not in arities:
+            raise InputError(f"{name} occurs in neither the context nor a fact")
+        if len(parameters(value)[0]) != arities[name]:
+            raise InputError(f"{name} takes {arities[name]} argument(s)")
+        if value.variables:
+            raise InputError(f"the value of {name} mentions {min(value.variables)}; give a number")
+    return point
 
 
 def given_values(
     outline: Outline, user: str, reference: Reference
 ) -> tuple[dict[str, Term], tuple[Range, ...]]:
-    symbols, sequences = outline.setting.symbols, outline.sequences(user)
-    values = {}
-    for key, text in reference.at:
-        name, bracket, _ = (part.strip() for part in key.partition("("))
-        arguments = parse_term(key, None, [name]).args if bracket else ()
-        names = [parse_name(str(each)) for each in arguments]
-        values[parse_name(name)] = function(names, parse_term(text, symbols, sequences))
+    values = read_values(reference.at, outline.setting.symbols, outline.sequences(user))
     ranges = []
     if reference.ranges:
         # The grammar wants each index mentioned after the colon.

@@ -14,12 +14,20 @@ from ..prover.sequences.confirming import Confirmation
 from ..prover.sequences.examples import indexed_example
 from ..prover.sequences.instances import has_indices
 from ..prover.workspace import Clock, OutOfTime
+from .by_hand import given_point
 from .labels import relabelled
+from .model import Setting
 from .parts import connected, names_of
 from .trimming import statement_of
 
 Found = dict[Statement, Example]  # for groups of hypotheses
 _TURNS = 4
+
+
+def starting_points(setting: Setting) -> Found:
+    """The author's values, perhaps for only some names. They are on record as meeting nothing."""
+    point = given_point(setting)
+    return {Statement(frozenset(), (), ()): Example(point, [])} if point else {}
 
 
 def example_for(statement: Statement, found: Found, clock: Clock) -> Example | Contradiction | None:
@@ -65,7 +73,7 @@ def _adapted(group: Statement, known: Sequence[Example], clock: Clock) -> Exampl
     names = names_of(group.hypotheses)
     for point, _, roots in known:
         if not roots and (shared := {name: point[name] for name in names & point.keys()}):
-            with suppress(OutOfTime, KernelError), (share := clock.share(1 / 4)).running():
+            with suppress(OutOfTime, KernelError), (share := clock.share(1 / 3)).running():
                 there = [each.substitute(shared) for each in group.hypotheses]
                 own = [each for each in there if names_of([each])]
                 more = _search(statement_of(group.integers, own), share, 1) if own else None

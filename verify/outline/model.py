@@ -68,6 +68,7 @@ class Setting(NamedTuple):
     sequences: tuple[str, ...] = ()
     assume: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
+    example: tuple[tuple[str, str], ...] = ()  # values at which they hold, if the author gives any
     symbols: Symbols = None  # those of a built-in theory
 
     def texts(self, facts: Iterable[Fact]) -> list[str]:
