@@ -10,7 +10,7 @@ from ..outline.model import Setting
 from ..render.labels import MACROS
 from .claim import KINDS, single_spaced
 from .keys import at, key_spelling, read_toml, unknown
-from .outline_keys import read_setting
+from .outline_keys import read_setting, written_value
 
 MAX_FILE_CHARACTERS = 4_000_000
 
@@ -21,6 +21,11 @@ class Entry(NamedTuple):
     kind: str
     name: str
     written: Mapping[str, object]
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether it is expected to be refuted, and so has no files."""
+        return str(written_value(self.written, "expect")).strip().lower() == "refuted"
 
 
 class ClaimsFile(NamedTuple):

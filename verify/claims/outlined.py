@@ -151,7 +151,8 @@ class _Decision:
             more.roots, rest, self.whole
         )
         joined = Counterexample({**found.point, **more.point}, found.violation, tuple(roots))
-        return self._failure(self.whole, joined)
+        point = self._failure(self.whole, joined).counterexample
+        return replace(self._failure(part, found), counterexample=point)
 
     def _failure(self, statement: Statement, found: Counterexample) -> Result:
         result = refuted(self.name, statement, found)

@@ -10,6 +10,7 @@ from ..result import Result, overall
 from ..values import Formula, Value, decimal_text, readable, short_exact
 
 JUNIT_MARK = b'<testsuites name="jao-verify"'
+_CONDITIONS_IN_A_LINE = 2
 _JUNIT_TAGS = {"refuted": "failure", "undecided": "failure", "error": "error"}
 # XML 1.0 has no spelling at all for these.
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -38,9 +39,11 @@ def result_text(result: Result) -> str:
 def result_line(result: Result) -> str:
     """A proved claim in one line, without its steps and the regret of each planting."""
     names = [name for name in result.values if not name.startswith("regret[")]
+    more = len(conditions := _conditions(result)) - _CONDITIONS_IN_A_LINE
     parts = [
         f"{result.name} ({result.kind}): {_verdict(result)}",
-        *[f"assumes {each}" for each in _conditions(result)],
+        *[f"assumes {each}" for each in conditions[:_CONDITIONS_IN_A_LINE]],
+        f"and {more} more (see --verbose)" if more > 0 else "",
         ", ".join(f"{name} = {_brief(result.values[name])}" for name in names),
         *result.message.splitlines(),
         f"cited: {', '.join(result.cited)}" if result.cited else "",

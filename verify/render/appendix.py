@@ -49,7 +49,7 @@ def typeset(source: Path, overfull_allowed: bool = False) -> list[str]:
 
 def build(claims: Path, folder: Path, out: Path) -> list[str]:
     """The faults of all layouts. Only two columns may have an overfull line."""
-    names = [entry.name for entry in read_claims_file(claims).entries]
+    names = [entry.name for entry in read_claims_file(claims).entries if not entry.is_slip]
     body = "\\clearpage\n".join(
         f"\\section{{{latex_text(name)}}}\n{stored_text(folder / f'{name}.tex')}" for name in names
     )
