@@ -37,6 +37,7 @@ DECIDED = ("proved", "refuted")
 GRACE = 0.25
 
 Case = dict[str, Any]
+Decider = Callable[[str, Case, float], str]  # from the tool, the case and the limit, the verdict
 
 
 class Attempt(NamedTuple):
@@ -61,14 +62,14 @@ def _decide(tool: str, case: Case, limit: float) -> str:
     return str({"z3": ask_z3, "cvc5": ask_cvc5}[tool](statement_of(case), limit))
 
 
-def _answer(tool: str, case: Case, limit: float, pipe: Connection) -> None:
+def _answer(decide: Decider, tool: str, case: Case, limit: float, pipe: Connection) -> None:
     start = perf_counter()
-    verdict = _decide(tool, case, limit)
+    verdict = decide(tool, case, limit)
     pipe.send((verdict, perf_counter() - start))
 
 
 def attempts(
-    tool: str, cases: list[tuple[Path, Case]], limit: float, jobs: int
+    tool: str, cases: list[tuple[Path, Case]], limit: float, jobs: int, decide: Decider = _decide
 ) -> Iterator[Attempt]:
     if tool == "jao-verify":
         # Its imports are lazy, so only a claim loads the prover, and only a hard one the solvers.
@@ -83,7 +84,7 @@ def attempts(
         while waiting and len(running) < jobs:
             file, case = waiting.pop()
             reader, writer = context.Pipe(duplex=False)
-            process = context.Process(target=_answer, args=(tool, case, limit, writer))
+            process = context.Process(target=_answer, args=(decide, tool, case, limit, writer))
             process.start()
             writer.close()
             running[reader] = (perf_counter() + limit + GRACE, process, file, case)
@@ -117,7 +118,7 @@ def table(results: dict[str, list[Attempt]], limit: float) -> str:
         overall = median(each.seconds if each.is_right else float("inf") for each in tried)
         lines.append(
             _row(
-                f"{tool} {version(DISTRIBUTIONS[tool])}",
+                f"{tool} {version(DISTRIBUTIONS.get(tool, tool))}",
                 f"{len(right)} of {len(tried)}",
                 *[f"{found[verdict]} of {expected[verdict]}" for verdict in DECIDED],
                 sum(each.is_wrong for each in tried),
