@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..kernel.errors import KernelError
 from ..kernel.terms import ONE, ZERO, Relation, Statement, Term, for_all, function, opened, variable
+from ..prover.indices import parts_of
 from ..prover.polynomials import is_atom
-from ..prover.sequences.instances import all_parts
 from ..prover.sums.forms import is_leaf
 from ..prover.workspace import keep_time
 from .matching import UNKNOWN, Binding, match, match_relation, unknowns
@@ -157,7 +157,7 @@ class Guesser:
     def _for_all_indices(self, binding: Binding) -> Binding | None:
         """A lemma on round t is a lemma on every round of t's range."""
         sides = [side for each in self.claims for side in (each.left, each.right)]
-        parts = (part for side in sides for part in all_parts(side))
+        parts = (part for side in sides for part in parts_of(side))
         indexed = unknowns(Term("add", tuple(p for p in parts if is_leaf(p) or p.op == "sum")))
         names = self.own & self.lemma.statement.integers - self.lemma.at.keys()
         waiting = sorted(UNKNOWN + name for name in names if UNKNOWN + name in indexed)

@@ -20,13 +20,14 @@ from ...kernel.terms import (
 from ..confirming import Example
 from ..contradictions import Contradiction
 from ..examples import find_example
+from ..indices import parts_of
 from ..plain import evaluator
 from ..workspace import Clock, OutOfTime
 from .climbing import UNIFORM, Climber
 from .confirming import Confirmation
 from .contradictions import indexed_contradiction
 from .filling import Filling, Score
-from .instances import Values, all_parts, endless_axes, is_endless, sequences_of
+from .instances import Values, endless_axes, is_endless, sequences_of
 from .layout import Layout, Style
 from .shapes import Seed, Shapes, seed_of
 from .tails import Tails, steady
@@ -116,7 +117,7 @@ def _directly(statement: Statement, seed: Seed, sizes: Values, turn: int) -> Ite
 
 
 def _is_light(statement: Statement, sizes: Values, most: int) -> bool:
-    limits = (p.outer for h in statement.hypotheses for p in all_parts(h.gap) if p.op in RANGED)
+    limits = (p.outer for h in statement.hypotheses for p in parts_of(h.gap) if p.op in RANGED)
     if any(_is_long(start, end, sizes) for start, end in limits):
         return False
     with suppress(KernelError):

@@ -9,7 +9,8 @@ from flint import fmpq
 
 from ...kernel.errors import TooLarge
 from ...kernel.limits import MAX_EVALUATED_RANGE
-from ...kernel.terms import BINDERS, Opened, Relation, Statement, Term, opened, variable
+from ...kernel.terms import BINDERS, Opened, Relation, Statement, opened, variable
+from ..indices import parts_of
 from ..numeric import fraction
 from ..plain import Number, Tests, evaluator, whole
 
@@ -24,20 +25,13 @@ class Instance(NamedTuple):
     at: Values  # its indices
 
 
-def all_parts(term: Term) -> Iterator[Term]:
-    """Those in bodies and branches too."""
-    yield term
-    for arg in term.args:
-        yield from all_parts(arg)
-
-
 def has_indices(statement: Statement) -> bool:
     return any(map(is_indexed, statement.hypotheses + statement.claims))
 
 
 @lru_cache(1 << 12)
 def is_indexed(relation: Relation) -> bool:
-    return any(part.op == "sequence" or part.op in BINDERS for part in all_parts(relation.gap))
+    return any(part.op == "sequence" or part.op in BINDERS for part in parts_of(relation.gap))
 
 
 def sequences_of(relation: Relation) -> frozenset[str]:
@@ -69,7 +63,7 @@ def endless_axes(statement: Statement) -> set[tuple[str, int]]:
         for name, level in ranges:
             if len(level.guards) < 2 or any(each.variables & endless for each in level.guards):
                 endless.add(name)
-        for part in all_parts(body.gap):
+        for part in parts_of(body.gap):
             if part.op in BINDERS and any(limit.variables & endless for limit in part.outer):
                 endless.add(part.name)
             elif part.op == "sequence":
@@ -78,7 +72,7 @@ def endless_axes(statement: Statement) -> set[tuple[str, int]]:
 
 
 def has_series(relation: Relation) -> bool:
-    return any(part.op == "series" for part in all_parts(relation.gap))
+    return any(part.op == "series" for part in parts_of(relation.gap))
 
 
 def instances(relation: Relation, values: Mapping[str, Number], reach: Reach) -> Iterator[Instance]:

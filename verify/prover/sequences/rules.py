@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term, variable
+from ..indices import parts_of
 from ..polynomials import constant, neatened, tidy
 from ..solving import roots
-from .instances import all_parts, levels
+from .instances import levels
 from .solutions import PREVIOUS
 
 # A formula is a term in these, one for each argument.
@@ -35,7 +36,7 @@ def rules(hypothesis: Relation, name: str) -> tuple[Rule, ...]:
 def _rules(hypothesis: Relation, name: str) -> Iterator[Rule]:
     ranges, body = levels(hypothesis)
     indices = {index for index, _ in ranges}
-    uses = [p for p in dict.fromkeys(all_parts(body.gap)) if (p.op, p.name) == ("sequence", name)]
+    uses = [p for p in dict.fromkeys(parts_of(body.gap)) if (p.op, p.name) == ("sequence", name)]
     for use in uses:
         if (renaming := _inverse(use.args, indices)) is None:
             continue

@@ -21,11 +21,12 @@ from ...kernel.terms import (
     unused_name,
     variable,
 )
+from ..indices import parts_of
 from ..plain import Number, Tests, evaluator, is_exact, sequence_key, sign, values_at
 from ..polynomials import neatened
 from ..workspace import keep_time
 from .filling import Filling
-from .instances import Values, all_parts, has_series, instances, is_endless, levels, sequences_of
+from .instances import Values, has_series, instances, is_endless, levels, sequences_of
 from .rules import ARGUMENTS, rules
 from .solutions import PREVIOUS, following, guesses
 
@@ -236,7 +237,7 @@ def steady(arity: int, value: Term) -> Term:
 
 def _weight(formula: Term) -> int:
     """Its length, and more for what makes a hypothesis hard to prove."""
-    powers = [p for p in all_parts(formula) if p.op == "pow" and p.args[1].variables]
+    powers = [p for p in parts_of(formula) if p.op == "pow" and p.args[1].variables]
     signed = sum(sign(evaluator(p.args[0])({})) == -1 for p in powers if not p.args[0].variables)
     grows = bool(formula.variables)
     return len(str(formula)) + 8 * grows + 4 * len(powers) + 60 * signed
@@ -270,7 +271,7 @@ def _table(entries: Mapping[Cell, Term], otherwise: Term, axes: list[int] | None
 
 def _spelled(value: Term) -> Term:
     """With names that can be written, in place of those that could not clash."""
-    arity = sum(part.op == "function" for part in all_parts(value))
+    arity = sum(part.op == "function" for part in parts_of(value))
     names = {ARGUMENTS[axis].name: letter for axis, letter in enumerate(_NAMES[arity])}
     names[PREVIOUS.name] = "x"
 

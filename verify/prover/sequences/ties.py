@@ -23,12 +23,13 @@ from ...kernel.terms import (
 )
 from ..cases import branches, by_cases
 from ..context import Context
+from ..indices import parts_of
 from ..known import Known, positive, rewriting, using
 from ..plain import Tests, rational
 from ..polynomials import canonical
 from ..steps import Draft
 from ..workspace import Clock, Stuck
-from .instances import all_parts, is_indexed
+from .instances import is_indexed
 from .leaves import add_leaf
 from .series import convergence, partial_bound, past_exceptions
 from .unfolding import evaluated, fresh, neighbours, nested, simpler, with_whole_bounds
@@ -99,7 +100,7 @@ class Ties:
     ) -> Known | None:
         """Of a step of its own, in which the atoms and the variables have new names."""
         relations = [goal, *[known.relation for known in given]]
-        taken = {part.name for each in relations for part in all_parts(each.gap)}
+        taken = {part.name for each in relations for part in parts_of(each.gap)}
         spare = (variable(name) for n in count(1) if (name := f"u{n}") not in taken)
         names = {canonical(atom): next(spare) for atom in atoms}
         at = {names[canonical(atom)].name: atom for atom in atoms}

@@ -23,13 +23,14 @@ from ...kernel.terms import (
     variable,
 )
 from ..context import Context
+from ..indices import parts_of
 from ..known import Known, Nested, using
 from ..normalising import tightened
 from ..numeric import fraction
 from ..plain import Tests, evaluator, is_exact, rational
 from ..polynomials import constant, expanded, is_zero
 from ..workspace import Stuck
-from .instances import all_parts, is_indexed
+from .instances import is_indexed
 
 _SHORT = 24  # a sum of at most this many terms is unfolded
 _NEAR = 4
@@ -73,7 +74,7 @@ def evaluated(context: Context, goal: Relation) -> Known | None:
     if any(low != high or not low.is_integer() for low, high in pinned.values()):
         return None
     values = {name: rational(int(low)) for name, (low, _) in pinned.items()}
-    if Tests([goal]).break_at(values) and not any(p.op == "converges" for p in all_parts(goal.gap)):
+    if Tests([goal]).break_at(values) and not any(p.op == "converges" for p in parts_of(goal.gap)):
         raise Stuck(goal)
     box = {variable(name): (fraction(value),) * 2 for name, value in values.items()}
     for bits in (64, 512):
