@@ -5,7 +5,8 @@ From JaoVerify Require Import meaning statement totals history chain_rule hittin
 Open Scope R_scope.
 
 (* An outcome is a reward and a next state. *)
-Definition surely (outcome : nat * nat) (r t : nat) : R := one (r =? fst outcome) * one (t =? snd outcome).
+Definition surely (outcome : nat * nat) (r t : nat) : R :=
+  one (r =? fst outcome) * one (t =? snd outcome).
 
 Definition coin (p : R) (heads tails : nat * nat) (r t : nat) : R :=
   p * surely heads r t + (1 - p) * surely tails r t.
@@ -13,7 +14,8 @@ Definition coin (p : R) (heads tails : nat * nat) (r t : nat) : R :=
 Lemma surely_cases o r t : o = (r, t) /\ surely o r t = 1 \/ o <> (r, t) /\ surely o r t = 0.
 Proof.
   destruct o as [r' t']; unfold surely; simpl.
-  destruct (Nat.eqb_spec r r'), (Nat.eqb_spec t t'); [left | right ..]; split; simpl; congruence || ring.
+  destruct (Nat.eqb_spec r r'), (Nat.eqb_spec t t'); [left | right ..];
+    split; simpl; congruence || ring.
 Qed.
 
 Lemma coin_support p heads tails r t : 0 < coin p heads tails r t -> heads = (r, t) \/ tails = (r, t).
@@ -154,3 +156,14 @@ Proof. intro; unfold kl, Rdiv; rewrite !Rinv_r, ln_1; lra. Qed.
 
 Lemma kl_mirror p e : kl (1 - p) (1 - p + e) = kl p (p - e).
 Proof. unfold kl; rewrite Rplus_comm; do 3 f_equal; try f_equal; ring. Qed.
+
+Arguments rate_range {states actions G delta}.
+Arguments base_is {states actions G delta}.
+Arguments room_for {states actions G delta}.
+Arguments room_unplanted {states actions G delta}.
+Arguments mean_planting {states actions G delta}.
+Arguments planting_descends {states actions G delta}.
+Arguments planting_covers {states actions G delta}.
+Arguments planting_divergence {states actions G delta}.
+Arguments planting_is_mdp {states actions G delta}.
+Arguments ahead_by_class {states actions G delta}.

@@ -52,17 +52,18 @@ Section Complete.
   Notation M := (planting complete_shape eps arm).
 
   Lemma complete_room : has_room complete_shape eps arm.
-  Proof. apply (room_for _ _ _ _ complete_flips); simpl; intros; lra. Qed.
+  Proof. apply (room_for complete_flips); simpl; intros; lra. Qed.
 
-  Let Mdp := planting_is_mdp _ _ _ _ complete_flips _ _ complete_room.
+  Let Mdp := planting_is_mdp complete_flips _ _ complete_room.
 
   Theorem complete_gain : In arm stays -> attains states actions M (1 / 2 + eps).
   Proof.
     intro Arm; rewrite (surjective_pairing arm) in Arm; apply in_stays in Arm as (S & A & Loop).
-    apply (stationary_gain _ _ _ (fun _ => snd arm) (eq (fst arm)) (fun _ => 0) _ 0 Mdp) with (fst arm); auto.
+    apply (stationary_gain _ _ _ (fun _ => snd arm) (eq (fst arm)) (fun _ => 0) _ 0 Mdp)
+      with (fst arm); auto.
     intros s <-; repeat split; try easy; try lra.
     - now intros r t [[= _ <-] | [= _ <-]]%coin_support.
-    - rewrite (mean_planting _ _ _ _ complete_flips _ _ S A); unfold chance, plays; simpl.
+    - rewrite (mean_planting complete_flips _ _ S A); unfold chance, plays; simpl.
       rewrite !Nat.eqb_refl; simpl; ring.
   Qed.
 
@@ -70,19 +71,20 @@ Section Complete.
   Proof.
     apply (diameter_by_potentials _ _ _ Mdp); [lia | lra |]; intros target T; exists (fun _ => 1).
     intros s S _; split; [lra|]; exists target; split; [lia|]; unfold descends.
-    rewrite (mean_planting _ _ _ _ complete_flips) by lia; simpl; unfold jump; compare; rewrite off_target; lra.
+    rewrite (mean_planting complete_flips) by lia; simpl; unfold jump; compare; rewrite off_target; lra.
   Qed.
 
   Theorem complete_reward L start T : is_run states actions M L start ->
     reward states actions M L T nil start <=
     total T (fun n => probability states actions M L start n (fun x => class_of complete_shape (past x) (state x))).
   Proof.
-    intro Run; set (W n := probability _ _ _ _ _ n _); pose (class h s := one (class_of complete_shape h s)).
-    assert (W O = 1) by apply (expect_first _ _ _ _ _ Run class).
+    intro Run; set (W n := probability _ _ _ _ _ n _);
+      pose (class h s := one (class_of complete_shape h s)).
+    assert (W O = 1) by apply (expect_first Run class).
     assert (W T <= 1) by now apply probability_range.
     rewrite reward_by_law, (total_ext _ _ (fun n => W (S n))), total_shift; [lra | | easy].
-    intros n _; symmetry; refine (eq_trans (expect_next _ _ _ _ _ Run n class) _).
+    intros n _; symmetry; refine (eq_trans (expect_next Run n class) _).
     apply expect_ext; [easy|]; intros x (S & A & _); unfold ahead, pay.
-    now rewrite !(mean_planting _ _ _ _ complete_flips _ _ S A).
+    now rewrite !(mean_planting complete_flips _ _ S A).
   Qed.
 End Complete.

@@ -40,10 +40,10 @@ Section Experiment.
 
   Lemma planting_run e p : has_room (gadget X) e p ->
     is_run (states X) (actions X) (planting (gadget X) e p) (agent X) (start X).
-  Proof. split; [now apply (planting_is_mdp _ _ _ _ Flips) | apply Sound ..]. Qed.
+  Proof. split; [now apply (planting_is_mdp Flips) | apply Sound ..]. Qed.
 
   Lemma unplanted_run : is_run (states X) (actions X) unplanted (agent X) (start X).
-  Proof. apply planting_run, (room_unplanted _ _ _ _ Flips). Qed.
+  Proof. apply planting_run, (room_unplanted Flips). Qed.
 
   Lemma planted_run i : (i < m)%nat -> is_run (states X) (actions X) (planted_at i) (agent X) (start X).
   Proof. intro; now apply planting_run, Sound. Qed.
@@ -52,28 +52,28 @@ Section Experiment.
     comparable (states X) (actions X) unplanted (planted_at i) (agent X) (start X).
   Proof.
     split; auto using unplanted_run, planted_run; intros s a r t S A.
-    now apply (planting_covers _ _ _ _ Flips s a S A), Sound.
+    now apply (planting_covers Flips s a S A), Sound.
   Qed.
 
   Lemma first_class M : is_run (states X) (actions X) M (agent X) (start X) ->
     Pr M 0 in_class_1 = one (class_of (gadget X) nil (start X)).
-  Proof. intro Run; apply (expect_first _ _ _ _ _ Run (fun h s => one (class_of _ h s))). Qed.
+  Proof. intro Run; apply (expect_first Run (fun h s => one (class_of _ h s))). Qed.
 
   Lemma one_step e p n : let M := planting (gadget X) e p in
     is_run (states X) (actions X) M (agent X) (start X) ->
     Pr M (S n) in_class_1 = delta X + (1 - 2 * delta X) * Pr M n in_class_1 +
       e * Pr M n (fun x => plays (gadget X) p (state x) (action x)).
   Proof.
-    intros M Run; refine (eq_trans (expect_next _ _ _ _ _ Run n (fun h s => one (class_of _ h s))) _).
-    apply (expect_affine _ _ _ _ _ Run); intros x Possible.
-    unfold M; rewrite (ahead_by_class _ _ _ _ Flips _ _ _ _ _ _ one Possible) by easy.
-    unfold chance, in_class_1; rewrite (base_is _ _ _ _ Flips (past x)); destruct class_of; simpl; ring.
+    intros M Run; refine (eq_trans (expect_next Run n (fun h s => one (class_of _ h s))) _).
+    apply (expect_affine Run); intros x Possible.
+    unfold M; rewrite (ahead_by_class Flips _ _ _ _ _ _ one Possible) by easy.
+    unfold chance, in_class_1; rewrite (base_is Flips (past x)); destruct class_of; simpl; ring.
   Qed.
 
   Lemma playing_splits n i : Pr unplanted n (playing i) =
     Pr unplanted n (playing_in false i) + Pr unplanted n (playing_in true i).
   Proof.
-    unfold Pr, probability; rewrite <- expect_plus; apply (expect_ext _ _ _ _ _ unplanted_run).
+    unfold Pr, probability; rewrite <- expect_plus; apply (expect_ext unplanted_run).
     intros x _; unfold playing_in; destruct playing, in_class_1; simpl; ring.
   Qed.
 
@@ -88,11 +88,11 @@ Section Experiment.
     if class then Pr unplanted n in_class_1 else 1 - Pr unplanted n in_class_1.
   Proof.
     eapply Rle_trans.
-    - apply (probability_exclusive _ _ _ _ _ unplanted_run n m _ (fun x => eqb (in_class_1 x) class)).
+    - apply (probability_exclusive unplanted_run n m _ (fun x => eqb (in_class_1 x) class)).
       + intros i j x I J [? _]%andb_prop [? _]%andb_prop; eapply one_arm_at_a_time; eauto.
       + now intros i x _ [_ ?]%andb_prop.
     - pose (on x := one (in_class_1 x)); unfold Pr, probability.
-      rewrite (expect_affine _ _ _ _ _ unplanted_run _ _ (one (negb class)) (one class) on (- one (negb class)) on).
+      rewrite (expect_affine unplanted_run _ _ (one (negb class)) (one class) on (- one (negb class)) on).
       + unfold on; destruct class; simpl; lra.
       + intros x _; unfold on; destruct in_class_1, class; simpl; ring.
   Qed.
@@ -101,18 +101,20 @@ Section Experiment.
     kl (delta X) (delta X + eps X) * total n (fun j => Pr unplanted j (playing_in false i)) +
     kl (delta X) (delta X - eps X) * total n (fun j => Pr unplanted j (playing_in true i)).
   Proof.
-    intro I; unfold divergence_to; rewrite (chain_rule _ _ _ _ _ _ (plantings_comparable i I)).
+    intro I; unfold divergence_to; rewrite (chain_rule (plantings_comparable i I)).
     rewrite <- !total_scale, <- total_plus; apply total_ext; intros j _.
     unfold Pr, probability; rewrite <- !expect_scale, <- expect_plus.
-    apply (expect_ext _ _ _ _ _ unplanted_run); intros x (S & A & _).
-    unfold unplanted, planted_at; rewrite (planting_divergence _ _ _ _ Flips _ _ S A).
+    apply (expect_ext unplanted_run); intros x (S & A & _).
+    unfold unplanted, planted_at; rewrite (planting_divergence Flips _ _ S A).
     unfold chance, playing_in, playing, in_class_1; rewrite Rmult_0_l, Rplus_0_r.
-    rewrite (base_is _ _ _ _ Flips (past x)); pose proof (rate_range _ _ _ _ Flips).
-    destruct plays, class_of; simpl; rewrite ?Rmult_1_r, ?Rmult_0_r, ?Rplus_0_r, ?kl_mirror, ?kl_same; lra.
+    rewrite (base_is Flips (past x)); pose proof (rate_range Flips).
+    destruct plays, class_of; simpl;
+      rewrite ?Rmult_1_r, ?Rmult_0_r, ?Rplus_0_r, ?kl_mirror, ?kl_same; lra.
   Qed.
 
   Theorem pinsker_for_plays i n : (i < m)%nat ->
-    total n (fun j => Pr (planted_at i) j (playing i)) - total n (fun j => Pr unplanted j (playing i)) <=
+    total n (fun j => Pr (planted_at i) j (playing i)) - total n
+      (fun j => Pr unplanted j (playing i)) <=
     INR n * sqrt (divergence_to i n / 2).
   Proof.
     intro I; unfold Pr, playing; rewrite <- !expect_visits by auto using unplanted_run, planted_run.

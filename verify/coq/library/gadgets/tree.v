@@ -15,7 +15,8 @@ Section Tree.
   Definition tree_up (s : nat) : nat := seat (Nat.div2 s) true.
   Definition tree_down (s : nat) : nat := seat (Nat.div2 s) false.
   Definition tree_nav (s a : nat) : nat := seat (tree_move (Nat.div2 s) a) false.
-  Definition tree_arms : list (nat * nat) := map (fun i => (seat (i / B) false, i mod B)) (seq 0 (k * B)).
+  Definition tree_arms : list (nat * nat) :=
+    map (fun i => (seat (i / B) false, i mod B)) (seq 0 (k * B)).
 
   Notation states := (2 * k)%nat.
   Notation actions := (2 * B + 1)%nat.
@@ -58,7 +59,8 @@ Section Tree.
   Qed.
 
   (* A change of class takes x rounds on average, and an edge takes y. *)
-  Theorem tree_diameter delta eps arm x y : 0 < delta -> 0 <= eps -> delta + eps < 1 -> In arm tree_arms ->
+  Theorem tree_diameter delta eps arm x y :
+    0 < delta -> 0 <= eps -> delta + eps < 1 -> In arm tree_arms ->
     x = 1 + (1 - delta) * x -> y = 1 + delta * (x + y) ->
     diameter_at_most states actions (planted Nat.odd tree_up tree_down tree_nav delta eps arm)
       (2 * x + 2 * INR (depth B k) * y).
@@ -77,12 +79,14 @@ Section Tree.
     { intro s; pose proof (Rmult_le_pos _ y (pos_INR (distance (Nat.div2 s)))).
       unfold V; destruct (Nat.odd s), high; simpl; lra. }
     assert (Below : forall s, off (seat t high) V s <= V s) by (intro; apply off_below, Positive).
-    exists V; intros s S Away; pose proof (planting_descends _ _ _ _ Flips s) as Step.
-    destruct (seat_of s) as (j & c & ->); destruct (Route j) as [Near%le_INR Next]; [now apply (seat_inside j c)|].
+    exists V; intros s S Away; pose proof (planting_descends Flips s) as Step.
+    destruct (seat_of s) as (j & c & ->);
+      destruct (Route j) as [Near%le_INR Next]; [now apply (seat_inside j c)|].
     split; [split; [apply Positive|]|].
     { rewrite plus_INR in Near; apply (Rmult_le_compat_r y) in Near; [|lra].
       unfold V; seats; destruct c, high; simpl; lra. }
-    unfold chance, tree_up, tree_down, tree_nav in Step; cbn [shape_of two_class rise fall base snd] in Step; seats.
+    unfold chance, tree_up, tree_down, tree_nav in Step;
+      cbn [shape_of two_class rise fall base snd] in Step; seats.
     destruct c; [|destruct (Nat.eq_dec j t) as [-> | (next & (_ & a & A & <-) & Closer%le_INR)%Next]].
     - exists O; split; [lia|]; eapply Step; auto; [lia|].
       destruct plays eqn:P; [apply plays_is in P as ->; simpl in Low; now seats|].

@@ -4,7 +4,8 @@ Require Import Reals Lra Lia Arith Bool List FunctionalExtensionality.
 From JaoVerify Require Import statement totals history gain coins experiment.
 Open Scope R_scope.
 
-Definition two_class (high : nat -> bool) (to_high to_low : nat -> nat -> nat) place (delta : R) : shape := {|
+Definition two_class (high : nat -> bool) (to_high to_low : nat -> nat -> nat) place (delta : R) :
+  shape := {|
   class_of _ := high;
   base s := if high s then 1 - delta else delta;
   rise s a := (Nat.b2n (high s), to_high s a);
@@ -36,7 +37,7 @@ Section TwoClass.
   Proof.
     intro Run; rewrite reward_by_law by easy; apply total_ext; intros n _.
     apply expect_ext; [easy|]; intros x (S & A & _); unfold pay.
-    rewrite (mean_planting _ _ _ _ Flips _ _ S A); simpl; destruct (high _); simpl; ring.
+    rewrite (mean_planting Flips _ _ S A); simpl; destruct (high _); simpl; ring.
   Qed.
 
   (* Action a moves between two states, and g is the stationary probability of the upper one. *)
@@ -51,12 +52,12 @@ Section TwoClass.
     set (p := chance G eps arm lower a) in *.
     apply (stationary_gain _ _ _ (fun _ => a) (fun s => s = lower \/ s = upper)
       (fun s => one (high s) * (g / p)) g (Rabs (g / p))) with lower; auto.
-    { now apply (planting_is_mdp _ _ _ _ Flips). }
+    { now apply (planting_is_mdp Flips). }
     intros s Inside; destruct (Moves s Inside) as [Up Down].
     assert (S : (s < states)%nat) by (destruct Inside; now subst); split; [easy | split; [|split]].
     - unfold Rabs; destruct Rcase_abs, (high s); simpl; lra.
     - intros r t [[= _ <-] | [= _ <-]]%coin_support; auto.
-    - rewrite (mean_planting _ _ _ _ Flips _ _ S A); cbn [G two_class rise fall fst snd].
+    - rewrite (mean_planting Flips _ _ S A); cbn [G two_class rise fall fst snd].
       rewrite Up, Down, Low, High; destruct Inside as [-> | ->]; rewrite ?Low, ?High; simpl.
       + fold G p; field; lra.
       + fold G; apply (Rmult_eq_reg_r p); [field_simplify|]; lra.
@@ -66,10 +67,12 @@ End TwoClass.
 (** ** The gadgets of the statement *)
 
 Section Planted.
-  Variables (states actions : nat) (high : nat -> bool) (up down : nat -> nat) (nav : nat -> nat -> nat).
+  Variables (states actions : nat) (high : nat -> bool)
+    (up down : nat -> nat) (nav : nat -> nat -> nat).
 
   Definition shape_of : R -> shape :=
-    two_class high (fun s _ => if high s then s else up s) (fun s a => if high s then down s else nav s a)
+    two_class high (fun s _ => if high s then s else up s)
+      (fun s a => if high s then down s else nav s a)
       (fun s => s).
 
   Lemma planted_is_planting delta eps arm : high (fst arm) = false ->
@@ -93,7 +96,7 @@ Section Planted.
 
   Lemma gadget_room arm : high (fst arm) = false -> has_room (shape_of delta) eps arm.
   Proof.
-    intro Low; apply (room_for _ _ _ _ gadget_flips); [easy|].
+    intro Low; apply (room_for gadget_flips); [easy|].
     intros s a ->%plays_is; simpl in *; now rewrite Low.
   Qed.
 
@@ -103,7 +106,7 @@ Section Planted.
   Theorem planted_is_mdp arm : high (fst arm) = false ->
     is_mdp states actions (planted high up down nav delta eps arm).
   Proof.
-    intro; rewrite planted_is_planting by easy; now apply (planting_is_mdp _ _ _ _ gadget_flips), gadget_room.
+    intro; rewrite planted_is_planting by easy; now apply (planting_is_mdp gadget_flips), gadget_room.
   Qed.
 
   Theorem planted_gain arm : is_arm states actions high up down nav arm ->

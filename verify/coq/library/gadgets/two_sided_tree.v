@@ -41,7 +41,8 @@ Section Tree.
 
   Ltac moves := unfold position_after; rewrite ?Nat.leb_antisym; compare; cbn [negb andb]; try lia.
 
-  Lemma in_loops j a : In (j, a) loops -> (j < k /\ a < actions /\ a <> B /\ position_after j a = j)%nat.
+  Lemma in_loops j a :
+    In (j, a) loops -> (j < k /\ a < actions /\ a <> B /\ position_after j a = j)%nat.
   Proof.
     intros (i & E & ?%in_seq)%in_map_iff; destruct (divided i B Wide), (divided (i - k * B) 2); [lia|].
     revert E; unfold loop; destruct (Nat.ltb_spec i (k * B)); intros [<- <-]%pair_equal_spec;
@@ -64,31 +65,35 @@ Section Tree.
   Hypothesis Eps : 0 <= eps < delta.
 
   Lemma tree_room : has_room (tree_shape delta) eps arm.
-  Proof. apply (room_for _ _ _ _ tree_flips); [easy|]; intros s a _; simpl; destruct Nat.odd; lra. Qed.
+  Proof. apply (room_for tree_flips); [easy|]; intros s a _; simpl; destruct Nat.odd; lra. Qed.
 
   Hypothesis Arm : In arm loops.
   Notation M := (planting (tree_shape delta) eps arm).
 
   Theorem tree_gain : attains states actions M ((delta + eps) / (2 * delta)).
   Proof.
-    pose proof tree_room as Room; destruct arm as [j a]; destruct (in_loops j a Arm) as (J & A & Other & Loop).
+    pose proof tree_room as Room; destruct arm as [j a];
+      destruct (in_loops j a Arm) as (J & A & Other & Loop).
     apply (two_class_gain _ _ _ _ _ _ _ tree_flips _ _ Room (seat j false) (seat j true) a); seats;
       try (unfold seat; simpl; lia).
     - intros s [-> | ->]; unfold to_high, to_low; seats; rewrite Loop; now compare.
-    - unfold chance, plays; cbn [two_class base place fst snd]; seats; rewrite !Nat.eqb_refl; simpl; field; lra.
+    - unfold chance, plays; cbn [two_class base place fst snd];
+      seats; rewrite !Nat.eqb_refl; simpl; field; lra.
   Qed.
 
   Lemma unplanted_chance s a : arm <> (Nat.div2 s, a) ->
     delta <= chance (tree_shape delta) eps arm s a <= 1 - delta.
   Proof.
-    intro; unfold chance; destruct plays eqn:P; [now apply plays_is in P|]; simpl; destruct Nat.odd; lra.
+    intro; unfold chance; destruct plays eqn:P; [now apply plays_is in P|];
+      simpl; destruct Nat.odd; lra.
   Qed.
 
   (* An action that is not planted, and leads to position j in both classes. *)
   Let edge (i j : nat) : Prop := (j < k)%nat /\
     exists a, (a < actions /\ (i <> 0 \/ a <> B) /\ position_after i a = j)%nat /\ arm <> (i, a).
 
-  Lemma edge_by i j a : (j < k /\ a < actions /\ (i <> 0 \/ a <> B) /\ position_after i a = j /\ i <> j)%nat ->
+  Lemma edge_by i j a :
+    (j < k /\ a < actions /\ (i <> 0 \/ a <> B) /\ position_after i a = j /\ i <> j)%nat ->
     edge i j.
   Proof. split; [easy|]; exists a; split; [easy|]; intros ->; apply in_loops in Arm; lia. Qed.
 
@@ -106,7 +111,8 @@ Section Tree.
       apply (edge_by _ _ b); moves.
   Qed.
 
-  Let Step := fun s a S A target V u w => planting_descends _ _ _ _ tree_flips s a S A eps arm target V u w tree_room.
+  Let Step s a S A target V u w :=
+    planting_descends tree_flips s a S A eps arm target V u w tree_room.
 
   (* A round that ends at the target with probability at least delta, and otherwise where V is 1/delta. *)
   Lemma last_rounds target V s a : (s < states)%nat -> (a < actions)%nat -> arm <> (Nat.div2 s, a) ->
@@ -117,7 +123,8 @@ Section Tree.
     assert (delta * (1 / delta) = 1) by (field; lra); assert (0 < 1 / delta) by nra.
     destruct Ends as [[<- E] | [<- E]];
       [apply (Step _ _ S A _ _ 0 (1 / delta)) | apply (Step _ _ S A _ _ (1 / delta) 0)];
-      cbn [tree_shape two_class rise fall snd]; rewrite ?off_target; try nra; rewrite <- E; apply off_below; lra.
+      cbn [tree_shape two_class rise fall snd]; rewrite ?off_target;
+        try nra; rewrite <- E; apply off_below; lra.
   Qed.
 
   Lemma early_round target V s a : (s < states)%nat -> (a < actions)%nat ->
@@ -131,12 +138,14 @@ Section Tree.
   Proof.
     assert (0 < 1 / delta) by (apply Rdiv_lt_0_compat; lra).
     pose proof (le_INR _ _ (depth_positive B Wide k (proj1 Sizes))) as Deep; simpl in Deep.
-    apply diameter_by_potentials; [apply (planting_is_mdp _ _ _ _ tree_flips), tree_room | lia | lra |].
-    intros target T; destruct (seat_of target) as (t & high & ->); destruct (le_lt_dec k t) as [Extra | Inside].
+    apply diameter_by_potentials; [apply (planting_is_mdp tree_flips), tree_room | lia | lra |].
+    intros target T; destruct (seat_of target) as (t & high & ->);
+      destruct (le_lt_dec k t) as [Extra | Inside].
     - assert (t = k /\ high = false) as [-> ->] by (unfold seat in T; destruct high; simpl in T; lia).
       exists (fun s => one (negb (Nat.div2 s =? 0)) + 1 / delta); intros s S _.
       split; [destruct (_ =? _); simpl; lra|]; exists B; split; [lia|].
-      assert (arm <> (Nat.div2 s, B)) by (generalize Arm; intros In E; rewrite E in In; apply in_loops in In; lia).
+      assert (arm <> (Nat.div2 s, B))
+        by (generalize Arm; intros In E; rewrite E in In; apply in_loops in In; lia).
       assert (Root : position_after (Nat.div2 s) B = O) by moves.
       destruct (Nat.div2 s =? 0) eqn:E; [apply last_rounds | apply early_round]; auto; try lia;
         unfold to_high, to_low; rewrite ?E, ?Root; cbn [andb]; seats;

@@ -32,7 +32,7 @@ Section TwoMdps.
     forall t, 0 < reach M0 L start h t -> 0 < reach M1 L start h t.
   Proof.
     induction 1 as [|[[s a] r] h [] Fits IH]; intro t; simpl; [easy|].
-    pose proof (reach_nonnegative _ _ _ _ _ Run0 h Fits s).
+    pose proof (reach_nonnegative Run0 h Fits s).
     intros [[]%positive_factors ?]%positive_factors; auto.
     - repeat apply Rmult_lt_0_compat; auto; now apply Both.
     - apply Rmult_le_pos; [easy | apply Run0].
@@ -43,7 +43,7 @@ Section TwoMdps.
     0 < L (past x) (state x) (action x).
   Proof.
     intros (_ & _ & Fits & []%positive_factors); [auto using reach_covered|].
-    now apply (reach_nonnegative states actions).
+    now apply (reach_nonnegative Run0).
   Qed.
 
   Lemma law_covered n x :
@@ -56,12 +56,12 @@ Section TwoMdps.
   Proof.
     pose (evidence h s := ln (reach M0 L start h s / reach M1 L start h s)).
     transitivity (expect0 n (before evidence)).
-    { apply (expect_ext _ _ _ _ _ Run0); intros x ?%possible_factors.
+    { apply (expect_ext Run0); intros x ?%possible_factors.
       unfold before, evidence, law; f_equal; field; lra. }
-    rewrite (accumulate _ _ _ _ _ Run0 _ (fun x => row_divergence (state x) (action x))).
+    rewrite (accumulate Run0 _ (fun x => row_divergence (state x) (action x))).
     { unfold evidence; simpl; rewrite Nat.eqb_refl, ln_div; simpl; lra. }
     intros x X; pose proof (possible_factors x X); destruct X as (S & A & _).
-    pose proof (run_mdp _ _ _ _ _ Run0) as Mdp.
+    pose proof (run_mdp Run0) as Mdp.
     rewrite <- (mean_constant _ _ _ _ _ Mdp S A (before evidence x)); unfold row_divergence.
     rewrite <- mean_plus; apply (mean_ext _ _ _ _ _ Mdp S A); intros r t _ Row.
     pose proof (rows_covered Both _ _ _ _ S A Row); unfold before, evidence; simpl.
@@ -87,9 +87,12 @@ Section TwoMdps.
   Proof.
     intros A B; pose (on x := one (event x)).
     pose proof (history_change_of_measure n (fun x => if event x then a else b)) as H.
-    rewrite (expect_affine _ _ _ _ _ Run0 _ _ (ln b) (ln a) on (- ln b) on),
-      (expect_affine _ _ _ _ _ Run1 _ _ b a on (- b) on) in H
+    rewrite (expect_affine Run0 _ _ (ln b) (ln a) on (- ln b) on),
+      (expect_affine Run1 _ _ b a on (- b) on) in H
       by (intros; unfold on; destruct event; simpl; ring).
     lapply H; [unfold probability, on; simpl; lra | intro; now destruct event].
   Qed.
 End TwoMdps.
+
+Arguments chain_rule {states actions M0 M1 L start}.
+Arguments history_change_of_measure {states actions M0 M1 L start}.

@@ -151,7 +151,8 @@ Section Law.
   Proof.
     induction n as [|n IH]; [apply (expect_first (fun _ _ => c))|].
     refine (eq_trans (expect_next n (fun _ _ => c)) (eq_trans _ IH)).
-    apply expect_ext; intros x (? & ? & _); unfold ahead; apply (mean_constant _ actions); auto; apply Run.
+    apply expect_ext; intros x (? & ? & _); unfold ahead;
+      apply (mean_constant _ actions); auto; apply Run.
   Qed.
 
   Theorem law_is_distribution n : is_distribution (moments states actions n) law.
@@ -201,7 +202,8 @@ Section Law.
     { rewrite <- (Nat.add_0_r T) at 1; rewrite Split; unfold before; simpl.
       rewrite expect_constant; ring. }
     induction n as [|n IH]; intro k; [rewrite expect_first; simpl; ring|].
-    rewrite Nat.add_succ_comm, IH, expect_next; cbn [total]; rewrite Rplus_assoc, <- expect_plus; f_equal.
+    rewrite Nat.add_succ_comm, IH, expect_next; cbn [total];
+      rewrite Rplus_assoc, <- expect_plus; f_equal.
     symmetry; rewrite <- expect_choosing; apply expect_ext; intros x _; apply total_ext; intros a _.
     now rewrite mean_plus.
   Qed.
@@ -223,3 +225,13 @@ Section Law.
     rewrite Rplus_comm; unfold ahead, visits; simpl; apply (mean_constant _ actions); auto; apply Run.
   Qed.
 End Law.
+
+Arguments run_mdp {states actions M L start}.
+Arguments reach_nonnegative {states actions M L start}.
+Arguments expect_ext {states actions M L start}.
+Arguments expect_first {states actions M L start}.
+Arguments expect_next {states actions M L start}.
+Arguments expect_affine {states actions M L start}.
+Arguments probability_range {states actions M L start}.
+Arguments probability_exclusive {states actions M L start}.
+Arguments accumulate {states actions M L start}.

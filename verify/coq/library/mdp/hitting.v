@@ -38,7 +38,8 @@ Section Hitting.
     forall n s, (s < states)%nat -> wait states M policy target n s <= off target V s.
   Proof.
     intros H n; induction n as [|n IH]; intros s S; cbn [wait]; unfold off;
-      destruct (Nat.eqb_spec s target) as [|Away]; try lra; destruct (H s S Away) as (? & ? & Step); [easy|].
+      destruct (Nat.eqb_spec s target) as [|Away]; try lra;
+        destruct (H s S Away) as (? & ? & Step); [easy|].
     refine (Rle_trans _ _ _ _ Step); apply Rplus_le_compat_l, (mean_le _ actions); auto.
   Qed.
 

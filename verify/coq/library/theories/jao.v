@@ -1,7 +1,8 @@
-(** * The facts of theory jao, for any gadget of the statement, and the bounds that follow a certificate *)
+(** * The facts of theory jao, for any gadget of the statement, and the bounds from a certificate *)
 
 Require Import Reals Lra Lia Arith List.
-From JaoVerify Require Import meaning numbers statement tree_statement totals history chain_rule hitting.
+From JaoVerify Require Import meaning numbers statement tree_statement.
+From JaoVerify Require Import totals history chain_rule hitting.
 From JaoVerify Require Import coins experiment one_sided two_class walks tree symbols.
 Open Scope R_scope.
 
@@ -15,7 +16,8 @@ Record context := {
   agent_holds : is_learner (actions run) (agent run);
   start_holds : (start run < states run)%nat }.
 
-Definition in_range (C : context) : Prop := 0 < the_delta C /\ 0 <= the_eps C /\ the_delta C + the_eps C < 1.
+Definition in_range (C : context) : Prop :=
+  0 < the_delta C /\ 0 <= the_eps C /\ the_delta C + the_eps C < 1.
 Definition is_tree (k B : R) : Prop := integer k /\ integer B /\ k >= 2 /\ B >= 2.
 
 Section Symbols.
@@ -38,7 +40,8 @@ Definition the_actions (C : context) (k B : R) := INR (2 * index B + 1).
 Definition the_arms (C : context) k B := INR (length (tree_arms (index k) (index B))).
 Definition the_depth (C : context) k B := INR (depth (index B) (index k)).
 (* A number that [tree_diameter] shows to be at least the diameter. *)
-Definition the_diameter (C : context) k B := 2 * (1 / the_delta C) + 2 * the_depth C k B * (2 / (1 - the_delta C)).
+Definition the_diameter (C : context) k B :=
+  2 * (1 / the_delta C) + 2 * the_depth C k B * (2 / (1 - the_delta C)).
 
 Section Facts.
   Variable C : context.
@@ -53,7 +56,8 @@ Section Facts.
 
   Lemma arms_are_low : is_one_sided C.
   Proof.
-    intros i x Low%arm_holds%arm_is_low E%plays_is; unfold in_class_1; rewrite E, shaped in *; exact Low.
+    intros i x Low%arm_holds%arm_is_low E%plays_is;
+      unfold in_class_1; rewrite E, shaped in *; exact Low.
   Qed.
 
   Hypothesis Range : in_range C.
@@ -77,13 +81,16 @@ Section Facts.
     the_KL C i n = kl (the_delta C) (the_delta C + the_eps C) * sum 0 (n - 1) (fun j => the_Q0 C i j).
   Proof. naturals; now apply one_sided_divergence. Qed.
 
-  Lemma cited_pinsker_1 i : is_index C i -> the_F C i - the_F0 C <= the_B C * sqrt (the_KL C i (the_T C) / 2).
+  Lemma cited_pinsker_1 i :
+    is_index C i -> the_F C i - the_F0 C <= the_B C * sqrt (the_KL C i (the_T C) / 2).
   Proof.
-    unfold the_F, the_F0, the_B; naturals; apply history_pinsker; auto using plantings_comparable, pos_INR.
+    unfold the_F, the_F0, the_B; naturals; apply history_pinsker;
+      auto using plantings_comparable, pos_INR.
     intros ? <-; apply visits_range.
   Qed.
 
-  Lemma cited_pinsker_2 i : is_index C i -> the_N C i - the_N0 C i <= the_T C * sqrt (the_KL C i (the_T C) / 2).
+  Lemma cited_pinsker_2 i :
+    is_index C i -> the_N C i - the_N0 C i <= the_T C * sqrt (the_KL C i (the_T C) / 2).
   Proof. naturals; now apply pinsker_for_plays. Qed.
 
   Lemma cited_change_of_measure_1 i n a b : is_index C i -> a > 0 -> b > 0 ->
@@ -91,7 +98,8 @@ Section Facts.
       - a * the_Q C i n - b * (1 - the_W C i n - the_Q C i n) - the_W C i n.
   Proof. naturals; now apply three_way_change_of_measure. Qed.
 
-  Lemma cited_stationary_gain_1 i p : p * the_delta C = (1 - p) * (the_delta C + the_eps C) -> the_gain C i >= p.
+  Lemma cited_stationary_gain_1 i p :
+    p * the_delta C = (1 - p) * (the_delta C + the_eps C) -> the_gain C i >= p.
   Proof.
     destruct Range as (? & ? & ?); right; unfold the_gain.
     apply (Rmult_eq_reg_r (2 * the_delta C + the_eps C)); [field_simplify|]; lra.
@@ -107,11 +115,13 @@ Section Facts.
 
   Lemma worst_arm bound : 0 < the_m C -> maximum 0 (the_m C - 1) (fun i => the_regret C i) >= bound ->
     exists arm, In arm (arms C) /\ regret_at_least (states C) (actions C)
-      (planted (high C) (raise C) (lower C) (nav C) (delta C) (eps C) arm) (agent C) (horizon C) (start C) bound.
+      (planted (high C) (raise C) (lower C) (nav C) (delta C) (eps C) arm)
+        (agent C) (horizon C) (start C) bound.
   Proof.
     intros Some%(INR_lt 0); destruct (maximum_attained _ (fun i => the_regret C i) Some) as (i & I & E).
     unfold the_m; rewrite E; intro Large; exists (arm C i); split; [now apply nth_In|].
-    exists (the_gain C (INR i)); split; [apply planted_gain; try apply Range; auto using gadget_holds, arm_holds|].
+    exists (the_gain C (INR i));
+      split; [apply planted_gain; try apply Range; auto using gadget_holds, arm_holds|].
     rewrite <- planted_at_is by easy.
     pose proof (planted_run C is_sound i I) as Run; pose proof (sound_flips C is_sound) as Flips.
     refine (Rge_trans _ _ _ _ Large); unfold the_regret; naturals; right; f_equal.
@@ -160,7 +170,8 @@ End TreeFacts.
 Lemma within_range min_arms max_delta min_ratio kappa m T delta :
   min_arms > 0 -> min_ratio > 0 -> kappa >= 0 -> max_delta * (1 + kappa / sqrt min_ratio) < 1 ->
   m >= min_arms -> 0 < delta <= max_delta -> delta * T >= min_ratio * m ->
-  T <> 0 /\ delta * m / T >= 0 /\ 0 <= kappa * sqrt (delta * m / T) /\ delta + kappa * sqrt (delta * m / T) < 1.
+  T <> 0 /\ delta * m / T >= 0 /\ 0 <= kappa * sqrt (delta * m / T) /\
+    delta + kappa * sqrt (delta * m / T) < 1.
 Proof.
   intros ? Ratio ? Room ? ? Long; assert (0 < min_ratio * m) by nra; assert (0 < T) by nra.
   assert (Square : 0 < delta * m / T) by (apply Rdiv_lt_0_compat; nra).
@@ -169,8 +180,10 @@ Proof.
   { apply Rle_trans with (sqrt (delta * delta)); [|rewrite sqrt_square; lra].
     rewrite <- sqrt_mult by lra; apply sqrt_le_1_alt, (Rmult_le_reg_r T); [easy|].
     replace (_ * min_ratio * T) with (delta * (min_ratio * m)) by (field; lra); nra. }
-  assert (Share : 0 <= kappa / sqrt min_ratio) by (apply Rmult_le_pos; [|left; apply Rinv_0_lt_compat]; lra).
-  replace (kappa * _) with (kappa / sqrt min_ratio * (sqrt (delta * m / T) * sqrt min_ratio)) by (field; lra).
+  assert (Share : 0 <= kappa / sqrt min_ratio)
+    by (apply Rmult_le_pos; [|left; apply Rinv_0_lt_compat]; lra).
+  replace (kappa * _) with (kappa / sqrt min_ratio * (sqrt (delta * m / T) * sqrt min_ratio))
+    by (field; lra).
   repeat split; [lra | lra | apply Rmult_le_pos | ]; nra.
 Qed.
 
@@ -211,7 +224,8 @@ Proof.
   assert (m >= 20 /\ 4 / D * INR T >= 16 * m) as [].
   { destruct Halves as (K%le_INR & KS%le_INR & W%le_INR & WA%le_INR); rewrite mult_INR in KS, WA.
     simpl INR in K, W; change (INR 2) with (1 + 1) in *; split; [nra|].
-    apply Rge_le, (Rmult_le_compat_l (4 / D)) in Long; [|lra]; rewrite <- !Rmult_assoc, Rate in Long; nra. }
+    apply Rge_le, (Rmult_le_compat_l (4 / D)) in Long; [|lra];
+      rewrite <- !Rmult_assoc, Rate in Long; nra. }
   destruct (within_range 20 (1 / 3) 16 kappa m (INR T) (4 / D)) as (? & ? & ? & ?); try lra.
   { replace 16 with (4 * 4) by ring; rewrite sqrt_square; lra. }
   pose (X := Build_experiment states actions (shape_of Nat.odd tree_up tree_down (tree_nav k B) (4 / D))
@@ -228,5 +242,6 @@ Proof.
     + apply (planted_is_mdp _ _ _ _ _ _ (gadget_holds C)); try easy.
       now apply in_tree_arms in Arm as [?%arm_is_low _].
     + refine (diameter_weaken _ _ _ _ _ _ Diameter); unfold the_diameter, the_depth; rewrite !index_INR.
-      apply tree_diameter; try easy; change (the_delta C) with (4 / D); change (delta C) with (4 / D); field; lra.
+      apply tree_diameter; try easy; change (the_delta C) with (4 / D);
+        change (delta C) with (4 / D); field; lra.
 Qed.

@@ -35,7 +35,8 @@ Section Facts.
   Lemma cited_change_of_measure_credit_1 i n a b : is_index C i -> a > 0 -> b > 0 ->
     the_KL C i n >= the_P0 i n * ln a + (1 - the_P0 i n) * ln b + 1 - a * the_P i n - b * (1 - the_P i n).
   Proof.
-    unfold the_P, the_P0, the_U, the_U0; naturals; rewrite !credit_splits by auto using unplanted_run, planted_run.
+    unfold the_P, the_P0, the_U, the_U0; naturals; rewrite !credit_splits
+      by auto using unplanted_run, planted_run.
     apply event_change_of_measure; auto using plantings_comparable.
   Qed.
 End Facts.

@@ -24,7 +24,8 @@ Proof.
   induction n; simpl; [easy|]; now rewrite IHn, Rplus_0_l, E.
 Qed.
 
-Lemma maximum_attained n f : (0 < n)%nat -> exists i, (i < n)%nat /\ maximum 0 (INR n - 1) f = f (INR i).
+Lemma maximum_attained n f :
+  (0 < n)%nat -> exists i, (i < n)%nat /\ maximum 0 (INR n - 1) f = f (INR i).
 Proof.
   intro; unfold maximum, over; rewrite (count_is _ _ n) by ring.
   enough (Some : forall k, (k <= n)%nat ->
@@ -35,7 +36,8 @@ Qed.
 
 Lemma floor_half n : floor (INR n / 2) = INR (n / 2).
 Proof.
-  pose proof (Nat.div_mod n 2 ltac:(easy)) as E; apply (f_equal INR) in E; rewrite plus_INR, mult_INR in E.
+  pose proof (Nat.div_mod n 2 ltac:(easy)) as E;
+    apply (f_equal INR) in E; rewrite plus_INR, mult_INR in E.
   pose proof (pos_INR (n mod 2)); pose proof (lt_INR _ _ (Nat.mod_upper_bound n 2 ltac:(easy))).
   change (INR 2) with (1 + 1) in *; unfold floor, Int_part.
   rewrite <- (tech_up _ (Z.of_nat (n / 2) + 1)); rewrite ?minus_IZR, plus_IZR, <- INR_IZR_INZ; lra.
@@ -47,7 +49,8 @@ Proof.
   intros Wide Some; rewrite (sum_total _ _ (pow (INR B))) by (intro; apply power_INR).
   replace (total _ _) with (INR (nodes B (depth B k))); [now apply lt_INR, depth_spec|].
   induction (depth B k) as [|h IH]; [easy|]; cbn [nodes].
-  rewrite plus_INR, mult_INR, IH, <- total_scale; pose proof (total_shift h (pow (INR B))); simpl in *; lra.
+  rewrite plus_INR, mult_INR, IH, <- total_scale;
+    pose proof (total_shift h (pow (INR B))); simpl in *; lra.
 Qed.
 
 (* The hypotheses of Theorem 5, with what they need in order to be defined. *)
@@ -140,7 +143,8 @@ Section OneStep.
   Lemma cited_one_step_3 i : is_index X i -> the_W X i 0 = the_rho X.
   Proof. naturals; now apply first_class, planted_run. Qed.
 
-  Lemma cited_one_step_4 n : is_round n -> the_W0 X (n + 1) = the_delta X + (1 - 2 * the_delta X) * the_W0 X n.
+  Lemma cited_one_step_4 n :
+    is_round n -> the_W0 X (n + 1) = the_delta X + (1 - 2 * the_delta X) * the_W0 X n.
   Proof. naturals; unfold unplanted; rewrite one_step; [ring | easy | now apply unplanted_run]. Qed.
 
   Lemma cited_one_step_5 : the_W0 X 0 = the_rho X.
@@ -161,4 +165,5 @@ Tactic Notation "by_definition" string(name) :=
 Ltac by_lemma lemma := first
   [ intros; unpack; simple apply lemma; guards | fail 1 "this fact does not follow from" lemma ].
 
-Ltac by_hypotheses K := unfold sizes_hold in *; unpack; repeat first_premise K guards; unpack; conjuncts; guards.
+Ltac by_hypotheses K :=
+  unfold sizes_hold in *; unpack; repeat first_premise K guards; unpack; conjuncts; guards.

@@ -7,7 +7,8 @@ Open Scope R_scope.
 
 (* There are width + 3 actions. *)
 Record context := {
-  size : nat; width : nat; the_D : R; boost : R -> R; learning : learner; first : nat; rounds_played : nat;
+  size : nat; width : nat; the_D : R; boost : R -> R;
+    learning : learner; first : nat; rounds_played : nat;
   large : (10 <= size /\ 7 <= width)%nat;
   many_actions : the_D < 4 -> (size <= width + 3)%nat;
   agent_holds : is_learner (width + 3) learning;
@@ -29,7 +30,8 @@ Section Symbols.
     actions := width C + 3;
     gadget := by_diameter (complete_shape (size C)) (tree_shape (size C) k (width C) rate);
     arms := by_diameter (stays (size C) (width C + 3)) (loops k (width C));
-    delta := rate; eps := boost C rate; agent := learning C; start := first C; horizon := rounds_played C |}.
+    delta := rate; eps := boost C rate; agent := learning C;
+      start := first C; horizon := rounds_played C |}.
 
   Definition the_Qlow i n := Pr run (unplanted run) (index n) (playing_in run false (index i)).
   Definition the_Qhigh i n := Pr run (unplanted run) (index n) (playing_in run true (index i)).
@@ -62,7 +64,8 @@ Section Facts.
 
   (* Splits into the complete gadget and the tree. *)
   Ltac gadgets := unfold in_range, the_diameter, earned, Pr, in_class_1, planted_at, arm in *;
-    unfold the_m, the_delta, the_eps in *; cbn [run states actions gadget arms delta eps agent start horizon] in *;
+    unfold the_m, the_delta, the_eps in *;
+      cbn [run states actions gadget arms delta eps agent start horizon] in *;
     unfold rate, by_diameter in *; destruct (Rlt_dec (the_D C) 4); try lra.
 
   Lemma cited_tree_1 : the_D C >= 4 -> the_m C = floor (the_S C / 2) * (the_A C - 2) + 1.
@@ -131,7 +134,8 @@ Section Facts.
     - right; apply two_class_reward; [apply tree_flips|]; auto.
   Qed.
 
-  Lemma cited_regret_1 i : in_range C -> is_index C i -> the_regret C i >= the_T C * the_gain C i - the_R C i.
+  Lemma cited_regret_1 i :
+    in_range C -> is_index C i -> the_regret C i >= the_T C * the_gain C i - the_R C i.
   Proof.
     intros Range (j & -> & J)%index_is; destruct (planted_holds j Range J) as (_ & _ & Earned).
     unfold the_regret; naturals; apply Rplus_ge_compat_l, Ropp_le_ge_contravar, Earned.
@@ -165,7 +169,8 @@ Theorem dsat_from_certificate c :
   (forall C : context, sizes_hold (the_S C) (the_A C) (the_D C) (the_T C) -> the_D C >= 1 ->
     the_eps C = the_delta C / 2 * sqrt (the_D C * the_S C * the_A C / the_T C) ->
     in_range C /\ the_diameter C <= the_D C /\
-    maximum 0 (the_m C - 1) (fun i => the_regret C i) >= c * sqrt (the_D C * the_S C * the_A C * the_T C)) ->
+    maximum 0 (the_m C - 1)
+      (fun i => the_regret C i) >= c * sqrt (the_D C * the_S C * the_A C * the_T C)) ->
   theorem_5 1 c.
 Proof.
   intros Certified S A T start D L S10 A10 D1 Deep Long Learner Start.
@@ -174,7 +179,8 @@ Proof.
   { destruct Sizes as (? & ? & _); intro; pose proof (ln_positive (INR A) ltac:(lra)).
     apply Nat.lt_le_incl, INR_lt, ln_lt_inv; try lra.
     replace (ln (INR S)) with (20 * ln (INR S) / ln (INR A) * ln (INR A) / 20) by (field; lra); nra. }
-  assert (exists B, A = (B + 3)%nat /\ (10 <= S /\ 7 <= B)%nat) as (B & -> & Large) by (exists (A - 3)%nat; lia).
+  assert (exists B, A = (B + 3)%nat /\ (10 <= S /\ 7 <= B)%nat) as (B & -> & Large)
+    by (exists (A - 3)%nat; lia).
   pose (C := Build_context S B D (fun delta => delta / 2 * sqrt (D * INR S * INR (B + 3) / INR T))
     L start T Large Many Learner Start).
   destruct (Certified C Sizes D1 eq_refl) as (Range & Diameter & Regret).
@@ -183,5 +189,6 @@ Proof.
   - apply (planted_run C (is_sound C Range) i I).
   - exact (diameter_weaken _ _ _ _ _ Near Diameter).
   - exists (the_gain C (INR i)); split; [exact Gain|].
-    unfold the_m in Regret; rewrite Worst in Regret; unfold the_regret in Regret; now rewrite index_INR in Regret.
+    unfold the_m in Regret; rewrite Worst in Regret;
+      unfold the_regret in Regret; now rewrite index_INR in Regret.
 Qed.
