@@ -13,7 +13,9 @@ import verify
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r'^```(\w+)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(
+    r'^```(\w+)(?: (?:title|append)="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL
+)
 LINK = re.compile(r"\]\(([^)#:]*)(?:#([^)]+))?\)")
 each_page = pytest.mark.parametrize("page", PAGES, ids=[page.name for page in PAGES])
 
@@ -40,9 +42,11 @@ def run_console(cli, session):
 def test_examples(page, cli, tmp_path):
     shutil.copytree(ROOT / "proofs", tmp_path / "proofs")
     names = {}
-    for language, title, body in BLOCK.findall(page.read_text()):
+    for block in BLOCK.finditer(page.read_text()):
+        language, title, body = block.groups()
         if title:
-            (tmp_path / title).write_text(body)
+            with open(tmp_path / title, "a" if f'append="{title}"' in block[0] else "w") as file:
+                file.write(body)
         elif language == "console":
             run_console(cli, body)
         elif language == "pycon":

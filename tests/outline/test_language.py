@@ -1,4 +1,5 @@
 import json
+from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
@@ -209,3 +210,12 @@ def test_a_best_value_can_rest_on_facts_and_be_used(run, tmp_path):
     for frozen in (False, True):
         results = run(text, out=tmp_path / "out", frozen=frozen)
         assert (results["best"].values["c"], results["after"].cited) == (3, ("spare",))
+
+
+def test_a_best_value_can_rest_on_a_lemma(run, tmp_path):
+    best = claim("best", "R >= c*sqrt(T)", uses="half", assume="eps = 1/(2*sqrt(T))", maximize="c")
+    for frozen in (False, True):
+        result = run(SETTING + PROOF + best, out=tmp_path / "out", frozen=frozen, timeout=60)[
+            "best"
+        ]
+        assert (result.values["c"], result.cited) == (Fraction(1, 4), ("trusted",))

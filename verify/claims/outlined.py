@@ -1,5 +1,6 @@
 """Decides an inequality that has a context, facts, `uses` or `steps`."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from ..outline.examples import Found, example_for, moved_roots, starting_points
 from ..outline.labels import relabelled
 from ..outline.model import GOAL_LABEL, Assertion, Outline, Setting, label_of
 from ..outline.parts import connected, names_of
-from ..outline.placing import Surroundings, asked_of, record_for
+from ..outline.placing import Surroundings, asked_of, record_for, with_value
 from ..outline.proving import Attempt, enter
 from ..outline.trimming import statement_of
 from ..prover.confirming import Counterexample, Doubt, Example
@@ -56,9 +57,12 @@ def _contradictory(outline: Outline, name: str, found: Contradiction) -> InputEr
     )
 
 
-def decide_in_outline(own: Assertion, surroundings: Surroundings, seconds: float) -> Result:
+def decide_in_outline(
+    own: Assertion, surroundings: Surroundings, seconds: float, best: Mapping[str, object] = {}
+) -> Result:
+    """`best` has the key maximize or minimize, and the value to prove the claim for."""
     with searching():
-        decision = _Decision(own, surroundings, seconds)
+        decision = _Decision(own, surroundings, seconds, best)
         with suppress(OutOfTime), decision.clock.running():
             if (result := decision.result()) is not None:
                 return result
@@ -66,7 +70,12 @@ def decide_in_outline(own: Assertion, surroundings: Surroundings, seconds: float
 
 
 class _Decision:
-    def __init__(self, own: Assertion, surroundings: Surroundings, seconds: float) -> None:
+    def __init__(
+        self, own: Assertion, surroundings: Surroundings, seconds: float, best: Mapping[str, object]
+    ) -> None:
+        self.asked = asked_of(surroundings.outline(own), own.name) | dict(best)
+        self.record = record_for(surroundings.outline(own), own.name, self.asked)
+        own = with_value(own, best)
         self.name, self.seconds, self.clock = own.name, seconds, Clock(seconds)
         self.outline, self.examples = (
             surroundings.outline(own),
@@ -104,10 +113,8 @@ class _Decision:
 
     def _certified(self, example: Example) -> Result | None:
         own = relabelled(self.attempt.steps(), {label_of(self.name): GOAL_LABEL})
-        asked = asked_of(self.outline, self.name)
-        record = record_for(self.outline, self.name, asked)
-        clock = Clock(_TO_CHECK)
-        result = certified(self.name, asked, Proof(example, own), clock, self.draft.steps, record)
+        proof, clock = Proof(example, own), Clock(_TO_CHECK)
+        result = certified(self.name, self.asked, proof, clock, self.draft.steps, self.record)
         if isinstance(result, Open):
             self.cause = result.left
             return None

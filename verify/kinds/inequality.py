@@ -128,7 +128,11 @@ def _decide(
 
         return decide_in_outline(own, claim.surroundings, seconds)
     if own.steps or outline.lemmas(claim.name):
-        raise InputError(f"{searched[0]}: it can use facts, but neither steps nor other claims")
+        if not direction:
+            raise InputError("solve: it can use facts, but neither steps nor other claims")
+        from ..claims.outlined_values import best_in_outline
+
+        return best_in_outline(own, claim.surroundings, {k: asked[k] for k in direction}, seconds)
     from ..claims.inequalities import decide_inequality
     from ..prover.writer import certificate_text
 

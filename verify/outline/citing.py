@@ -105,7 +105,7 @@ def _use(lines: Lines, instance: Instance, pool: Pool | None) -> list[Relation]:
         links.append(general := narrow.general(link))
         if lines.label_of(general) is None:
             _use_inside(lines, general, narrow, part, {})
-    if pool is None or (ends := _ends(links)) is None:
+    if pool is None or (ends := ends_of(links)) is None:
         return links
     if any(pool.weight(link.right, label) for link in links[:-1]):
         return links
@@ -134,7 +134,7 @@ def _use_inside(
     lines.each(general, inside)
 
 
-def _ends(links: Sequence[Relation]) -> Relation | None:
+def ends_of(links: Sequence[Relation]) -> Relation | None:
     """The relation between the two ends of a chain."""
     ops = {link.op for link in links} - {"="}
     is_chain = all(one.right == two.left and not one.is_general for one, two in pairwise(links))

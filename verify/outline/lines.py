@@ -73,15 +73,17 @@ class Lines:
     def _require(self, guard: Relation) -> None:
         self.scope.require(guard, "")
 
-    def show(self, relation: Relation, premises: Sequence[Relation]) -> bool:
-        """Whether it now has a line. The premises are facts in scope."""
+    def show(
+        self, relation: Relation, premises: Sequence[Relation], meant: Sequence[Relation] = ()
+    ) -> bool:
+        """Whether it now has a line. The premises are in scope; some are `meant` for it."""
         defining = self.define(relation.left, relation.right)
         if self.scope.evident(relation):
             self.add(relation, Combine((Product(relation.gap, ()),)))
             return True
         theory = self.helpers.draft.theory
         wanted = names_of([relation]) | theory.rigid
-        selections = _selections(premises, relation, bool(theory.symbols))
+        selections = _selections(premises, meant, relation, bool(theory.symbols))
         kept = [without_loose_ends(each, wanted) + defining for each in selections]
         statements = [
             statement_of(
@@ -188,12 +190,14 @@ class Lines:
 
 
 def _selections(
-    premises: Sequence[Relation], goal: Relation, has_theory: bool
+    premises: Sequence[Relation], meant: Sequence[Relation], goal: Relation, has_theory: bool
 ) -> Iterator[Sequence[Relation]]:
     """From few to all. Too few are soon seen to be, and a premise too many slows a search."""
     plain = list(filter(is_plain, premises))
     if not has_theory:
-        yield from [[each for each in plain if len(each.variables) <= 1]] if is_plain(goal) else []
+        near = [each for each in meant if each.variables <= goal.variables]
+        simple = [each for each in plain if len(each.variables) <= 1 or each in near]
+        yield from [simple] if is_plain(goal) else []
         yield closest(premises, goal)
     yield from [plain] if is_plain(goal) else []
     yield premises

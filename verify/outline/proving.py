@@ -120,7 +120,8 @@ class Attempt:
         lines.define(goal.left, goal.right)
         given = [*self.lines.given, *lines.supposed]
         for position, offer in enumerate(self._offers(lines, goal, given, self.lemmas)):
-            if lines.show(goal, offer) or (not position and lines.through(goal, offer)):
+            meant = [each for each in offer if each not in given and each not in self.stated]
+            if lines.show(goal, offer, meant) or (not position and lines.through(goal, offer)):
                 return
         raise Stuck(goal)
 
