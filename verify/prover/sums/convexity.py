@@ -114,7 +114,7 @@ def _by_tangent(
     inner = place.inside(span)[0]
     height, slope = (each.substitute({_X.name: mean}) for each in (curve, _slope(curve)))
     tangent = Relation(
-        curve.substitute({_X.name: point}), claim.op, height + slope * (point - mean)
+        curve.substitute({_X.name: point}), claim.op, height + slope * Term("add", (point, -mean))
     )
     place.define(height, slope)
     domain = [*_ranges(inner, curve, point), *_ranges(place, curve, mean)]

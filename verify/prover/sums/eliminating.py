@@ -4,7 +4,7 @@ The multipliers are plain terms. The search runs on their values at the sample p
 elimination with a choice of pivots, and only a choice that looks right is repeated exactly.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
@@ -17,8 +17,9 @@ from ..polynomials import constant, is_zero, tidy, total
 from ..workspace import Stuck
 from .forms import form
 from .place import Lead, Place, bounded
+from .supports import supports
 
-_NODES = (150, 400, 1_000, 2_000, 3_000)  # by level
+_NODES = (60, 150, 400, 1_000, 2_000)  # by level
 _MAX_TRIES = 4
 Value = TypeVar("Value")
 Key = Term | Lead  # a monomial, or the gap of a lead
@@ -58,6 +59,24 @@ def _side(column: Column) -> int:
     return above - below
 
 
+def useful(sides: Mapping[Lead, Mapping[Value, int]], wanted: Mapping[Value, int]) -> list[Lead]:
+    """The leads whose unknowns can all be cancelled. A side is a sign, or 0 for either."""
+    while True:
+        users: dict[Value, list[tuple[Lead | None, int]]] = {k: [(None, wanted[k])] for k in wanted}
+        for lead, own in sides.items():
+            for key, side in own.items():
+                users.setdefault(key, []).append((lead, side))
+        useless = {
+            lead
+            for each in users.values()
+            for lead, side in each
+            if lead and not any(other is not lead and side * theirs <= 0 for other, theirs in each)
+        }
+        if not useless:
+            return list(sides)
+        sides = {lead: own for lead, own in sides.items() if lead not in useless}
+
+
 @dataclass
 class _Search:
     place: Place
@@ -79,29 +98,15 @@ class _Search:
             lead: {k: _side(v) for k, v in row.items() if k != ONE}
             for lead, row in self.rows.items()
         }
-        self._drop_useless({key: -_side(value) for key, value in goal.items()})
+        free = {
+            lead: dict.fromkeys(sides, 0) if lead.relation.op == "=" else sides
+            for lead, sides in self.sides.items()
+        }
+        kept = useful(free, {key: -_side(value) for key, value in goal.items()})
+        self.sides = {lead: self.sides[lead] for lead in kept}
         self.seen: set[frozenset[Lead]] = set()
         self.minus_one = self.samples.values(-ONE)
         return self._extend(goal, (), [])
-
-    def _drop_useless(self, wanted: dict[Key, int]) -> None:
-        """A lead is of no use if nothing can cancel one of its monomials."""
-        while True:
-            users: dict[Key, list[tuple[Lead | None, int]]] = {
-                key: [(None, side)] for key, side in wanted.items()
-            }
-            for lead, sides in self.sides.items():
-                for key, side in sides.items():
-                    users.setdefault(key, []).append((lead, side * (lead.relation.op != "=")))
-            useless = {
-                lead
-                for each in users.values()
-                for lead, side in each
-                if lead and not any(other is not lead and side * own <= 0 for other, own in each)
-            }
-            if not useless:
-                return
-            self.sides = {lead: each for lead, each in self.sides.items() if lead not in useless}
 
     def _extend(
         self, goal: dict[Key, Column], path: Path, pivots: list[dict[Key, Column]]
@@ -228,13 +233,24 @@ def _search(place: Place, loose: str, exactly: bool) -> _Search:
 def eliminated(
     place: Place, goal: Relation, leads: Sequence[Lead], loose: str = ""
 ) -> Known | None:
-    tries = 0
-    for path, rest in _search(place, loose, goal.op == "=").paths(goal.gap, leads):
+    """If the search does not finish with all the leads, linear programming picks some."""
+    search = _search(place, loose, goal.op == "=")
+    if (known := _first(search, goal, leads)) or search.nodes >= 0:
+        return known
+    for chosen in supports(place, goal, list(search.sides), loose):
+        if known := _first(_search(place, loose, goal.op == "="), goal, chosen):
+            return known
+    return None
+
+
+def _first(search: _Search, goal: Relation, leads: Sequence[Lead]) -> Known | None:
+    tries, place = 0, search.place
+    for path, rest in search.paths(goal.gap, leads):
         used = frozenset(lead for _, lead in path)
         if not path or not _looks_enough(goal, used, rest):
             continue
         try:
-            return _assembled(place, goal, _repeated(goal.gap, path, loose))
+            return _assembled(place, goal, _repeated(goal.gap, path, search.loose))
         except (Stuck, KernelError, KeyError):  # KeyError: a pivot that only looked nonzero
             tries += all(each.is_open(place.run) for each in used)
             if tries >= _MAX_TRIES:

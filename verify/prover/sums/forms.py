@@ -193,6 +193,10 @@ def unknowns(term: Term) -> list[Term]:
     return [each for each in form(term) if each != ONE]
 
 
+def is_linear(term: Term) -> bool:
+    return all(each in opaque_atoms(each) for each in unknowns(term))
+
+
 def separated(term: Term, index: Term) -> tuple[Term, Term]:
     """A factor without the index, and the monomial that is left."""
     scale, powers = factored(term)

@@ -87,10 +87,7 @@ def about_atom(place: Place, atom: Term) -> list[Lead]:
 def _about_atom(place: Place, atom: Term) -> Iterator[Lead]:
     yield from instances(place, atom)
     if is_leaf(atom):
-        yield from recurrences.invariants(place, atom)
-        if place.run.level and place.is_thorough and not place.inductions:
-            yield from recurrences.unrolled(place, atom)
-            yield from recurrences.summed_up(place, atom)
+        yield from recurrences.invariants(place, atom) if place.run.level else ()
     elif atom.op == "series":
         yield from series.about_series(place, atom, bounds)
     elif atom.op in ("maximum", "minimum"):
@@ -141,7 +138,7 @@ def _about_sum(place: Place, whole: Term) -> Iterator[Lead]:
         if body is None:
             return
     weight, opaque = weight_and_rest(body)
-    if side := inner.side(weight):
+    if not is_leaf(opaque) and (side := inner.side(weight)):
         yield _sign(place, span, whole, side)
     if closed:
         yield from closed
@@ -232,7 +229,7 @@ def _between(place: Place, first: Term, second: Term) -> Iterator[Lead]:
     if first.op == "sequence" != second.op and second.op not in ("maximum", "minimum"):
         return
     if is_leaf(first) and first.name == second.name and is_leaf(second):
-        if place.run.level:
+        if place.run.level or (place.is_thorough and place.parent):
             yield from recurrences.in_order(place, first, second)
             yield from recurrences.in_order(place, second, first)
     elif first.op == "series" and second.op in ("sum", "series"):
@@ -344,7 +341,7 @@ class Pool:
         for layer in range(_LAYERS[place.run.level]):
             before = len(self.leads)
             wanted = wanted.union(*map(heads, self.chains))
-            if layer and place.is_thorough:
+            if place.is_thorough:
                 linked = [heads(each.body.gap) for each in generals(place)]
                 wanted = wanted.union(*[each for each in linked if each & wanted])
             for lead in given:
@@ -353,6 +350,7 @@ class Pool:
                     self.see(gap, ())
             if layer == 0:
                 self._prompt()
+            self._unroll()
             self._grow()
             if len(self.leads) > before:
                 yield list(self.leads.values())
@@ -373,6 +371,19 @@ class Pool:
                     leads = instance(inner, general, dict.fromkeys(general.names, index))
                     self.add((summed_lead(self.place, span, each) for each in leads), ())
 
+    def _unroll(self) -> None:
+        place = self.place
+        if place.is_thorough and not place.inductions and place.run.depth <= 2:
+            for leaf in [
+                each
+                for key in self.fresh
+                if not self.chains[key]
+                for each in opaque_atoms(key)
+                if is_leaf(each)
+            ]:
+                for way in (recurrences.unrolled, recurrences.summed_up):
+                    self.add(_kept(place, (way, leaf), partial(way, place, leaf)), ())
+
     def _grow(self) -> None:
         place, fresh, self.fresh = self.place, self.fresh, []
         new = [each for each in fresh if opaque_atoms(each) == (each,)]
@@ -392,8 +403,11 @@ class Pool:
             self.add(_among(place, list(self.atoms), known), ())
 
 
-def loose(place: Place, term: Term) -> frozenset[str]:
-    """The variables of a term that opaque facts may say more about than plain ones do."""
+def loose(place: Place, term: Term, anywhere: bool = False) -> frozenset[str]:
+    """The variables of a term that opaque facts may say more about than plain ones do.
+
+    Only those in which it is linear, unless `anywhere`.
+    """
 
     def find() -> frozenset[str]:
         bodies = [each.relation for each in hypotheses(place)] + [g.body for g in generals(place)]
@@ -404,7 +418,7 @@ def loose(place: Place, term: Term) -> frozenset[str]:
         return frozenset(alone | free)
 
     names = place.once(("loose", len(place.facts)), find) & term.variables
-    return frozenset(name for name in names if variable(name) in form(term, name))
+    return frozenset(name for name in names if anywhere or variable(name) in form(term, name))
 
 
 def bounds(place: Place, term: Term, side: int) -> list[tuple[Term, Lead]]:

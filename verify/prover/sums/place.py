@@ -16,7 +16,7 @@ from ...kernel.scope import NotEstablished, Scope
 from ...kernel.terms import ZERO, Relation, Term, opened, variable
 from ..context import SAMPLE_COUNT, Context
 from ..indices import Indices
-from ..known import Known, using
+from ..known import Known, restated, using
 from ..numeric import Samples
 from ..region import Region
 from ..workspace import Stuck, keep_time
@@ -37,7 +37,7 @@ class Stage(NamedTuple):
 
 
 STAGES = (
-    *[Stage(0, 0, 400), Stage(1, 0, 800), Stage(0, 1, 2_000), Stage(1, 1, 3_000)],
+    *[Stage(0, 0, 500), Stage(0, 1, 1_500), Stage(1, 1, 3_000)],
     *[Stage(2, 2, 8_000), Stage(3, 5, 20_000), Stage(4, 12, 100_000)],
 )
 _SAMPLING_FUEL = 10
@@ -310,8 +310,11 @@ class Place:
             return self.prove(at_least(term, 1, strict))
 
     def best_sign(self, term: Term) -> list[Known]:
-        weak = self.sign(term)
-        return [self.sign(term, strict=True) or weak] if weak else []
+        """Stated of this very term."""
+        if (weak := self.sign(term)) is None:
+            return []
+        strict = self.sign(term, strict=True)
+        return [restated(self.context, strict or weak, at_least(term, 1, strict is not None))]
 
     def conjecture(self, relation: Relation, origin: Hashable, aside: bool = True) -> Lead:
         return Lead(relation, lambda: self.need(relation, aside), origin, guess=True)

@@ -21,7 +21,7 @@ from ..tactics.intervals import evaluated
 from ..workspace import OutOfTime, Stuck
 from . import recurrences, series, tactics
 from .eliminating import eliminated
-from .forms import factors, form, is_plain, leaves, opaque_atoms, span_of, unknowns
+from .forms import factors, form, is_leaf, is_linear, is_plain, leaves, opaque_atoms, span_of
 from .functions import by_signs
 from .gathering import Pool, bounds, hypotheses, loose
 from .generals import generals, instances, learn_needs, unprompted
@@ -30,7 +30,7 @@ from .scalars import scalar
 
 Way = Callable[[], Known | None]
 _UNDEFINED = 3  # the greatest weight of an obstacle
-_MAX_SPLITS = (2, 3, 4, 5, 5)  # by level
+_MAX_SPLITS = (3, 4, 5, 5, 5)  # by level
 
 
 def prove(draft: Draft, label: str, statement: Statement, uses: Sequence[str] = ()) -> Open | None:
@@ -133,7 +133,7 @@ class _Node:
 def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
     node, run = place.once(("node", goal), _Node), place.run
     effort = (run.stage, not aside, place.is_thorough)
-    share = STAGES[run.stage].fuel / (1 + place.splits + 2 * (run.lightly > 0))
+    share = STAGES[run.stage].fuel / (1 + (place.splits > 0) + 2 * (run.lightly > 0))
     if node.known or node.active or node.failed >= effort or run.depth >= MAX_DEPTH:
         return node.known
     node.active = True
@@ -141,7 +141,7 @@ def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
         run.spend(2)
         with run.deeper(), suppress(KernelError):
             for way in _ways(place, goal, aside):
-                with suppress(Stuck, KernelError), run.at_most(inf if goal.is_general else share):
+                with suppress(Stuck, KernelError), run.at_most(share * _weight(way)):
                     if known := way():
                         node.known = known
                         return known
@@ -149,6 +149,12 @@ def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
         node.active = False
     node.failed = effort
     return None
+
+
+def _weight(way: Way) -> float:
+    """A way that has goals of its own gets the shares of several."""
+    tactic = getattr(way, "func", None)
+    return inf if tactic is _for_each else 1 if tactic in (_by_leads, tactics.by_scalars) else 4
 
 
 def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
@@ -225,20 +231,23 @@ def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     may_split = not aside and place.splits < _MAX_SPLITS[level]
     may_induct = may_split and place.inductions <= (level > 1)
     may_induct = may_induct and (level > 0 or not _is_about_whole_sums(place, goal))
-    is_linear = all(each in opaque_atoms(each) for each in unknowns(goal.gap))
+    linear = is_linear(goal.gap)
     yield partial(_by_leads, place, goal, layers, True, 2)
+    if is_leaf(goal.left) and goal.right == ZERO and ">" in goal.op and not place.inductions:
+        signs = recurrences.invariants(place, goal.left)
+        yield partial(_first_proved, place, (each for each in signs if each.relation == goal))
     yield from _structural(place, goal, aside)
     yield partial(
-        _by_leads, place, goal, layers, True, None if is_linear and not place.run.lightly else 4
+        _by_leads, place, goal, layers, True, None if linear and not place.run.lightly else 4
     )
-    if not is_linear and place.run.lightly <= level // 2:
+    if not linear and place.run.lightly <= level // 2:
         yield from _by_scalars(place, goal, layers[:3])
     if may_induct and any(recurrences.links(place, each) for each in leaves(goal.gap)):
         yield from _inductions(place, goal)
     if place.is_thorough:
         layers = []
         yield partial(_by_leads, place, goal, layers, False)
-    elif not is_linear and not place.run.lightly:
+    elif not linear and not place.run.lightly:
         yield partial(_by_leads, place, goal, layers, False)
     if may_induct:
         yield from _inductions(place, goal)
@@ -249,8 +258,6 @@ def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
         yield partial(tactics.termwise, place, goal, True)
     if goal.op == "=":
         yield partial(_weakened, place, goal, [">=", "<="], aside)
-    if may_induct and level:
-        yield partial(tactics.by_strong_induction, place, goal)
     if may_split:
         yield partial(tactics.by_cases, place, goal)
 
@@ -268,7 +275,12 @@ def _is_about_whole_sums(place: Place, goal: Relation) -> bool:
 
 
 def _inductions(place: Place, goal: Relation) -> Iterator[Way]:
-    for tactic in (tactics.by_potential, tactics.by_induction, tactics.backward):
+    for tactic in (
+        tactics.by_potential,
+        tactics.by_induction,
+        tactics.backward,
+        tactics.by_strong_induction,
+    ):
         yield partial(tactic, place, goal)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, for_all, variable
 from ..indices import parts_of
-from ..known import Instantiating, Known
+from ..known import Instantiating, Known, restated
 from ..polynomials import canonical, coefficients, constant, expanded, tidy
 from .forms import (
     Span,
@@ -22,7 +22,7 @@ from .forms import (
 )
 from .generals import General, generals, instances
 from .induction import LATER_STARTS, induct_on_term
-from .linearity import summed_lead
+from .linearity import summed_lead, telescoping
 from .place import Lead, Place, at_least, bounded
 
 _COUNTER = variable("?counter")
@@ -137,7 +137,7 @@ def _inductive(place: Place, claim: Relation, value: Term, start: Term) -> Itera
 
 def invariants(place: Place, leaf: Term) -> Iterator[Lead]:
     """That a recurrence keeps its sign. With one argument, that is proved once for all indices."""
-    for position, start, end in links(place, leaf) if place.run.level else ():
+    for position, start, end in links(place, leaf):
         for strict in (True, False):
             if len(leaf.args) > 1:
                 claim = at_least(_moved(leaf, position, _COUNTER), 1, strict)
@@ -159,18 +159,25 @@ def invariants(place: Place, leaf: Term) -> Iterator[Lead]:
 
 
 def _instance(place: Place, general: Relation, claim: Relation, guards: list[Relation]) -> Known:
-    how = Instantiating(place.root.need(general, aside=False), claim.left.args)
+    with place.run.light(-place.run.lightly):
+        known = restated(place.root.context, place.root.need(general, aside=False), general)
+    place.root.learn(known)
+    how = Instantiating(known, claim.left.args)
     return Known(claim, how, place.context, tuple(map(place.need, guards)))
 
 
 def in_order(place: Place, early: Term, late: Term) -> Iterator[Lead]:
-    """That a sequence is monotone between two of its values."""
+    """That a sequence is monotone between two of its values, by telescoping."""
     for position in dict.fromkeys(link.position for link in links(place, late)):
-        moving = _moved(late, position, _COUNTER)
-        if _moved(early, position, _COUNTER) == moving:
+        span = Span(early.args[position], plus(late.args[position], -1))
+        is_in_line = _moved(early, position, _COUNTER) == _moved(late, position, _COUNTER)
+        if is_in_line and constant(span.length) is None and place.seems(span.proper):
+            inner, index = place.inside(span)
+            now, then = (_moved(late, position, k) for k in (index, plus(index, 1)))
             for side in (1, -1):
-                claim = bounded(moving, side, early)
-                yield from _inductive(place, claim, late.args[position], early.args[position])
+                if inner.sign(then - now if side > 0 else now - then):
+                    op = "<=" if side > 0 else ">="
+                    yield from telescoping(place, span, ZERO, op, now, inner.need_lightly)
 
 
 def _steps(place: Place, leaf: Term) -> Iterator[tuple[int, Span, Term, Lead]]:
@@ -181,8 +188,10 @@ def _steps(place: Place, leaf: Term) -> Iterator[tuple[int, Span, Term, Lead]]:
             if constant(span.length) is None and place.seems(span.proper):
                 inner, index = place.inside(span)
                 then = canonical(_moved(leaf, position, index + ONE))
+                beyond = canonical(_moved(leaf, position, plus(index, 2)))
                 for lead in instances(inner, then):
-                    yield position, span, index, lead
+                    if beyond not in map(canonical, leaves(lead.relation.gap)):
+                        yield position, span, index, lead
 
 
 def summed_up(place: Place, leaf: Term) -> Iterator[Lead]:

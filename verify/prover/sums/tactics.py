@@ -1,6 +1,5 @@
 """Ways to reduce a goal with opaque terms. Each returns a proof, or None, or raises `Stuck`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +20,7 @@ from ..polynomials import (
 )
 from ..workspace import Stuck
 from . import induction, recurrences
+from .eliminating import useful
 from .forms import (
     as_sequence,
     at,
@@ -29,6 +29,7 @@ from .forms import (
     factors,
     form,
     is_leaf,
+    is_linear,
     is_plain,
     leaves,
     neat,
@@ -37,12 +38,12 @@ from .forms import (
     span_of,
     unknowns,
 )
-from .gathering import about, hypotheses
+from .gathering import about, hypotheses, loose
 from .linearity import summation
 from .place import Lead, Place, at_least
 from .scalars import as_lemma, from_facts
 
-_MAX_ATOMS = (8, 10, 14, 18, 24)  # by level
+_MAX_ATOMS = (10, 13, 16, 20, 26)  # by level
 
 
 def _op(goal: Relation) -> str:
@@ -195,11 +196,16 @@ def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | N
     """The scalar prover, with a variable for each opaque atom."""
     leads = [each for each in leads if not each.derived]
     atoms = {
-        canonical(a) for each in _connected(goal, leads) for a in opaque_atoms(each.relation.gap)
+        canonical(a)
+        for each in _connected(place, goal, leads)
+        for a in opaque_atoms(each.relation.gap)
     }
-    if len(atoms) > _MAX_ATOMS[place.run.level]:
+    gaps = [goal.gap, *(each.relation.gap for each in _connected(place, goal, leads))]
+    if place.run.level < 2 and all(map(is_linear, gaps)) and not loose(place, goal.gap, True):
+        return None  # elimination has done all that can be done
+    if len(atoms) + len(place.variables) // 2 > _MAX_ATOMS[place.run.level]:
         return None
-    for lead in _connected(goal, leads):
+    for lead in _connected(place, goal, leads):
         if lead.guess:
             with suppress(Stuck), place.run.light():
                 lead.force(place.run)
@@ -207,7 +213,7 @@ def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | N
     for _ in range(3):
         usable = {
             each.relation: each
-            for each in _connected(goal, [e for e in leads if e.is_open(place.run)])
+            for each in _connected(place, goal, [e for e in leads if e.is_open(place.run)])
         }
         usable = {
             r: each
@@ -226,17 +232,21 @@ def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | N
     return None
 
 
-def _connected(goal: Relation, leads: Sequence[Lead]) -> list[Lead]:
-    """Without the leads that have an atom which nothing else speaks of."""
-    atoms = {lead: set(map(canonical, opaque_atoms(lead.relation.gap))) for lead in leads}
-    own = set(map(canonical, opaque_atoms(goal.gap)))
-    while True:
-        uses = Counter(atom for each in atoms.values() for atom in each)
-        lone = {atom for atom, count in uses.items() if count == 1} - own
-        idle = [e for e in atoms if any(a in form(e.relation.gap) for a in atoms[e] & lone)]
-        if not idle:
-            return list(atoms)
-        atoms = {lead: each for lead, each in atoms.items() if lead not in idle}
+def _connected(place: Place, goal: Relation, leads: Sequence[Lead]) -> list[Lead]:
+    """Without the leads that have a term which nothing else can cancel."""
+
+    def sides(relation: Relation, way: int) -> dict[Term, int]:
+        found: dict[Term, int] = {}
+        for key, weight in form(relation.gap).items():
+            is_free = relation.op == "=" or key not in opaque_atoms(key)
+            for atom in opaque_atoms(key):
+                found[atom] = 0 if is_free or atom in found else way * place.side(weight)
+        return found
+
+    # An atom within a function may bound that function, though nothing else mentions it.
+    inner = [key for each in leads for key in unknowns(each.relation.gap) if not is_linear(key)]
+    wanted = sides(goal, -1) | {atom: 0 for key in inner for atom in opaque_atoms(key)}
+    return useful({lead: sides(lead.relation, 1) for lead in leads}, wanted)
 
 
 def by_induction(place: Place, goal: Relation) -> Known | None:
