@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Known, part, positive, summed
+from ..linear import combination
 from ..numeric import Column, Samples
 from ..polynomials import constant, is_zero, tidy, total
 from ..workspace import Stuck
@@ -84,6 +85,7 @@ class _Search:
     loose: str
     exactly: bool  # only equations will do
     nodes: int
+    wavered: bool = False  # a coefficient had both signs, so one lead may not do for it
 
     def row(self, gap: Term) -> dict[Key, Column]:
         columns = {key: self.samples.values(value) for key, value in form(gap, self.loose).items()}
@@ -119,6 +121,7 @@ class _Search:
         options = {unknown: self._options(goal, unknown, path) for unknown in left}
         # The sign of a coefficient that has none may yet be settled by removing the others.
         ready = [each for each in left if options[each] or _side(goal[each])] or left
+        self.wavered |= not any(options.values()) and not any(_side(goal[each]) for each in left)
         unknown = min(ready, key=lambda each: (len(options[each]), -each.size))
         for lead in options[unknown]:
             if (chosen := frozenset([lead, *(each for _, each in path)])) in self.seen:
@@ -235,11 +238,16 @@ def eliminated(
 ) -> Known | None:
     """If the search does not finish with all the leads, linear programming picks some."""
     search = _search(place, loose, goal.op == "=")
-    if (known := _first(search, goal, leads)) or search.nodes >= 0:
+    if (known := _first(search, goal, leads)) or (search.nodes >= 0 and not search.wavered):
         return known
+    chosen: list[Lead] = []
     for chosen in supports(place, goal, list(search.sides), loose):
         if known := _first(_search(place, loose, goal.op == "="), goal, chosen):
             return known
+    if search.wavered and chosen:
+        with suppress(Stuck):
+            facts = [*[each.force(place.run) for each in chosen], *place.plain.hypotheses]
+            return combination(place.context, goal, facts, 2)
     return None
 
 

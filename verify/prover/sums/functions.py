@@ -6,9 +6,9 @@ from functools import partial
 
 from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Evident, Known, part, restated, rewriting, summed
-from ..polynomials import canonical, constant, is_call, product, tidy
+from ..polynomials import canonical, constant, is_call, is_zero, product, tidy
 from ..workspace import Stuck
-from .forms import factors, form, heads, is_leaf, is_opaque, opaque_atoms
+from .forms import combined, factors, form, heads, is_leaf, is_opaque, opaque_atoms
 from .place import Lead, Place, at_least, bounded
 from .scalars import from_facts
 
@@ -58,6 +58,9 @@ def pieces_of(place: Place, atom: Term) -> Iterator[Lead]:
                 yield from place.standard(f"{atom.name}-{side}", x=atom.args[0], y=atom.args[1])
     elif is_call(atom, "log", "exp"):
         yield from place.standard(f"{atom.name}-tangent", x=atom.args[0])
+        sums = [(v, k) for k, v in form(atom.args[0]).items() if k.op == "sum"]
+        if atom.name == "exp" and sums and not is_zero(rest := atom.args[0] - combined(sums)):
+            yield from place.standard("exp-sum", x=combined(sums), y=tidy(rest))
         if atom.name == "log":
             claim = Relation(atom, ">=", ONE - ONE / atom.args[0])
             yield Lead(claim, partial(_with_sign, place, claim, atom.args[0]), "log-tangent", True)

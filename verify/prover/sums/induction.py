@@ -136,6 +136,15 @@ def _in_case(place: Place, goal: Relation, failed: Relation | None = None) -> Kn
     return _pinned(place, goal, equation)
 
 
+def at_only_index(place: Place, goal: Relation, index: Term) -> Known:
+    """In a range of one index, the goal is proved at that value."""
+    for known in place.given[:1]:
+        value = solved(known.gap, index.name) if is_plain(known.relation) else None
+        if value and len(place.given) > 1 and place.samples.allow(Relation(index, "=", value)):
+            return _pinned(place, goal, Relation(index, "=", value))
+    return place.need(goal, aside=False)
+
+
 def _pinned(place: Place, goal: Relation, equation: Relation) -> Known:
     context = place.context
     known = restated(context, place.need(equation), equation)

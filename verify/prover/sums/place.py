@@ -167,7 +167,7 @@ class Place:
     def is_thorough(self) -> bool:
         """Whether to gather estimates too, and not only what hypotheses and identities give."""
         return self.run.lightly <= self.run.level // 2 and (
-            self.run.level > 0 or not self.inductions
+            self.run.stage > 0 or not self.inductions
         )
 
     @property

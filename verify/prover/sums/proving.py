@@ -19,7 +19,7 @@ from ..search import search as scalar_search
 from ..steps import Draft
 from ..tactics.intervals import evaluated
 from ..workspace import OutOfTime, Stuck
-from . import recurrences, series, tactics
+from . import induction, recurrences, series, tactics
 from .eliminating import eliminated
 from .forms import factors, form, is_leaf, is_linear, is_plain, leaves, opaque_atoms, span_of
 from .functions import by_signs
@@ -199,7 +199,7 @@ def _for_each(place: Place, goal: Relation, aside: bool) -> Known:
     if not body.is_general:
         inner.define(body.left, body.right)
     try:
-        result = inner.need(body, aside)
+        result = inner.need(body) if aside else induction.at_only_index(inner, body, index)
     finally:
         if body in place.run.obstacles:
             place.run.obstacles[goal] = place.run.obstacles[body]
@@ -275,13 +275,9 @@ def _is_about_whole_sums(place: Place, goal: Relation) -> bool:
 
 
 def _inductions(place: Place, goal: Relation) -> Iterator[Way]:
-    for tactic in (
-        tactics.by_potential,
-        tactics.by_induction,
-        tactics.backward,
-        tactics.by_strong_induction,
-    ):
-        yield partial(tactic, place, goal)
+    is_strong = any(recurrences.reaches_back(place, each) for each in leaves(goal.gap))
+    first = tactics.by_strong_induction if is_strong else tactics.by_potential
+    return (partial(way, place, goal) for way in (first, tactics.by_induction, tactics.backward))
 
 
 def _by_leads(

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
-from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, for_all, variable
+from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, call, for_all, variable
 from ..indices import parts_of
 from ..known import Instantiating, Known, restated
-from ..polynomials import canonical, coefficients, constant, expanded, tidy
+from ..polynomials import canonical, coefficients, constant, expanded, is_call, tidy
 from .forms import (
     Span,
     heads,
@@ -219,6 +219,8 @@ def unrolled(place: Place, leaf: Term) -> Iterator[Lead]:
         elif shift == ZERO:
             passed = Span(anchor, reached - ONE) if is_forward else Span(reached, span.end)
             gain, rest = passed.over(index, factor, "prod"), ZERO
+            if is_call(factor, "exp"):
+                gain = call("exp", passed.over(index, factor.args[0]))
         else:
             continue
         value = gain * _moved(leaf, position, anchor)

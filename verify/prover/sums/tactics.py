@@ -194,16 +194,16 @@ def _each_part(place: Place, claim: Relation, aside: bool) -> Known:
 
 def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | None:
     """The scalar prover, with a variable for each opaque atom."""
-    leads = [each for each in leads if not each.derived]
-    atoms = {
-        canonical(a)
-        for each in _connected(place, goal, leads)
-        for a in opaque_atoms(each.relation.gap)
-    }
-    gaps = [goal.gap, *(each.relation.gap for each in _connected(place, goal, leads))]
+    leads = _connected(place, goal, [each for each in leads if not each.derived])
+    gaps = [goal.gap, *(each.relation.gap for each in leads)]
     if place.run.level < 2 and all(map(is_linear, gaps)) and not loose(place, goal.gap, True):
         return None  # elimination has done all that can be done
-    if len(atoms) + len(place.variables) // 2 > _MAX_ATOMS[place.run.level]:
+    room = _MAX_ATOMS[place.run.level] - len(place.variables) // 2
+    if len(_atoms(*gaps)) > room:
+        named = _atoms(goal.gap, *(each.relation.gap for each in hypotheses(place)))
+        near = [e for e in leads if not any(map(is_leaf, _atoms(e.relation.gap) - named))]
+        leads = _connected(place, goal, near)
+    if len(_atoms(goal.gap, *(each.relation.gap for each in leads))) > room:
         return None
     for lead in _connected(place, goal, leads):
         if lead.guess:
@@ -230,6 +230,10 @@ def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | N
             facts = [*needs, *place.plain.hypotheses]
             return combination(place.context, goal, facts) or replace(known, needs=tuple(needs))
     return None
+
+
+def _atoms(*terms: Term) -> set[Term]:
+    return {canonical(atom) for term in terms for atom in opaque_atoms(term)}
 
 
 def _connected(place: Place, goal: Relation, leads: Sequence[Lead]) -> list[Lead]:
@@ -325,10 +329,6 @@ def _last_terms(inner: Place, index: Term, term: Term) -> Iterator[Term]:
 
 
 def by_strong_induction(place: Place, goal: Relation) -> Known | None:
-    if goal.is_general or not any(
-        recurrences.reaches_back(place, each) for each in leaves(goal.gap)
-    ):
-        return None
     for name in recurrences.counters(place, goal)[:1]:
         for start in recurrences.starts(place, goal, name)[:1]:
             return induction.strongly(place, goal, name, start)
@@ -339,8 +339,9 @@ def by_cases(place: Place, goal: Relation) -> Known | None:
     """On a condition that a lead needs, and that fails only at some points."""
     known = place.context.scope.facts.values()
     splits = [each for each in place.doubts if each not in known and each.negated() not in known]
-    splits = [each for each in splits if each.variables <= goal.variables]
-    for split in splits[: 2 + place.run.level]:
+    splits = [each for each in splits if not each.variables.isdisjoint(goal.variables)]
+    splits = [each for each in splits if each.variables & place.root.variables <= goal.variables]
+    for split in sorted(splits, key=lambda each: each.gap.size)[: 2 + place.run.level]:
         with suppress(Stuck):
             return induction.cases(place, goal, split)
     return None
