@@ -23,7 +23,7 @@ lint: .venv/.lint
 	$(BIN)/mypy
 
 crosscheck: .venv/.test
-	$(BIN)/pytest -m coq tests/coq
+	$(BIN)/pytest -m coq -n auto tests/coq
 
 pdf: .venv/.runtime
 	for folder in $(PROOFS); do \

@@ -4,6 +4,7 @@ from importlib.resources import files
 from itertools import count
 
 import pytest
+from filelock import FileLock
 
 
 @pytest.fixture(scope="session")
@@ -23,12 +24,21 @@ def coqc(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def with_library(coqc, tmp_path_factory):
+def with_library(coqc, tmp_path_factory, worker_id):
     """Compiles a file that imports the library, which is built once, as a Coq user would."""
-    folder = tmp_path_factory.mktemp("library")
-    source = files("verify.coq") / "library"
-    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("*.vo"), dirs_exist_ok=True)
-    for command in (["coq_makefile", "-f", "_CoqProject", "-o", "Makefile"], ["make", "-j2"]):
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "library"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            built = shutil.ignore_patterns("*.vo", "Makefile*")
+            shutil.copytree(files("verify.coq") / "library", folder, ignore=built)
+        for command in (["coq_makefile", "-f", "_CoqProject", "-o", "Makefile"], ["make", "-j2"]):
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
     return lambda text: coqc(text, "-Q", folder, "JaoVerify", "-w", "-notation-overridden")
+
+
+def pytest_terminal_summary(terminalreporter):
+    for report in terminalreporter.getreports("passed"):
+        if proved := dict(report.user_properties).get("coq"):
+            terminalreporter.write_line(proved)

@@ -42,16 +42,15 @@ def certificate_at(path):
 
 
 @pytest.fixture
-def assert_proves(capsys):
-    """Checks the statement and the axioms of the last theorem, and shows both."""
+def assert_proves(record_property):
+    """Checks the statement and the axioms of the last theorem, for the summary to show."""
 
     def run(compiler, text, statement):
         done = compiler(f"{text}Definition as_expected : {statement} := lower_bound.")
         assert_accepted(done)
         axioms = re.findall(r"^([\w.]+)\s+:", done.stdout, re.M)
         assert axioms and set(axioms) <= AXIOMS_OF_THE_REALS
-        with capsys.disabled():
-            print(f"\nlower_bound : {statement}\n  assumes {', '.join(sorted(axioms))}")
+        record_property("coq", "\n  ".join([f"Coq proves {statement}, assuming", *sorted(axioms)]))
 
     return run
 
