@@ -153,8 +153,22 @@ def _init(arguments: Namespace) -> int:
     path = arguments.file / "claims.toml" if arguments.file.is_dir() else arguments.file
     if os.path.lexists(path):
         raise InputError(f"{path} exists, and is left as it is")
+    if arguments.paper:
+        return _draft(arguments, path)
     write_whole({path: example_file(arguments.example).read_bytes()})
     print(f"wrote {path}; next: jao-verify run {shlex.quote(str(path))} --out proofs")
+    return 0
+
+
+def _draft(arguments: Namespace, path: Path) -> int:
+    from .outline.latex.draft import draft
+    from .outline.latex.paper import Paper
+
+    if arguments.example:
+        raise InputError("give --example or --paper, not both")
+    way = Path(os.path.relpath(arguments.paper.resolve(), path.parent.resolve()))
+    write_whole({path: draft(Paper(arguments.paper), way.as_posix()).encode()})
+    print(f"wrote {path}; next: take the # from the entries to check, and add their hypotheses")
     return 0
 
 

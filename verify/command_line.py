@@ -134,6 +134,9 @@ def _parser() -> ArgumentParser:
     command.add_argument(
         "--example", metavar="NAME", help=f"a whole proof to start from: {', '.join(examples())}"
     )
+    command.add_argument(
+        "--paper", type=Path, metavar="MAIN.tex", help="draft an entry for each labelled display"
+    )
     return parser
 
 

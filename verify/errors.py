@@ -10,6 +10,10 @@ class InputError(ValueError):
 class Drift(Exception):
     """A stored file is missing, invalid, edited, or made for another claim."""
 
+    def __init__(self, cause: str, link: str | None = None) -> None:
+        super().__init__(cause)
+        self.link = link  # of a chain: the first that has changed
+
 
 def cause_of(error: Exception) -> str:
     """One line. A fault of ours says where it arose, for a report."""

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..outline.model import Setting
+from ..outline.origin import Origin
 from ..render.labels import MACROS
 from .claim import KINDS, single_spaced
+from .from_latex import Translator
 from .keys import at, key_spelling, read_toml, unknown
 from .outline_keys import read_setting, written_value
 
@@ -20,7 +22,8 @@ class Entry(NamedTuple):
 
     kind: str
     name: str
-    written: Mapping[str, object]
+    written: Mapping[str, object]  # with any LaTeX put into the plain grammar
+    origin: Origin = Origin()
 
     @property
     def is_slip(self) -> bool:
@@ -47,12 +50,13 @@ def read_claims_file(path: Path) -> ClaimsFile:
                 with at("notation"):
                     notation |= read_notation(tables)
                 continue
-            if kind in ("context", "fact"):
+            if kind in ("context", "fact", "paper"):
                 if shared.setdefault(kind, tables) is not tables:
                     raise InputError(f"spell {kind} in one way throughout the file")
                 continue
             if kind not in KINDS:
-                raise unknown("kind of claim", spelling, (*KINDS, "context", "fact", "notation"))
+                known = (*KINDS, "context", "fact", "notation", "paper")
+                raise unknown("kind of claim", spelling, known)
             for table in tables if isinstance(tables, list) else [tables]:
                 if not isinstance(table, dict):
                     raise InputError(f"write each {kind} as a table, under [[{kind}]]")
@@ -60,7 +64,10 @@ def read_claims_file(path: Path) -> ClaimsFile:
         if not entries:
             raise InputError(f"no claims; add one under [[{']], [['.join(KINDS)}]]")
         _refuse_collisions(entries)
-        setting = read_setting(shared.get("context", {}), shared.get("fact", []))
+        context, facts = shared.get("context", {}), shared.get("fact", [])
+        latex = Translator(path.parent, shared.get("paper"), context, facts)
+        setting = read_setting(latex.context, latex.facts)
+        entries = [Entry(kind, name, *latex.claim(kind, table)) for kind, name, table, _ in entries]
         if both := {fact.name for fact in setting.facts} & {entry.name for entry in entries}:
             raise InputError(f"a fact and a claim are both called {min(both)!r}")
     return ClaimsFile(entries, notation, setting)

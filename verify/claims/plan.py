@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from ..errors import InputError
+from ..outline.origin import Origin
 from ..outline.placing import Proved, Surroundings, as_proved
 from ..render.certificate import CertificateEvidence
 from ..result import Result
@@ -27,6 +28,7 @@ class Task(NamedTuple):
     surroundings: Surroundings = Surroundings()
     fault: str = ""  # in its `uses`
     waits_for: str = ""  # a claim that it uses, which is not proved
+    origins: tuple[Origin, ...] = ()  # of the claims that it rests on, whose symbols it prints
 
 
 class Plan:
@@ -64,7 +66,9 @@ class Plan:
             self._keep(name, result)
         self._beneath[entry.name] = set(used).union(*[self._beneath[name] for name in used])
         beneath = sorted(self._beneath[entry.name], key=self.positions.__getitem__)
-        return Task(entry, surroundings._replace(lemmas={n: self._proved[n] for n in beneath}))
+        surroundings = surroundings._replace(lemmas={n: self._proved[n] for n in beneath})
+        origins = tuple(self.entries[self.positions[name]].origin for name in beneath)
+        return Task(entry, surroundings, origins=origins)
 
     def _keep(self, name: str, result: Result) -> None:
         if name not in self._proved and isinstance(result.evidence, CertificateEvidence):

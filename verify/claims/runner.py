@@ -18,6 +18,7 @@ from . import store
 from .certificates import check_file
 from .claim import TIMEOUT, Claim, kind_module, read_claim, seconds
 from .file import ClaimsFile, Entry, read_claims_file
+from .from_latex import Translator, located, notation_of
 from .keys import at
 from .plan import Plan, Task
 from .workers import in_turn, read_jobs
@@ -47,23 +48,26 @@ def run_claim(kind: str, written: Mapping[str, object], out: Path | None = None)
     """Bad input raises `InputError`. A fault of ours gives a result with the verdict `error`."""
     name = kind
     try:
+        written, origin = Translator(Path(), None, {}, []).claim(kind, written)
+        if origin.fault:
+            raise InputError(origin.fault)
         claim = read_claim(kind, written)
         name = claim.name
         if claim.keys.get("uses"):
             raise InputError("uses: only a claim in a claims file can use another")
         if out is None or _is_slip(claim):
-            return kind_module(kind).solve(claim)
+            return located(kind_module(kind).solve(claim), origin)
         from .folder import save_one
 
         restored = _restored(claim, out)
         result = kind_module(kind).solve(claim) if restored is None else restored
         if result:
-            save_one(out, _proof(result, Style(name), out, restored is not None))
+            save_one(out, _proof(result, Style(name, origin.notation), out, restored is not None))
     except (InputError, KernelError) as error:
         raise InputError(str(error)) from None
     except Exception as error:
         return failed(name, kind, cause_of(error))
-    return result
+    return located(result, origin)
 
 
 def run_check(path: Path) -> Result:
@@ -80,7 +84,7 @@ def _restore(claim: Claim, path: Path, stored: str) -> Result:
     try:
         return kind_module(claim.kind).restore(claim, stored)
     except Drift as drift:
-        raise Drift(f"{path} {drift}") from None
+        raise Drift(f"{path} {drift}", drift.link) from None
 
 
 def _restored(claim: Claim, out: Path) -> Result | None:
@@ -113,7 +117,8 @@ def _frozen(claim: Claim, out: Path, style: Style) -> Result:
         result = _restore(claim, path, stored)
         store.confirm_claim_files(out, stored, style)
     except Drift as drift:
-        return Result(claim.name, claim.kind, "refuted", message=f"drift: {drift}")
+        message = f"drift: {drift}"
+        return Result(claim.name, claim.kind, "refuted", failed_step=drift.link, message=message)
     return result
 
 
@@ -126,6 +131,8 @@ def _attempt(task: Task, folder: Path, options: Options) -> _Outcome:
     """All the work on one claim, but for writing."""
     entry, outdated = task.entry, False
     try:
+        if entry.origin.fault:
+            raise InputError(entry.origin.fault)
         claim = read_claim(entry.kind, entry.written, folder)
         claim = claim._replace(surroundings=task.surroundings)
         if task.fault:
@@ -137,7 +144,8 @@ def _attempt(task: Task, folder: Path, options: Options) -> _Outcome:
             )
         if options.timeout and "timeout" in claim.keys.keys() - claim.given:
             claim = claim._replace(keys={**claim.keys, "timeout": options.timeout})
-        solve, style = kind_module(claim.kind).solve, Style(claim.name, options.notation)
+        notation = notation_of([entry.origin, *task.origins], options.notation)
+        solve, style = kind_module(claim.kind).solve, Style(claim.name, notation)
         if options.out is None or _is_slip(claim):
             return _Outcome(solve(claim), outdated=True)
         if options.frozen:
@@ -190,6 +198,7 @@ def run_file(path: Path, options: Options, jobs: object = 1) -> Generator[Result
     try:
         with closing(arriving):
             for outcome, entry in zip(arriving, claims.entries, strict=True):
+                outcome = outcome._replace(result=located(outcome.result, entry.origin))
                 outcomes.append(_storable(outcome, entry, out))
                 result, place = outcomes[-1].result, f"{path}: {entry.kind} {entry.name!r}"
                 is_plain = result or result.standing == "proved"

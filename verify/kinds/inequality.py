@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from ..claims.certificates import check_stored, proved, with_hypotheses
+from ..claims.certificates import check_stored, link_of, proved, with_hypotheses
 from ..claims.claim import TIMEOUT, Claim
+from ..claims.from_latex import LATEX_KEYS
 from ..claims.keys import Key, at, choice, text, texts
 from ..claims.misreadings import (
     doubtful_name,
@@ -48,6 +49,7 @@ KEYS = (
     USES,
     STEPS,
     Key("expect", "refuted makes a known slip pass", choice("proved", "refuted"), "proved"),
+    *LATEX_KEYS,
     *PROSE,
     ROLE,
     TIMEOUT,
@@ -145,6 +147,14 @@ def _decide(
     return result
 
 
+def _other_claim(wanted: Statement, stored: Statement) -> Drift:
+    for link in wanted.claims:
+        if link not in stored.claims:
+            label = link_of(wanted, link).label
+            return Drift(f"was made for another claim: {label} now reads {link}", label)
+    return Drift("was made for another claim")
+
+
 def restore(claim: Claim, stored: str) -> Result:
     asked = _asked(claim, outline := _outline(claim))
     with at("claim"):
@@ -157,7 +167,7 @@ def restore(claim: Claim, stored: str) -> Result:
         wanted = [], wanted[1]._replace(claims=(Relation(target, "=", form),))
     stated, goal = build_goal(checked.certificate.claim), checked.certificate.goal
     if _goal_of(dict(checked.certificate.claim)) != wanted:
-        raise Drift("was made for another claim")
+        raise _other_claim(wanted[1], stated)
     for extra in goal.hypotheses[len(stated.hypotheses) :]:
         if not plainly_gives(stated, extra):
             raise Drift(f"is of format version 1, and proves the claim only where {extra}")

@@ -1,0 +1,130 @@
+"""Puts the LaTeX of claims into the plain grammar before they run, and says where one fails."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from ..kernel.errors import KernelError
+from ..outline.origin import Origin, is_latex
+from ..result import Result
+from .keys import Key, at, key_spelling, text, texts
+
+if TYPE_CHECKING:
+    from ..outline.latex.paper import Paper
+    from ..outline.latex.tables import TableReader
+
+LATEX_KEYS = (
+    Key("paper", "a LaTeX file, whose macros apply to formulas between dollar signs", text),
+    Key("label", "in place of a claim: the \\label of a display of the paper", text),
+    Key("numbers", "in LaTeX, a name that multiplies a bracket after it", texts, [], many=True),
+    Key("functions", "in LaTeX, a name that is applied to a bracket", texts, [], many=True),
+)
+_OWN_KEYS = {"read", *[key.name for key in LATEX_KEYS]}
+_PROSE_KEYS = {"name", "source", "title", "text"}
+
+
+def _has_latex(table: object) -> bool:
+    return isinstance(table, Mapping) and any(
+        value is not None if key in _OWN_KEYS else key not in _PROSE_KEYS and is_latex(value)
+        for key, value in zip(map(key_spelling, table), table.values(), strict=True)
+    )
+
+
+class Translator:
+    """A file without LaTeX passes through it unchanged, and loads none of the reader."""
+
+    def __init__(self, folder: Path, paper: object, context: object, facts: object) -> None:
+        self.folder, self.paper, self.context = folder, paper, context
+        self.facts = facts if isinstance(facts, list) else [facts]
+        self._papers: dict[str, Paper] = {}
+        shared = [context, *self.facts]
+        are_tables = all(
+            isinstance(each, dict) for each in shared
+        )  # or else the plain reader objects
+        self.is_shared = are_tables and any(map(_has_latex, shared))
+        self._shared = [each if isinstance(each, dict) else {} for each in shared]
+        if self.is_shared or (are_tables and paper is not None):
+            self.context, self.facts = self._reader.context, [*self._reader.facts]
+
+    @cached_property
+    def _reader(self) -> "TableReader":
+        from ..outline.latex.tables import TableReader
+
+        return TableReader(self._paper(self.paper), self._shared[0], self._shared[1:])
+
+    def _paper(self, written: object) -> "Paper | None":
+        from ..outline.latex.paper import Paper
+
+        if written is None:
+            return None
+        with at("paper"):
+            if (
+                name := text(str(written) if isinstance(written, Path) else written)
+            ) not in self._papers:
+                self._papers[name] = Paper(self.folder / name)
+        return self._papers[name]
+
+    def claim(
+        self, kind: str, written: Mapping[str, object]
+    ) -> tuple[Mapping[str, object], Origin]:
+        if kind != "inequality" or not (self.is_shared or _has_latex(written)):
+            return written, Origin()
+        own = next((value for key, value in written.items() if key_spelling(key) == "paper"), None)
+        try:
+            table, origin = self._reader.claim(written, self._paper(own))
+        except (InputError, KernelError) as error:
+            return written, Origin(fault=str(error))
+        return table, origin._replace(notation=_printable(origin.notation))
+
+
+def _printable(symbols: Mapping[str, str]) -> dict[str, str]:
+    """Those that are sound LaTeX, and differ from what would be printed anyway."""
+    from ..render.notation import appearance, default_symbol, read_notation
+
+    found = {}
+    for name, symbol in symbols.items():
+        with suppress(InputError):
+            read_notation({name: f"({symbol})"})
+            if appearance(symbol) != appearance(default_symbol(name)):
+                found[name] = symbol
+    return found
+
+
+def notation_of(origins: Iterable[Origin], given: Mapping[str, str]) -> dict[str, str]:
+    """The file's own table comes first, and no two names share a symbol."""
+    found = dict(given)
+    for name, symbol in (pair for origin in origins for pair in origin.notation.items()):
+        from ..render.notation import appearance
+
+        if name not in found and appearance(symbol) not in map(appearance, found.values()):
+            found[name] = symbol
+    return found
+
+
+def located(result: Result, origin: Origin) -> Result:
+    """A failure, with the place in the paper of each link that is not proved."""
+    if result.verdict not in ("refuted", "undecided"):
+        return result
+    if origin.related and result.counterexample is not None:
+        doubt = f"this refutes nothing yet: {origin.related} is read as a free name, and may not be"
+        steps = [
+            s._replace(verdict="undecided") if s.verdict == "refuted" else s for s in result.steps
+        ]
+        result = replace(
+            result,
+            verdict="undecided",
+            steps=tuple(steps),
+            counterexample=None,
+            message=f"{result.message}\n{doubt}; assume what is known of it",
+        )
+    labels = [f"link-{n}" for n in range(1, len(origin.places) + 1)]
+    places = dict(zip(labels if labels[1:] else ["claim"], origin.places, strict=False))
+    open_steps = [step.label for step in result.steps if step.verdict != "proved"]
+    failing = [each for each in [result.failed_step, *open_steps, *places] if each in places]
+    if not failing or not places[failing[0]]:
+        return result
+    return replace(result, message=f"{places[failing[0]]}: {result.message}")

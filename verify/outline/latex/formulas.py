@@ -1,0 +1,233 @@
+"""Reads relations, chains, ranges and conditions, and writes them in the plain grammar."""
+
+import re
+from typing import NamedTuple
+
+from ...kernel.terms import ZERO, Relation, Term, call
+from .layout import Sentence
+from .names import Key, Names
+from .symbols import INEXACT, LATTICE, RELATIONS, VERBS, is_digit
+from .terms import index_name, integer_set, read_term
+from .tokens import Token, Tokens, Unreadable, has, not_read, spelled, split
+
+_CONDITIONS = (r"\forall", r"\if")
+_POSITIVE = re.compile(r"\\mathbb\{([NZR])\}(.*)")
+# \mathbb{N} may or may not hold 0, and \mathbb{R}_+ likewise, so those are not here.
+_SETS = {
+    "": "",
+    **dict.fromkeys(["_{>0}", "_{++}", "_{+}^{*}"], ">"),
+    r"_{\ge0}": ">=",
+}
+_NATURALS = {"_{0}": ">=", **dict.fromkeys(["^{*}", "^{+}", "_{+}", r"^{\star}"], ">")}
+
+
+class Link(NamedTuple):
+    relation: Relation
+    place: str
+
+
+class Formula(NamedTuple):
+    text: str
+    places: list[str]  # of each link
+    conditions: list[str]  # what a claim says that it assumes
+    integers: list[str]  # what it says to be integers
+
+
+def read_formula(sentences: list[Sentence], names: Names, role: str, is_display: bool) -> Formula:
+    """`role` is claim, assume or other: a claim's conditions become its hypotheses."""
+    reader = _FormulaReader(names, role, is_display)
+    texts = [reader.sentence(each, is_alone=len(sentences) == 1) for each in sentences]
+    return Formula(
+        " and ".join(filter(None, texts)), reader.places, reader.conditions, reader.integers
+    )
+
+
+def _text(links: list[Link]) -> str:
+    text, before = "", None
+    for left, op, right in (link.relation for link in links):
+        text += (
+            f" {op} {right}" if left is before else f"{' and ' if text else ''}{left} {op} {right}"
+        )
+        before = right
+    return text
+
+
+class _FormulaReader:
+    def __init__(self, names: Names, role: str, is_display: bool) -> None:
+        self.names, self.role, self.is_display = names, role, is_display
+        self.bound: dict[Key, str] = {}
+        self.places: list[str] = []
+        self.conditions: list[str] = []
+        self.integers: list[str] = []
+
+    def sentence(self, sentence: Sentence, is_alone: bool) -> str:
+        body, ranges, marks = _without_conditions(sentence.tokens)
+        is_last_row_only = len(sentence.rows) > 1 and sentence.tokens[0] != r"\forall"
+        if marks and (not is_alone or (is_last_row_only and r"\if" in marks)):
+            raise not_read(marks[0:1] + ranges[0], "may be about all of the display, or a part")
+        prefix = ""
+        if self.role == "claim":
+            given = [
+                each for part in ranges if has(part, VERBS) for each in self._links(part, True)
+            ]
+            self.conditions += [_text(given)] if given else []
+        elif r"\if" in marks:
+            raise not_read(ranges[0], r"may be a condition on fixed names, or a range for \forall")
+        else:
+            prefix = "".join(map(self._quantifier, ranges))
+        links = self._links(body, may_declare=self.role == "assume" and not prefix)
+        self.places += [link.place for link in links]
+        return prefix + _text(links)
+
+    def _quantifier(self, written: Tokens) -> str:
+        parts, signs = split(written, VERBS)
+        subjects = split(parts[1] if len(parts) == 3 else parts[0], [","])[0]
+        indices: dict[Key, str] = {tuple(each): index_name(each, self.names) for each in subjects}
+        self.bound |= indices
+        before = len(self.integers)
+        links = self._clause(written, may_declare=True) if signs else []
+        is_integer = bool(self.integers[before:])
+        del self.integers[before:]
+        kind = "for real" if signs == [r"\in"] and not is_integer else "for"
+        heads = []
+        for index in indices.values():
+            own = [each for each in links if len(indices) == 1 or index in each.relation.variables]
+            if is_integer and len(own) == 2:
+                heads.append(f"for {index} = {own[0].relation.left}..{own[1].relation.right}: ")
+            else:
+                heads.append(f"{kind} {_text(own) or index}: ")
+        return "".join(heads)
+
+    def _links(self, tokens: Tokens, may_declare: bool) -> list[Link]:
+        links: list[Link] = []
+        for clause in _clauses(tokens):
+            own = self._clause(clause, may_declare)
+            if links and own:
+                self._refuse_unclear_list(links, own, clause)
+            links += own
+        return links
+
+    def _refuse_unclear_list(self, earlier: list[Link], own: list[Link], clause: Tokens) -> None:
+        last, first = earlier[-1].relation, own[0].relation
+        is_pair = last.right.op == first.left.op == "variable" and not last.left.variables
+        if is_pair and last.op[0] == first.op[0] != "=":
+            cause = f"may bound {last.right} too, or be a relation of its own"
+            raise not_read(clause, cause)
+        subject = first.right if len(own) == 2 else first.left
+        known = {name for link in earlier for name in link.relation.variables}
+        if self.is_display and subject.op == "variable" and subject.name in known:
+            raise not_read(clause, r"may be asserted, or be a condition as after \forall")
+
+    def _term(self, tokens: Tokens, near: Token) -> Term:
+        if not tokens:
+            raise Unreadable([near], f"{near} lacks one of its sides")
+        return read_term(tokens, self.names, self.bound)
+
+    def _clause(self, tokens: Tokens, may_declare: bool) -> list[Link]:
+        sides, signs = split(tokens, VERBS)
+        if inexact := [each for each in signs if each in INEXACT]:
+            raise not_read(inexact[:1], "is no exact relation between numbers")
+        if not signs:
+            read_term(tokens, self.names, self.bound)
+            raise Unreadable(tokens, f"{spelled(tokens):.80} has no relation (=, \\le, <, ...)")
+        for side in sides[1:-1]:
+            if has(side, LATTICE):
+                raise not_read(side, "may be a minimum or maximum, or join two relations")
+        subjects = [self._term(each, signs[0]) for each in split(sides[0], [","])[0]]
+        if len(subjects) > 1 and (signs[1:] or any(not each.names for each in subjects)):
+            raise not_read(tokens, "has a list that is unclear")
+        if self.role == "assume" and sides[0] == ["e"]:
+            self.names.bare.add("e")
+        if signs == [r"\in"] or (signs == ["="] and integer_set(sides[1]) and has(sides[1], ",")):
+            return [
+                Link(relation, signs[0].place)
+                for subject in subjects
+                for relation in self._membership(subject, sides[1], signs[0], may_declare)
+            ]
+        links = []
+        for sign, side in zip(signs, sides[1:], strict=True):
+            if sign == r"\in":
+                raise not_read(tokens, r"has \in in a chain")
+            right = self._term(side, sign)
+            for left in subjects:
+                relation = Relation(left, RELATIONS[sign], right)
+                if sign == r"\ne":
+                    relation = Relation(
+                        call("abs", left if right is ZERO else left - right), ">", ZERO
+                    )
+                links.append(Link(relation, sign.place))
+            subjects = [right]
+        return links
+
+    def _membership(
+        self, subject: Term, written: Tokens, sign: Token, may_declare: bool
+    ) -> list[Relation]:
+        ends, named = integer_set(written), _POSITIVE.fullmatch(spelled(written))
+        if ends or (named and named[1] != "R"):
+            if not may_declare or subject.op != "variable":
+                raise not_read([sign, *written], "claims that a number is an integer")
+            self.integers.append(subject.name)
+        if ends:
+            low, high = (self._term(each, sign) for each in ends)
+            return [Relation(low, "<=", subject), Relation(subject, "<=", high)]
+        if named and may_declare:
+            op = ({**_SETS, **_NATURALS, "": ">="} if named[1] == "N" else _SETS).get(named[2])
+            if op is None and named[2] in ("_{+}", "^{+}") and self.role == "assume":
+                op = ">="  # the weaker hypothesis, so a proof covers both meanings
+            if op is not None and not (self.bound and named[0] == r"\mathbb{N}"):
+                return [Relation(subject, op, ZERO)] if op else []
+            raise not_read(written, "may hold 0, or not")
+        bounds = split(written[1:-1], [","])[0]
+        if len(bounds) != 2 or written[0] not in ("(", "[") or written[-1] not in (")", "]"):
+            raise not_read([sign, *written], "is no interval, nor a range of integers")
+        found = []
+        if bounds[0] != ["-", r"\infty"]:
+            op = "<" if written[0] == "(" else "<="
+            found.append(Relation(self._term(bounds[0], sign), op, subject))
+        if bounds[1] not in ([r"\infty"], ["+", r"\infty"]):
+            op = "<" if written[-1] == ")" else "<="
+            found.append(Relation(subject, op, self._term(bounds[1], sign)))
+        elif found:
+            found = [Relation(subject, found[0].op.replace("<", ">"), found[0].left)]
+        return found
+
+
+def _without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
+    r"""The body, each condition or range, and the \forall or \if before each."""
+    parts, marks = split(tokens, _CONDITIONS)
+    body, *ranges = parts
+    if marks and not body:
+        halves = split(ranges[-1], [":"])[0]
+        clauses = halves if len(halves) == 2 else _clauses(ranges[-1])
+        if len(clauses) != 2:
+            raise not_read(tokens, "needs a colon to show where its range ends")
+        ranges[-1], body = clauses
+    trimmed = [
+        part[:-1] if part[-1:] in ([","], [";"], [":"]) else part for part in [body, *ranges]
+    ]
+    if not all(trimmed):
+        raise not_read(tokens, "lacks a formula or a range")
+    return trimmed[0], trimmed[1:], marks
+
+
+def _clauses(tokens: Tokens) -> list[Tokens]:
+    """Commas part relations, but not the list in x, y > 0 or in k = 1, \\dots, n."""
+    parts, marks = split(tokens, [",", ";"])
+    clauses = [parts[0]]
+    for mark, part in zip(marks, parts[1:], strict=True):
+        last = clauses[-1]
+        if (
+            mark == ","
+            and last
+            and part
+            and is_digit(last[-1])
+            and is_digit(part[0])
+            and (has(part, VERBS) or not has(last, VERBS))
+        ):
+            raise not_read([last[-1], mark, part[0]], "may be one number, or part two")
+        is_list = not has(last, VERBS) or (not has(part, VERBS) and r"\dots" in tokens)
+        if mark == "," and is_list:
+            last += [mark, *part]
+        elif part:
+            clauses.append(part)
+    return clauses

@@ -1,0 +1,201 @@
+r"""The plain name of each quantity of a claim: one for each spelling, and never one for two.
+
+A quantity is a name with all its scripts and arguments, or something like \|x - y\|. One that
+depends on the index of a sum around it is an entry of a sequence.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from ...kernel.grammar import RESERVED
+from . import symbols
+from .symbols import ACCENTS, FONTS, MARKS, is_digit, is_letter, word_of
+from .tokens import Token, Tokens, Unreadable, quoted, spelled
+
+HOLE = "#"
+_LONGEST = 40
+_WORDS = {
+    **MARKS,
+    **ACCENTS,
+    "+": "plus",
+    "-": "minus",
+    "/": "over",
+    "(": "of",
+    "[": "of",
+    "|": "given",
+    "^": "sup",
+    "=": "eq",
+    "<": "lt",
+    ">": "gt",
+    r"\|": "",
+    r"\langle": "",
+    r"\rangle": "",
+    r"\varepsilon": "eps",
+}
+_TAKEN = RESERVED | {"in", "and", "real"}
+Key = tuple[str, ...]
+
+
+@dataclass
+class Names:
+    """What is known of the names of a claim, or of a file's context and facts."""
+
+    sequences: set[str] = field(default_factory=set)  # as declared
+    numbers: set[str] = field(default_factory=set)
+    integers: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)
+    # A first pass over all the formulas notes how each name is used.
+    surveying: bool = False
+    bare: set[str] = field(default_factory=set)
+    applied: set[str] = field(default_factory=set)
+    patterns: list[Key] = field(default_factory=list)  # quantities with a HOLE for each index
+    has_exponential: bool = False
+    keys: dict[str, Key] = field(default_factory=dict)  # what each plain name stands for
+
+    def copy(self) -> "Names":
+        return deepcopy(self)
+
+    def name(self, key: Sequence[str], near: Tokens, wanted: str = "") -> str:
+        key, wanted = tuple(map(str, key)), wanted or plain_name(key)
+        if self.surveying:
+            return wanted
+        if self.keys.get(wanted, key) != key and {*"([|", r"\|", r"\langle"} & {*key}:
+            wanted = f"{wanted}_{_digest(key)}"  # a(b + c) and ab + c differ by brackets alone
+        if (other := self.keys.setdefault(wanted, key)) != key:
+            first, second = (spelled(each).replace(HOLE, r"\cdot") for each in (other, key))
+            raise Unreadable(
+                near,
+                f"{first} and {second} would both be the name {wanted}; if they are one thing, "
+                f"write read = {{ {quoted(second)} = {quoted(first)} }}, and if they are two, "
+                f"read = {{ {quoted(second)} = '\\mathrm{{other}}' }}",
+            )
+        return wanted
+
+    def entry(self, written: Tokens, bound: Iterable[Key]) -> tuple[str, list[Tokens]] | None:
+        """The sequence and the indices, if a sum shows this quantity to be an entry of one."""
+        own = _pattern(written, bound)
+        if HOLE in own and own not in self.patterns:
+            self.patterns.append(own)
+        # The pattern with most holes covers the others: N_{i,1} is an entry of N_{i,j}.
+        for pattern in sorted(self.patterns, key=lambda each: -each.count(HOLE)):
+            if indices := _match(pattern, written):
+                covered = [each for index in indices for each in index]
+                if _pattern(covered, bound).count(HOLE) >= own.count(HOLE) or pattern == own:
+                    name = plain_name(pattern)
+                    is_taken = name in self.bare or self.keys.get(name, pattern) != pattern
+                    return self.name(pattern, written, f"{name}_at" if is_taken else name), indices
+        if HOLE in own:
+            raise Unreadable(written, f"it is unclear how {spelled(written)} depends on its index")
+        return None
+
+    def found_sequences(self) -> list[str]:
+        return [name for name, key in self.keys.items() if HOLE in key]
+
+
+def _digest(key: Key) -> str:
+    return sha256(" ".join(key).encode()).hexdigest()[:6]
+
+
+def plain_name(key: Sequence[str]) -> str:
+    r"""\hat{\mu}_{k} is mu_hat_k, T_{0} is T0, and f(x^{*}) is f_of_x_star."""
+    text = " ".join(key)
+    text = re.sub(r"[_^] \{ (\( )?#( ,? ?#)*( \))? \}|\( #( , #)* \)", "", text)
+    text = re.sub(r"\^ \{ (\*|\\star|\\prime|\\dagger|\\circ)", r"\1", text)
+    text = re.sub(r"\^ \{ \(", "^", text)
+    for _ in range(2):
+        text = re.sub(r"(\\[a-z]+) \{ ([^{} ]+(?:\{\w+\})?(?: \\[a-z]+)?) \}", _accent_last, text)
+    text = re.sub(r"^(\\?[A-Za-z]+) _ \{ ((?:\d )+)\}", r"\1 \2", text)
+    words = ["norm"] if key[0] == r"\|" else ["inner"] if key[0] == r"\langle" else []
+    before = ""
+    for each in text.removeprefix("| ").removesuffix(" |").split():
+        word = _word(each)
+        is_glued = (is_digit(each) and (is_letter(before) or is_digit(before))) or (
+            len(each) == len(before) == 1 and each.isalpha() and before.isalnum()
+        )
+        if is_glued:
+            words[-1] += word
+        elif word:
+            words.append(word)
+        before = each
+    name = "_".join(["size", *words] if key[0] == "|" else words)
+    if len(name) > _LONGEST:
+        name = f"{name[: _LONGEST - 7].rstrip('_')}_{_digest(tuple(key))}"
+    return f"{name}_" if name in _TAKEN else name if name[:1].isalpha() else f"q_{name}"
+
+
+def _accent_last(found: re.Match[str]) -> str:
+    return f"{found[2]} {found[1]}" if found[1] in ACCENTS else found[0]
+
+
+def _word(each: str) -> str:
+    if found := word_of(each):
+        font, letters = found
+        is_plain = font in (r"\mathrm", r"\gls") and len(letters) > 1
+        if is_plain or each in (r"\mathbb{E}", r"\mathbb{P}"):
+            return letters.replace("-", "_")
+        return f"{letters.replace('-', '_')}_{FONTS.get(font, 'bf')}"
+    return _WORDS.get(each, re.sub("[^A-Za-z0-9]", "", each.removeprefix(r"\text")))
+
+
+def _is_arithmetic(tokens: Sequence[str]) -> bool:
+    """Like t + 1 or 2k, but not ij, which may be two indices."""
+    shape = "".join("a" if is_letter(each) else each for each in tokens)
+    return bool(re.fullmatch(r"-?(\d+a?|a)([-+](\d+a?|a))*", shape))
+
+
+def _pattern(written: Tokens, bound: Iterable[Key]) -> Key:
+    found: list[str] = list(written)
+    for index in sorted(bound, key=len, reverse=True):
+        for start in range(len(found) - len(index), -1, -1):
+            after = found[start + len(index) : start + len(index) + 3]
+            # t_0, t' and \hat{t} are other names than t.
+            is_other = after[:1] == ["_"] or (after[:1] == ["^"] and after[-1] in MARKS)
+            is_other = is_other or (start > 1 and found[start - 2] in ACCENTS and after[0] == "}")
+            if tuple(found[start : start + len(index)]) == index and not is_other:
+                found[start : start + len(index)] = [HOLE]
+    for start in range(len(found) - 1, 0, -1):
+        if found[start - 1] in ("(", ",") or found[max(start - 2, 0) : start] == ["_", "{"]:
+            ends = (end for end in range(start, len(found)) if found[end] in (",", ")", "}"))
+            slot = found[start : next(ends, start)]
+            # In f(x + k), x need not be an integer; in a subscript it is.
+            is_whole = found[start - 1] == "{" or not any(map(is_letter, slot))
+            if HOLE in slot and is_whole and _is_arithmetic([s.replace(HOLE, "k") for s in slot]):
+                found[start : start + len(slot)] = [HOLE]
+    return tuple(map(str, found))
+
+
+def _match(pattern: Key, written: Tokens) -> list[Tokens] | None:
+    indices, position = [], 0
+    for place, wanted in enumerate(pattern):
+        end = position + 1
+        if wanted == HOLE:
+            if pattern[place - 1] in ("{", "(", ",") and pattern[place + 1] in ("}", ")", ","):
+                ends = (at for at in range(position, len(written)) if written[at] in "}),")
+                end = next(ends, end)
+            indices.append(written[position:end])
+            if not _is_arithmetic(indices[-1]):
+                return None
+        elif written[position:end] != [wanted]:
+            return None
+        position = end
+    return indices if position == len(written) else None
+
+
+def printable(key: Key) -> str | None:
+    """The LaTeX of a quantity, if it holds only commands that are known to be harmless."""
+
+    def is_safe(each: str) -> bool:
+        if found := word_of(each):
+            return found[0] in symbols.PRINTABLE and "_" not in found[1]
+        return each in symbols.PRINTABLE or bool(
+            re.fullmatch(r"[\w{}()\[\]^|,;.+*/#-]", each, re.A)
+        )
+
+    if not all(map(is_safe, key)):
+        return None
+    text = re.sub(r"_\{#(,?#)*\}$|\(#(,#)*\)$|\^\{\(#\)\}$", "", spelled(map(Token, key)))
+    text = re.sub(r"(?:\^\{\\prime\})", "'", text).replace(HOLE, r"{\cdot}")
+    return re.sub(r"([_^])\{(\w)\}", r"\1\2", text)

@@ -1,0 +1,276 @@
+r"""One spelling for all that looks the same: no spacing or sizes, and every argument in braces.
+
+A word in a font, such as \mathrm{Reg}, becomes one token, and so do \text{...} and \label{...}.
+"""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from . import symbols
+from .symbols import GAP, ROW, VERBS, is_digit
+from .tokens import (
+    Token,
+    Tokens,
+    braced,
+    not_read,
+    peek,
+    spelled,
+    take_argument,
+    take_option,
+    take_star,
+    token,
+    tokenize,
+    two_readings,
+)
+
+_UNICODE = {
+    **dict.fromkeys("≤⩽≦", r"\le"),
+    **dict.fromkeys("≥⩾≧", r"\ge"),
+    **dict.fromkeys("−–‐‑", "-"),
+    **dict.fromkeys("·⋅∙", r"\cdot"),
+    **dict.fromkeys("\u200b\ufeff\u2061\u2062", ""),
+    "ε": r"\varepsilon",
+    "ϵ": r"\epsilon",
+    "φ": r"\varphi",
+    "ϕ": r"\phi",
+    "µ": r"\mu",
+    "∆": r"\Delta",
+    "∗": "*",
+    "≔": "=",
+    "∨": r"\vee",
+    "∧": r"\wedge",
+    "‖": r"\|",
+    "’": "'",
+    "⌊": r"\lfloor",
+    "⌋": r"\rfloor",
+    "⌈": r"\lceil",
+    "⌉": r"\rceil",
+    "′": "'",
+    "√": "√",
+    "½": r"\frac12",
+    "¼": r"\frac14",
+    "¾": r"\frac34",
+    "⅓": r"\frac13",
+    "⅔": r"\frac23",
+}
+_ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, **dict.fromkeys(symbols.ACCENTS, 1)}
+_SCRIPTS = {"<super>": "^", "<sub>": "_"}
+_BARS = ("vert", "Vert")
+_PROSE = re.compile("and|or|iff?|for|where|when|with|since|by|so|then|else|otherwise|as|thus|hence")
+_IN_LAW = re.compile(r"\W*(mathrm|mathcal|text)?\W*([dDLpP]|law|dist)\W*|.*\?.*")
+
+
+def respelled(tokens: Tokens) -> Tokens:
+    return _clean(_without_unicode(tokens))
+
+
+def _without_unicode(tokens: Tokens) -> Tokens:
+    def script(each: str) -> str:
+        tag = unicodedata.decomposition(each).partition(" ")[0] if len(each) == 1 else ""
+        return _SCRIPTS.get(tag, "")
+
+    done = Tokens()
+    for mark, run in groupby(tokens, script):
+        found = list(run)
+        if mark:
+            plain = [token(unicodedata.normalize("NFKC", each), each.place) for each in found]
+            done += [token(mark, found[0].place), *braced(_without_unicode(plain), found[0])]
+        else:
+            done += [new for each in found for new in ([each] if each.isascii() else _ascii(each))]
+    return done
+
+
+def _ascii(character: Token) -> Tokens:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    plain = str(character)
+    if len(plain) == 1 and unicodedata.name(plain, "").startswith("MATHEMATICAL ITALIC"):
+        plain = chr(int(unicodedata.decomposition(plain).split()[1], 16))
+    latex = _UNICODE.get(plain)
+    if latex is None:
+        latex = unicode_to_latex(plain, non_ascii_only=True, unknown_char_warning=False)
+        found = re.fullmatch(r"\\ensuremath\{(.*)\}|\{?\\text(times|div)\}?", latex)
+        latex = (found[1] or f"\\{found[2]}") if found else plain
+    return [token(each, character.place) for each in tokenize(latex)]
+
+
+def _clean(tokens: Tokens) -> Tokens:
+    stack, done = tokens[::-1], Tokens()
+    while stack:
+        found = _next(stack)
+        if found and found[0] in ("_", "^"):
+            _add_script(done, found)
+        elif found == ["="] and done[-1:] in ([":"], ["<"], [">"]):
+            done[-1] = token({":": "=", "<": r"\le", ">": r"\ge"}[done[-1]], found[0].place)
+        elif not (found == [":"] and done[-1:] == ["="]):
+            done += found
+    return done
+
+
+def _add_script(done: Tokens, script: Tokens) -> None:
+    """A subscript goes before a superscript, and x'^2 has two superscripts."""
+    start = len(done)
+    while script[0] == "_" and start and done[start - 1] == "}":
+        depth, opening = 0, start
+        while opening := opening - 1:
+            if not (depth := depth + (done[opening] == "}") - (done[opening] == "{")):
+                break
+        if opening < 1 or done[opening - 1] != "^":
+            break
+        start = opening - 1
+    done[start:start] = script
+
+
+def _argument(stack: Tokens, owner: Token) -> Tokens:
+    if peek(stack) == "{" or not stack:
+        return _unbraced(_clean(take_argument(stack, owner)))
+    while stack and stack[-1] != "}":
+        if found := _next(stack):
+            return found
+    return take_argument(stack, owner)
+
+
+def _unbraced(tokens: Tokens) -> Tokens:
+    inner = tokens[1:-1]
+    if tokens[:1] == ["{"] and tokens[-1] == "}":
+        depth = 0
+        if all((depth := depth + (each == "{") - (each == "}")) >= 0 for each in inner):
+            return _unbraced(inner)
+    return tokens
+
+
+def _next(stack: Tokens) -> Tokens:
+    """What the next token gives, with its arguments."""
+    written = stack.pop()
+    side = {"l": "left", "r": "right"}.get(written[1:2], "") if written[2:] in _BARS else ""
+    first = token(symbols.SYNONYMS.get(written, written), written.place, side)
+    if first in symbols.UNSEEN:
+        return []
+    if first == "{":
+        stack.append(first)
+        return _group(take_argument(stack, first), first)
+    if first in ("_", "^"):
+        is_bare = peek(stack) != "{"
+        script = _argument(stack, first)
+        if is_bare and is_digit(script[0]) and stack and is_digit(stack[-1]):
+            raise two_readings(
+                [first, *script, stack[-1]],
+                f"{first}{{{script[0]}{stack[-1]}}}",
+                rf"{first}{{{script[0]}}} \cdot {stack[-1]}",
+            )
+        return [first, *braced(script, first)]
+    if first == "'":
+        return [token("^", first.place), *braced([token(r"\prime", first.place)], first)]
+    if first in _ARGUMENTS:
+        degree = take_option(stack) if first == r"\sqrt" else None
+        found = [first, *([token("["), *_clean(degree), token("]")] if degree else [])]
+        for _ in range(_ARGUMENTS[first]):
+            found += braced(_argument(stack, first), first)
+        return found
+    if size := symbols.SIZE.fullmatch(first):
+        return _sized(size[1], stack)
+    if first in {
+        *symbols.TEXTS,
+        *symbols.UPRIGHT,
+        *symbols.FONTS,
+        *symbols.BOLD,
+        *symbols.GLOSSARY,
+    }:
+        take_star(stack)
+        return _in_font(first, take_argument(stack, first))
+    return _decoration(first, stack)
+
+
+def _group(inner: Tokens, opening: Token) -> Tokens:
+    rest = inner[::-1]
+    if peek(rest) in symbols.OLD_FONTS:
+        font = token(symbols.OLD_FONTS[rest.pop()], opening.place)
+        return _in_font(font, rest[::-1])
+    cleaned = _unbraced(_clean(inner))
+    if cleaned.count(token(r"\over")) == 1 and cleaned[: (cut := cleaned.index(token(r"\over")))]:
+        above, below = cleaned[:cut], cleaned[cut + 1 :]
+        if above.count(token("{")) == above.count(token("}")):
+            parts = [*braced(_unbraced(above), opening), *braced(_unbraced(below), opening)]
+            return [token(r"\frac", opening.place), *parts]
+    is_one = len(cleaned) == 1 and cleaned != [","]
+    is_accented = len(cleaned) == 4 and cleaned[0] in symbols.ACCENTS
+    return cleaned if not cleaned or is_one or is_accented else braced(cleaned, opening)
+
+
+def _sized(size: str, stack: Tokens) -> Tokens:
+    if peek(stack) in (".", ""):
+        del stack[-1:]
+        return []
+    side = "left" if size.endswith(("left", "l")) else "right" if size.endswith(("t", "r")) else ""
+    angle = {"<": r"\langle", ">": r"\rangle"}
+    return [token(angle.get(each, each), each.place, side or each.side) for each in _next(stack)]
+
+
+def _in_font(font: Token, inner: Tokens) -> Tokens:
+    text = spelled(inner).strip()
+    is_word = re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", letters := text.replace(r"\_", "-"))
+    if font in symbols.TEXTS and (not is_word or " " in inner or _PROSE.fullmatch(text)):
+        if re.fullmatch(r"[.,;]?", text):
+            return [token(each, font.place) for each in text]
+        return [token(rf"\text{{{' '.join(text.split())}}}", font.place)]
+    if font in symbols.GLOSSARY:
+        return [token(rf"\gls{{{re.sub('[^A-Za-z0-9]', '-', text)}}}", font.place)]
+    cleaned = _unbraced(_clean(inner))
+    if not is_word:
+        letters = spelled(cleaned)
+        is_word = re.fullmatch(r"[A-Za-z]+", letters)
+    name = r"\mathrm" if font in symbols.TEXTS | symbols.UPRIGHT else font
+    if not is_word:
+        is_bare = name == r"\mathrm" and (len(cleaned) == 1 or font == r"\operatorname")
+        return cleaned if is_bare else [token(name, font.place), *braced(cleaned, font)]
+    if name == r"\mathrm" and f"\\{letters}" in symbols.OPERATORS | symbols.NAMED:
+        return [token(f"\\{letters}", font.place)]
+    if name == r"\mathit" and len(letters) == 1:
+        return cleaned
+    return [token(f"{name}{{{letters}}}", font.place)]
+
+
+def _decoration(first: Token, stack: Tokens) -> Tokens:
+    """What adds nothing to the mathematics goes."""
+    if first == ROW:
+        take_star(stack)
+        if re.match(r"\[ ?-?[\d.]+ ?[a-z]{2} ?\]", "".join(stack[:-12:-1])):
+            take_option(stack)
+    elif first in symbols.UNSEEN_WITH_ARGUMENT or first == r"\hspace":
+        take_star(stack)
+        take_argument(stack, first)
+        return [token(GAP, first.place)] if first == r"\hspace" else []
+    elif first in (r"\label", r"\eqref", r"\ref"):
+        return [token(f"{first}{{{''.join(take_argument(stack, first)).strip()}}}", first.place)]
+    elif first in (r"\begin", r"\end"):
+        name = take_argument(stack, first)
+        if "".join(name) not in symbols.ALIGNED:
+            raise not_read(
+                [first, *braced(name, first)], "is not read: there are no cases or tables"
+            )
+        if first == r"\begin" and "".join(stack[:-4:-1]) in ("[t]", "[b]", "[c]"):
+            take_option(stack)
+        if first == r"\begin" and "".join(name) == "alignedat":
+            take_argument(stack, first)
+        return []
+    elif first in symbols.WRAPPERS:
+        return _clean(take_argument(stack, first))
+    elif first in (r"\textcolor", r"\underbrace", r"\overbrace"):
+        if first == r"\textcolor":
+            take_argument(stack, first)
+        inner = take_argument(stack, first)
+        if first != r"\textcolor" and peek(stack) == ("_" if first == r"\underbrace" else "^"):
+            _argument(stack, stack.pop())
+        return _group(inner, first)
+    elif first in (r"\overset", r"\stackrel", r"\underset"):
+        note, below = take_argument(stack, first), _argument(stack, first)
+        if first == r"\underset" and below and below[0] in symbols.OPERATORS:
+            return [*below, token("_", first.place), *braced(_clean(note), first)]
+        text = spelled(note)
+        if len(below) == 1 and below[0] in VERBS and ("(" in text or not _IN_LAW.fullmatch(text)):
+            return below
+        return [first, *braced(note, first), *braced(below, first)]
+    elif first == "√" and peek(stack) == "(":
+        return [token(r"\sqrt", first.place)]
+    return [first]

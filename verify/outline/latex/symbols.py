@@ -1,0 +1,104 @@
+"""What LaTeX's own commands mean."""
+
+import re
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
+GREEK = _commands(
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda "
+    "mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell "
+    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
+ACCENTS = {
+    **{rf"\{name}": name for name in ("hat", "tilde", "bar", "check", "dot", "ddot", "breve")},
+    r"\widehat": "hat",
+    r"\widetilde": "tilde",
+    r"\overline": "bar",
+    r"\underline": "under",
+}
+FONTS = {rf"\math{name}": name for name in ("cal", "bb", "scr", "frak", "sf", "tt", "rm", "it")}
+BOLD = _commands("mathbf boldsymbol vec")
+RELATIONS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
+INEXACT = _commands("approx sim simeq lesssim gtrsim ll gg asymp propto equiv preceq succeq to")
+VERBS = frozenset([*RELATIONS, *INEXACT, r"\in"])
+TIMES = _commands("cdot times")
+LATTICE = {r"\vee": "max", r"\wedge": "min"}
+BIG = {r"\sum": "sum", r"\prod": "prod", r"\max": "maximum", r"\min": "minimum"}
+LOGARITHMS = _commands("log ln exp")
+OPERATORS = LOGARITHMS | _commands("min max sup inf lim liminf limsup arg")
+# Functions of which nothing is known here but their name.
+NAMED = _commands("Pr det dim deg sin cos tan sinh cosh tanh arctan gcd")
+MARKS = {"*": "star", r"\star": "star", r"\prime": "prime", r"\dagger": "dagger", r"\circ": "circ"}
+ROW, COLUMN, GAP = "\\\\", "&", r"\quad"
+BREAKS = frozenset([ROW, COLUMN, GAP])
+
+SYNONYMS = {
+    **dict.fromkeys(_commands("leq leqslant leqq"), r"\le"),
+    **dict.fromkeys(_commands("geq geqslant geqq"), r"\ge"),
+    **dict.fromkeys(_commands("coloneqq coloneq eqqcolon triangleq doteq"), "="),
+    **dict.fromkeys(_commands("dfrac tfrac cfrac nicefrac sfrac jaofrac"), r"\frac"),
+    **dict.fromkeys(_commands("ldots cdots dotsc dotsb"), r"\dots"),
+    **dict.fromkeys(_commands("qquad hfill"), GAP),
+    **dict.fromkeys(_commands("vert lvert rvert mid"), "|"),
+    **dict.fromkeys(_commands("Vert lVert rVert"), r"\|"),
+    **dict.fromkeys(_commands("bm pmb"), r"\boldsymbol"),
+    **dict.fromkeys(_commands("mathds mathbbm Bbb"), r"\mathbb"),
+    r"\neq": r"\ne",
+    r"\lt": "<",
+    r"\gt": ">",
+    r"\ast": "*",
+    r"\colon": ":",
+    r"\cr": ROW,
+    r"\lbrace": r"\{",
+    r"\rbrace": r"\}",
+    r"\lbrack": "[",
+    r"\rbrack": "]",
+    r"\lor": r"\vee",
+    r"\land": r"\wedge",
+    r"\div": "/",
+    r"\slash": "/",
+    "’": "'",
+    "′": "'",
+}
+UNSEEN = frozenset([" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"]) | _commands(
+    "displaystyle textstyle scriptstyle limits nolimits nonumber notag qedhere qed allowbreak "
+    "nobreak thinspace medspace thickspace enspace negthinspace relax xspace protect mathstrut "
+    "strut displaybreak small footnotesize scriptsize normalsize"
+)
+UNSEEN_WITH_ARGUMENT = _commands("tag phantom hphantom vphantom vspace color footnote intertext")
+WRAPPERS = _commands(
+    "ensuremath mathop mathrel mathbin mathord mathopen mathclose boxed smash lefteqn mathclap "
+    "shoveleft shoveright mathnormal"
+)
+SIZE = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
+TEXTS = _commands("text textrm textnormal textup mbox hbox textit textsc emph")
+UPRIGHT = _commands("mathrm operatorname")
+OLD_FONTS = {r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\sf": r"\mathsf"}
+GLOSSARY = _commands("gls glssymbol")
+ALIGNED = frozenset(["split", "aligned", "alignedat", "gathered", "multlined"])
+# What the printed proof may take over from the paper. It needs amsmath and amssymb alone.
+PRINTABLE = (
+    GREEK | BOLD | TIMES | OPERATORS | NAMED
+    | {*ACCENTS, *FONTS, *MARKS, *RELATIONS, *BIG, *LATTICE}
+    | {r"\{", r"\}", r"\|"}
+    | _commands("frac sqrt langle rangle lfloor rfloor lceil rceil infty nabla top in cup cap sim")
+) - {r"\mathscr"}  # fmt: skip
+
+_WORD = re.compile(r"\\(math[a-z]+|gls)\{([A-Za-z][A-Za-z0-9_-]*)\}")
+
+
+def word_of(token: str) -> tuple[str, str] | None:
+    r"""The font and the letters of a token such as \mathrm{Reg} or \mathcal{T}."""
+    found = _WORD.fullmatch(token)
+    return (f"\\{found[1]}", found[2]) if found else None
+
+
+def is_letter(token: str) -> bool:
+    return token in GREEK or (len(token) == 1 and token.isascii() and token.isalpha())
+
+
+def is_digit(token: str) -> bool:
+    return len(token) == 1 and token in "0123456789"

@@ -1,0 +1,223 @@
+"""Rewrites the tables of a claims file, so that all their formulas are in the plain grammar."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...claims.keys import at, key_spelling, text, texts
+from ...errors import InputError
+from ...kernel.errors import KernelError
+from ...kernel.parser import parse_chain
+from ...kernel.tokens import tokenize
+from ..origin import Origin, is_latex
+from .formulas import Formula, read_formula
+from .layout import sentences
+from .names import Names, plain_name, printable
+from .opaque import known_ranges, related
+from .paper import Paper
+from .sources import Sources, Written
+from .terms import read_term
+
+Table = dict[str, object]
+_FORMULAS = ("assume", "claim", "steps")
+
+
+class _Slot(NamedTuple):
+    """One formula of a table."""
+
+    table: int
+    key: str
+    role: str
+    where: str
+    text: str
+    written: Written | None
+
+
+class TableReader:
+    """Made from the context and the facts of a file, whose names hold in each of its claims."""
+
+    def __init__(self, paper: Paper | None, context: Table, facts: Sequence[Table]) -> None:
+        self.paper, self.names = paper, Names()
+        places = ["context", *[f"fact {each.get('name', n)!r}" for n, each in enumerate(facts, 1)]]
+        tables = [*map(_respelled, [context, *facts])]
+        with at("context"):
+            self.replacements = _replacements(tables[0])
+        self.slots: list[_Slot] = []
+        for position, (place, table) in enumerate(zip(places, tables, strict=True)):
+            with at(place):
+                sources = Sources(paper, self.replacements | _replacements(table))
+                _declare(table, self.names, sources)
+                self.slots += _slots(table, sources, position, f"{place}: ", "other")
+        self.formulas = _read(self.slots, self.names)
+        for position, table in enumerate(tables):
+            _write(table, position, self.slots, self.formulas)
+        _add(tables[0], "sequences", self.names.found_sequences())
+        self.context, *self.facts = tables
+
+    def claim(
+        self, written: Mapping[str, object], paper: Paper | None = None
+    ) -> tuple[Table, Origin]:
+        table, names = _respelled(written), self.names.copy()
+        sources = Sources(paper or self.paper, self.replacements | _replacements(table))
+        _declare(table, names, sources)
+        slots = _slots(table, sources, 0, "", "claim")
+        formulas = _read(slots, names)
+        if is_latex(target := table.get("solve")):
+            with at("solve"), _bounded():
+                table["solve"] = _target(text(target), sources, names)
+        self._refuse_other_reading(names)
+        _write(table, 0, slots, formulas)
+        _add(
+            table, "sequences", sorted({*names.found_sequences()} - {*self.names.found_sequences()})
+        )
+        _refuse_loose_index(table, slots, formulas, [*names.sequences, *names.found_sequences()])
+        used = {
+            word for each in [*formulas, *self.formulas] for word in re.findall(r"\w+", each.text)
+        }
+        keys = {name: key for name, key in names.keys.items() if name in used or "solve" in table}
+        _add(table, "assume", known_ranges(keys))
+        symbols = {name: symbol for name, key in keys.items() if (symbol := printable(key))}
+        places = [f.places for slot, f in zip(slots, formulas, strict=True) if slot.key == "claim"]
+        is_read = any(slot.written for slot in slots)
+        return table, Origin(symbols, tuple(*places[:1]), related(keys), is_read=is_read)
+
+    def _refuse_other_reading(self, names: Names) -> None:
+        """What one claim says of a name must not change a formula that all claims share."""
+        said = ("sequences", "numbers", "functions", "patterns")
+        if any(getattr(names, each) != getattr(self.names, each) for each in said):
+            for slot, formula in zip(self.slots, self.formulas, strict=True):
+                if _formula(slot, names).text != formula.text:
+                    raise InputError(
+                        f"{slot.where}{slot.key}: this claim reads a name of {slot.text:.80} in "
+                        "another way; declare its sequences, numbers and functions under [context]"
+                    )
+
+
+def _respelled(table: Mapping[str, object]) -> Table:
+    found = {key_spelling(key): value for key, value in table.items() if value is not None}
+    if len(found) < sum(value is not None for value in table.values()):
+        raise InputError("a key is given twice, in two spellings")
+    return found
+
+
+def _replacements(table: Table) -> dict[str, str]:
+    with at("read"):
+        if not isinstance(pairs := table.pop("read", {}), Mapping):
+            raise InputError(r"expected a table, such as { '\log 2T' = '\log(2T)' }")
+        return {text(old): text(new) for old, new in pairs.items()}
+
+
+@contextmanager
+def _bounded() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise InputError("the formula is nested too deeply") from None
+
+
+def _declare(table: Table, names: Names, sources: Sources) -> None:
+    """A name in a list may be written in LaTeX too."""
+
+    def plain(written: str) -> list[str]:
+        if not re.search(r"[\\${^']", written):
+            return [name for each in written.split(",") for name in _words(each)[:1] or [each]]
+        if not (tokens := sources.tokens(written)):
+            raise InputError(f"{written} is no name")
+        return [plain_name(tokens)]
+
+    for key in ("integers", "sequences", "numbers", "functions", "maximize", "minimize"):
+        if key in table:
+            with at(key), _bounded():
+                found = [name for each in texts(table[key]) for name in plain(each)]
+            if re.search(r"[\\${^']", "".join(texts(table[key]))):
+                table[key] = ", ".join(found) if key.endswith("imize") else found
+            getattr(names, key, names.bare).update(found)
+    names.bare |= names.integers
+    names.numbers |= names.integers & {"e", "d"}
+    for key in ("numbers", "functions", "paper"):
+        table.pop(key, None)
+
+
+def _words(plain: str) -> list[str]:
+    """The names that stand for numbers in a formula of the plain grammar."""
+    with suppress(KernelError):
+        return [a.text for a, b in pairwise(tokenize(plain)) if a.kind == "name" and b.text != "("]
+    return []
+
+
+def _slots(table: Table, sources: Sources, position: int, where: str, role: str) -> list[_Slot]:
+    if "label" in table:
+        if "claim" in table or "solve" in table:
+            raise InputError("give label or claim, not both")
+        with at("label"):
+            table["claim"] = rf"\ref{{{text(table.pop('label'))}}}"
+    slots = []
+    for key in _FORMULAS:
+        with at(key), _bounded():
+            for each in texts(table.get(key, [])):
+                written = sources.written(each) if is_latex(each) else None
+                own = {"claim": role, "assume": "assume", "steps": "other"}[key]
+                slots.append(_Slot(position, key, own, where, each, written))
+    return slots
+
+
+def _formula(slot: _Slot, names: Names) -> Formula:
+    if slot.written is None:
+        names.bare.update(_words(slot.text))
+        return Formula(slot.text, [], [], [])
+    with at(f"{slot.where}{slot.key}"), _bounded():
+        if not slot.written.sentences:
+            raise InputError("the formula is empty")
+        return read_formula(slot.written.sentences, names, slot.role, slot.written.is_display)
+
+
+def _read(slots: list[_Slot], names: Names) -> list[Formula]:
+    names.surveying = True
+    for slot in slots:
+        with suppress(InputError):  # the second pass reports it
+            _formula(slot, names)
+    names.surveying = False
+    return [_formula(slot, names) for slot in slots]
+
+
+def _target(written: str, sources: Sources, names: Names) -> str:
+    found = sentences(sources.tokens(written))
+    if len(found) != 1:
+        raise InputError("expected one term")
+    return str(read_term(found[0].tokens, names, {}))
+
+
+def _write(table: Table, position: int, slots: list[_Slot], formulas: list[Formula]) -> None:
+    own = [(slot, f) for slot, f in zip(slots, formulas, strict=True) if slot.table == position]
+    for key in _FORMULAS:
+        if any(slot.written and slot.key == key for slot, _ in own):
+            plain = [formula.text for slot, formula in own if slot.key == key and formula.text]
+            table[key] = plain[0] if isinstance(table[key], str) and plain else plain
+    _add(table, "assume", [each for _, formula in own for each in formula.conditions])
+    _add(table, "integers", [each for _, formula in own for each in formula.integers])
+
+
+def _add(table: Table, key: str, more: Sequence[str]) -> None:
+    if more:
+        table[key] = list(dict.fromkeys([*texts(table.get(key, [])), *more]))
+
+
+def _refuse_loose_index(
+    table: Table, slots: list[_Slot], formulas: list[Formula], sequences: list[str]
+) -> None:
+    r"""Beside \sum_t x_t, the hypothesis x_t \ge 0 is meant for every t, but says so of one."""
+    with suppress(KernelError):  # which the plain grammar reports
+        links = parse_chain(text(table.get("claim", "0 = 0")), None, sequences)
+        indices = {*re.findall(r"\((\w+) = ", str(table.get("claim")))}
+        indices -= {name for link in links for name in link.variables}
+        for slot, formula in zip(slots, formulas, strict=True):
+            if slot.written and slot.key == "assume" and formula.text and indices:
+                for link in parse_chain(formula.text, None, sequences):
+                    if (loose := link.variables & indices) and len(link.gap.names) > 1:
+                        index = min(loose)
+                        raise InputError(
+                            f"assume: in {slot.text:.80}, {index} may be one number or each index "
+                            rf"of the claim's sum; start with \forall {index} \ge 1: for the latter"
+                        )
