@@ -30,6 +30,7 @@ class Proof(NamedTuple):
     style: Style
     texts: Mapping[str, str]  # by the ending of the file, and without a stamp
     kept: bool  # its certificate was in the folder already
+    is_stored: bool  # so were all its files, unedited
 
 
 def refuse_unfit_name(folder: Path, name: str) -> None:

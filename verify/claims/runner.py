@@ -108,7 +108,8 @@ def _proof(result: Result, style: Style, out: Path, restored: bool) -> "Proof":
         for ending, target in store.TARGETS.items()
     }
     kept = restored and isinstance(result.evidence, CertificateEvidence)
-    return Proof(result, style, {".json": result.certificate, **texts}, kept)
+    is_stored = len(printed) == len(texts)
+    return Proof(result, style, {".json": result.certificate, **texts}, kept, is_stored)
 
 
 def _frozen(claim: Claim, out: Path, style: Style) -> Result:
@@ -165,7 +166,7 @@ def _failed(entry: Entry, cause: str) -> _Outcome:
 
 def _storable(outcome: _Outcome, entry: Entry, out: Path | None) -> _Outcome:
     """A file that is in the way is the error of its claim alone."""
-    if out is None or outcome.proof is None:
+    if out is None or outcome.proof is None or outcome.proof.is_stored:
         return outcome
     from .folder import refuse_loss
 

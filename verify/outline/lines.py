@@ -120,6 +120,18 @@ class Lines:
                         return True
         return False
 
+    def termwise(self, goal: Relation, premises: Sequence[Relation]) -> bool:
+        """Like `show`, for a + b <= c + d: from a <= c and b <= d."""
+        left, op, right = goal
+        if left.op != "add" or right.op != "add" or len(left.args) != len(right.args):
+            return False
+        pairs = [Relation(a, op, b) for a, b in zip(left.args, right.args, strict=True) if a != b]
+        with suppress(Stuck):
+            if pairs and all(self.show(each, premises) for each in pairs):
+                self.combine(goal, [(ONE, each) for each in pairs])
+                return True
+        return False
+
     def combine(self, claim: Relation, multiples: Iterable[tuple[Term, Relation]]) -> None:
         products = [Product(times, (str(self.label_of(fact)),)) for times, fact in multiples]
         self.add(claim, Combine(tuple(products)))

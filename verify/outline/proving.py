@@ -121,7 +121,9 @@ class Attempt:
         given = [*self.lines.given, *lines.supposed]
         for position, offer in enumerate(self._offers(lines, goal, given, self.lemmas)):
             meant = [each for each in offer if each not in given and each not in self.stated]
-            if lines.show(goal, offer, meant) or (not position and lines.through(goal, offer)):
+            if lines.show(goal, offer, meant):
+                return
+            if not position and (lines.through(goal, offer) or lines.termwise(goal, offer)):
                 return
         raise Stuck(goal)
 
@@ -178,8 +180,9 @@ class Attempt:
 
 
 def _distance(lemma: Lemma, goal: Relation) -> tuple[int, int]:
-    names, wanted = names_of(lemma.statement.claims), names_of([goal])
-    return -len(names & wanted), len(names - wanted)
+    indices = lemma.statement.integers
+    names, wanted = names_of(lemma.statement.claims), names_of([goal]) - indices
+    return -bool(names & wanted), sum(each.gap.size for each in lemma.statement.claims)
 
 
 def _may_bear_on(lemma: Lemma, goal: Relation, given: Sequence[Relation]) -> bool:
