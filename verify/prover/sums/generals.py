@@ -8,7 +8,7 @@ from itertools import count, islice
 
 from ...kernel.domains import needs
 from ...kernel.terms import BINDERS, ONE, Relation, Term, opened, variable
-from ..known import Instantiating, Known, Needing, part, summed, using
+from ..known import Evident, Instantiating, Known, Needing, part, summed, using
 from ..polynomials import compound_atoms, expanded, is_call, is_zero
 from ..workspace import Stuck
 from .forms import (
@@ -262,6 +262,16 @@ def _needed(place: Place, lead: Lead) -> Iterator[Lead]:
     for _, (condition, *_), _ in needs(lead.relation, place.context.scope.integers):
         if any(map(is_leaf, opaque_atoms(condition.gap))) and condition.op != "!=":
             yield Lead(condition, partial(script, condition), lead.origin, lead.guess)
+
+
+def nonzero_divisor(place: Place, goal: Relation) -> Known | None:
+    """A term that a general hypothesis divides by is not 0."""
+    for lead in (each for atom in opaque_atoms(goal.gap) for each in instances(place, atom)):
+        for _, (condition, *_), _ in needs(lead.relation, place.context.scope.integers):
+            if condition.op == "!=" and is_zero(condition.gap - goal.gap):
+                known = Known(condition, Needing(lead.force(place.run)), place.context)
+                return Known(goal, Evident(), place.context, (known,))
+    return None
 
 
 def learn_needs(place: Place) -> None:

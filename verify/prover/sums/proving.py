@@ -24,7 +24,7 @@ from .eliminating import eliminated
 from .forms import factors, form, is_leaf, is_linear, is_plain, leaves, opaque_atoms, span_of
 from .functions import by_signs
 from .gathering import Pool, bounds, hypotheses, loose
-from .generals import generals, instances, learn_needs, unprompted
+from .generals import generals, instances, learn_needs, nonzero_divisor, unprompted
 from .place import MAX_DEPTH, STAGES, Lead, Place, Run
 from .scalars import scalar
 
@@ -223,6 +223,7 @@ def _plain(place: Place, goal: Relation) -> Known | None:
 
 def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     if goal.op == "!=":
+        yield partial(nonzero_divisor, place, goal)
         yield from (partial(_weakened, place, goal, [op], aside) for op in "><")
         return
     if not goal.variables and not leaves(goal.gap):
