@@ -1,12 +1,13 @@
 """From the text of a certificate to a result. Every `proved` theorem or inequality passes here."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import Drift, InputError
+from ..kernel import records
 from ..kernel.checker import Checked, Memory, check
 from ..kernel.errors import KernelError, TooLarge
 from ..kernel.goal import authors_facts
@@ -15,7 +16,7 @@ from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import Relation, Statement
 from ..optimality import optimality_note
-from ..outline.model import GOAL_LABEL
+from ..outline.model import GOAL_LABEL, HELPER_MARK
 from ..render.certificate import CertificateEvidence
 from ..result import Result, Step, StepVerdict
 from ..values import Value, value_of
@@ -31,6 +32,11 @@ def step_of(label: str, statement: Statement, verdict: StepVerdict = "proved") -
     return Step(label, verdict, "; ".join(map(str, statement.claims)))
 
 
+def authors_steps(steps: Iterable[records.Step]) -> tuple[Step, ...]:
+    """Without those that the prover added on the way."""
+    return tuple(step_of(label, each) for label, each, _ in steps if HELPER_MARK not in label)
+
+
 def link_of(goal: Statement, claim: Relation, verdict: StepVerdict = "proved") -> Step:
     position = goal.claims.index(claim) + 1
     return Step(f"link-{position}" if len(goal.claims) > 1 else CLAIM_LABEL, verdict, str(claim))
@@ -41,7 +47,7 @@ def proved(name: str, text: str, checked: Checked | None = None) -> Result:
     checked = checked or check(text)
     claim, goal, _, steps, *_ = checked.certificate
     if claim["kind"] == "theorem":
-        shown = tuple(step_of(step.label, step.statement) for step in steps)
+        shown = authors_steps(steps)
     else:
         shown = tuple(link_of(goal, each) for each in goal.claims)
     result = Result(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..kernel.model import JAO
+from ..jao.routes import ROUTES
 from ..kernel.terms import Term
 from ..kinds import theorem
 from ..result import Result, failed
@@ -26,6 +26,7 @@ DEFAULT_VALUES = {
     "max_delta": "0.01, 0.05, 0.1, 0.2, 0.25, 1/3, 0.4",
     "min_ratio": "1, 2, 4, 8, 16, 32, 100, 1000",
 }
+DEFAULT_ROUTES = tuple(name for name, route in ROUTES.items() if route.parameters)
 
 
 class Point(NamedTuple):
@@ -65,7 +66,7 @@ def _expanded(part: object) -> Iterator[Term]:
 
 def _routes(written: object) -> tuple[str, ...]:
     names = [name for each in texts(written) for name in each.split(",")]
-    return tuple(dict.fromkeys(map(choice(*JAO.routes), names)))
+    return tuple(dict.fromkeys(map(choice(*ROUTES), names)))
 
 
 KEYS = (
@@ -82,7 +83,7 @@ KEYS = (
         _values,
         many=True,
     ),
-    Key("route", "a route; may be repeated (default: all three)", _routes, many=True),
+    Key("route", "a route; may be repeated (default: all but two-sided)", _routes, many=True),
     *(key for key in theorem.KEYS if key.name not in ("route", "constant")),
 )
 
@@ -98,7 +99,7 @@ def _failed(keys: Mapping[str, object], cause: str) -> Result:
 def run_sweep(written: Mapping[str, object], jobs: object = 1) -> Sweep:
     workers = read_jobs(jobs)
     own = read_keys(KEYS, written)
-    key, routes = own["vary"], own["route"] or JAO.routes
+    key, routes = own["vary"], own["route"] or DEFAULT_ROUTES
     fixed = {key_spelling(name): value for name, value in written.items() if value is not None}
     fixed = {name: fixed[name] for name in fixed if name not in ("vary", "values", "route")}
     if key in fixed:
@@ -116,7 +117,7 @@ def run_sweep(written: Mapping[str, object], jobs: object = 1) -> Sweep:
         Point(value_of(value), {route: next(results) for route in routes}) for value in values
     ]
     shown = {name: str(own[name]) for name in fixed if name not in ("form", "timeout")}
-    return Sweep(key, own["form"], shown, tuple(routes), tuple(points))
+    return Sweep(key, own["form"] or "arms", shown, tuple(routes), tuple(points))
 
 
 def _write_sealed(path: Path, table: str, mark: str) -> None:

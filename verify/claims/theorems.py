@@ -1,87 +1,93 @@
 """Runs a route of the theorem, and words what it found."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from ..argument import dsat
-from ..argument.chain import ROUTES, Chain, arms_chain, dsat_chain, general_draft
-from ..argument.regime import Regime, Setting
-from ..argument.tuning import tuned
+from ..jao.closing import TREE_REGIME, Closing, arms_closing, dsat_closing, two_sided_closing
+from ..jao.found import proof_texts
+from ..jao.outlines import lemmas, outline_of
+from ..jao.regime import Choice, Regime
+from ..jao.routes import ROUTES, TWO_SIDED, Route
+from ..jao.tuning import tuned
 from ..kernel.checker import Checker
 from ..kernel.errors import KernelError
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS, Budget
-from ..kernel.model import CITED, JAO
 from ..kernel.parser import parse_term
-from ..kinds.theorem import DEFAULT_KAPPAS
+from ..kernel.reader import read_certificate
+from ..kernel.terms import ONE, Statement, Term
+from ..outline.proving import Unproved, prove_outline
+from ..outline.record import record_of
+from ..prover.confirming import Counterexample
 from ..prover.steps import Draft, searching
-from ..prover.witnesses import Counterexample
-from ..prover.workspace import Clock, OutOfTime, Stuck
+from ..prover.workspace import Clock, OutOfTime
 from ..prover.writer import certificate_text
 from ..result import Result
 from ..values import Value, value_of
-from .certificates import proved, step_of
+from .certificates import authors_steps, proved, step_of
 from .refutations import failure, point_text
 
 _REPORTED = ("S", "A", "D", "m", "delta", "T")
+_KEYS = ("kind", "theory", "route", "form", *Regime._fields, "kappa", "constant")
 
 
 def decide_theorem(name: str, asked: Mapping[str, Any], seconds: float) -> Result:
-    with searching():
-        setting = _setting(asked)
-        chain = (dsat_chain if asked["form"] == "dsat" else arms_chain)(
-            setting, asked.get("constant")
-        )
-        numbers = {"constant": chain.constant, "kappa": setting.parameters["kappa"]}
-        values: dict[str, Value] = {key: value_of(each) for key, each in numbers.items() if each}
-        draft = general_draft(asked["route"], Clock(seconds))
-        try:
-            for step in chain.steps if chain.example else chain.steps[:-1]:
-                step.add_to(draft)
-        except (Stuck, OutOfTime, KernelError):
-            return _undecided(_so_far(name, draft, values), chain, step.label)
-    if chain.counterexample:
-        return _refuted(_so_far(name, draft, values), chain, chain.counterexample)
-    if not chain.example:
-        return _undecided(_so_far(name, draft, values), chain, chain.steps[-1].label)
-    fields = {**asked, **numbers}
-    order = ("kind", "route", "form", *Regime._fields, "kappa", "constant")
-    claim = {key: str(fields[key]) for key in order if key in fields} | {
-        "searched": asked["searched"]
-    }
-    return proved(name, certificate_text(claim, chain.example, draft.steps))
-
-
-def _setting(asked: Mapping[str, Any]) -> Setting:
     route = ROUTES[asked["route"]]
-    regime = (
-        dsat.REGIME if asked["form"] == "dsat" else Regime(*(asked[key] for key in Regime._fields))
-    )
-    defaults = {"kappa": DEFAULT_KAPPAS[asked["route"]], **route.defaults}
-    parameters = {name: parse_term(value) for name, value in defaults.items()}
+    with searching():
+        closing, parameters = _closing(route, asked)
+        general, draft = lemmas(route, asked["form"]), Draft(Clock(seconds), route.theory)
+        names, texts = list(closing.claims), list[str]()
+        provable = {each: closing.claims[each] for each in names[: None if closing.example else -1]}
+        with suppress(Unproved, OutOfTime, KernelError):
+            texts += proof_texts(outline_of(route, general), draft).values()
+            prove_outline(outline_of(route, provable), draft)
+    found = {"constant": closing.constant, "kappa": parameters.get("kappa")}
+    numbers = {key: value for key, value in found.items() if value}
+    whole = outline_of(route, general | closing.claims)
+    left = next((each for each in whole.claims if each not in draft.book), None)
+    fields = {**asked, "constant": ONE, **numbers}  # a refuted claim may have no constant
+    claim = {key: str(fields[key]) for key in _KEYS if key in fields}
+    keys = claim | {"searched": asked["searched"]}
+    if left is None:
+        record = record_of(whole, "theorem", "theorem", whole.claims)
+        text = certificate_text(keys, closing.example or {}, [*texts, *draft.steps], (), record)
+        return proved(name, text)
+    so_far = _so_far(name, certificate_text(keys, {}, [*texts, *draft.steps]), numbers)
+    if closing.counterexample and left == names[-1]:
+        return _refuted(so_far, left, whole.statement(left), closing.counterexample)
+    steps = (*so_far.steps, step_of(left, whole.statement(left), "undecided"))
+    return replace(so_far, steps=steps, message=f"step {left} was neither proved nor refuted")
+
+
+def _closing(route: Route, asked: Mapping[str, Any]) -> tuple[Closing, Mapping[str, Term]]:
+    """With the route's parameters."""
+    if route is TWO_SIDED:
+        return two_sided_closing(asked.get("constant")), {}
+    on_tree = asked["form"] == "dsat"
+    regime = TREE_REGIME if on_tree else Regime(*(asked[key] for key in Regime._fields))
+    parameters = {name: parse_term(value) for name, value in route.parameters.items()}
     if "kappa" in asked:
-        return Setting(route, {**parameters, "kappa": asked["kappa"]}, regime)
-    return tuned(Setting(route, parameters, regime))
+        choice = Choice(route, {**parameters, "kappa": asked["kappa"]}, regime)
+    else:
+        choice = tuned(Choice(route, parameters, regime))
+    close = dsat_closing if on_tree else arms_closing
+    return close(choice, asked.get("constant")), choice.parameters
 
 
-def _so_far(name: str, draft: Draft, values: Mapping[str, Value]) -> Result:
+def _so_far(name: str, unfinished: str, numbers: Mapping[str, Term]) -> Result:
     """The steps before the one that fails, each checked by the kernel."""
-    checker = Checker(JAO, Budget(MAX_CERTIFICATE_CHARACTERS))
-    for step in draft.steps:
+    certificate = read_certificate(unfinished)
+    checker = Checker(certificate.theory, Budget(MAX_CERTIFICATE_CHARACTERS))
+    for step in certificate.steps:
         checker.add(step)
-    used = {fact for step in draft.steps for fact in checker.book[step.label].cited}
-    steps = tuple(step_of(step.label, step.statement) for step in draft.steps)
-    return Result(name, "theorem", "undecided", values, steps, tuple(f for f in CITED if f in used))
+    used = {fact for step in certificate.steps for fact in checker.book[step.label].cited}
+    cited = tuple(fact for fact in certificate.theory.cited if fact in used)
+    values: dict[str, Value] = {key: value_of(each) for key, each in numbers.items()}
+    return Result(name, "theorem", "undecided", values, authors_steps(certificate.steps), cited)
 
 
-def _undecided(so_far: Result, chain: Chain, label: str) -> Result:
-    statement = next(step.statement for step in chain.steps if step.label == label)
-    steps = (*so_far.steps, step_of(label, statement, "undecided"))
-    return replace(so_far, steps=steps, message=f"step {label} was neither proved nor refuted")
-
-
-def _refuted(so_far: Result, chain: Chain, found: Counterexample) -> Result:
-    label, statement, _ = chain.steps[-1]
+def _refuted(so_far: Result, label: str, statement: Statement, found: Counterexample) -> Result:
     point: dict[str, Value] = {
         key: value_of(found.point[key]) for key in _REPORTED if key in found.point
     }

@@ -39,12 +39,12 @@ INTEGER_SYMBOLS = frozenset(["depth"])
 MODEL = ["0 < delta", "0 <= eps", "delta + eps < 1", "0 <= rho <= 1"]
 ROUND, ARM, HORIZON = "n >= 0", "0 <= i < m", "T >= 0"
 _TREE = ["k >= 2", "A_prime >= 2"]
-_INTEGERS = ["i", "n", "m", "T", "rho", "k", "A_prime", "S", "A"]
+INTEGERS = ["i", "n", "m", "T", "rho", "k", "A_prime", "S", "A"]
 
 
 def clauses_in(symbols: Mapping[str, int]) -> Callable[..., Statement]:
     def clause(claim: str, *guards: str) -> Statement:
-        return parse_statement(_INTEGERS, guards, [claim], symbols)
+        return parse_statement(INTEGERS, guards, [claim], symbols)
 
     return clause
 

@@ -4,6 +4,7 @@ from ..claims.certificates import check_stored, proved
 from ..claims.claim import TIMEOUT, Claim
 from ..claims.keys import Key, choice, integer, positive_term
 from ..errors import Drift, InputError
+from ..jao.routes import ROUTES
 from ..kernel.algebra import Algebra
 from ..kernel.limits import Budget
 from ..kernel.model import JAO, THEOREMS
@@ -13,7 +14,6 @@ from ..result import Result
 
 REGIME_KEYS = ("min_arms", "max_delta", "min_ratio")
 BEST = "best"
-DEFAULT_KAPPAS = {"direct": "1/5", "sharp": "1", "printed": "1/5"}
 
 
 def _kappa(value: object) -> Term | str:
@@ -23,9 +23,11 @@ def _kappa(value: object) -> Term | str:
 
 
 KEYS = (
-    Key("route", "direct, sharp or printed", choice(*JAO.routes), "direct"),
+    Key("route", ", ".join(ROUTES), choice(*ROUTES), "direct"),
     Key(
-        "form", "arms for c*sqrt(m*T/delta), or dsat for c*sqrt(D*S*A*T)", choice(*THEOREMS), "arms"
+        "form",
+        "arms for c*sqrt(m*T/delta), or dsat for c*sqrt(D*S*A*T) (default: the route's first)",
+        choice(*THEOREMS),
     ),
     Key("min_arms", "the least m", lambda value: number(integer(1)(value)), 20),
     Key("max_delta", "the largest delta", positive_term, "1/3"),
@@ -40,19 +42,26 @@ KEYS = (
 
 def asked(claim: Claim) -> dict[str, object]:
     """The claim as a certificate records it. A number that is to be searched for is absent."""
-    keys = {
-        **claim.keys,
-        "kappa": claim.keys["kappa"] or parse_term(DEFAULT_KAPPAS[claim.keys["route"]]),
-    }
-    if keys["form"] == "dsat" and (fixed := [key for key in REGIME_KEYS if key in claim.given]):
-        raise InputError(
-            f"{fixed[0]}: form dsat has a fixed regime; remove this key, or use form arms"
-        )
-    numbers = [*(REGIME_KEYS if keys["form"] == "arms" else ()), "kappa", "constant"]
+    route, keys = ROUTES[claim.keys["route"]], dict(claim.keys)
+    theorems = route.theory.theorems
+    form = keys["form"] or next(iter(theorems))
+    if form not in theorems:
+        raise InputError(f"form: route {route.name} has only form {', '.join(theorems)}")
+    numbers = theorems[form].numbers
+    for key in (*REGIME_KEYS, "kappa"):
+        if key in claim.given and key not in numbers:
+            if len(theorems) == 1:
+                raise InputError(f"{key}: route {route.name} has no such number; remove this key")
+            raise InputError(
+                f"{key}: form {form} has a fixed regime; remove this key, or use form arms"
+            )
+    if "kappa" in numbers:
+        keys["kappa"] = keys["kappa"] or parse_term(route.parameters["kappa"])
     return {
         "kind": "theorem",
-        "route": keys["route"],
-        "form": keys["form"],
+        **({} if route.theory is JAO else {"theory": route.theory_name}),
+        "route": route.name,
+        "form": form,
         **{key: keys[key] for key in numbers if isinstance(keys[key], Term)},
         "searched": [key for key in numbers if not isinstance(keys[key], Term)],
     }

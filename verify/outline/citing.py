@@ -105,10 +105,15 @@ def _use(lines: Lines, instance: Instance, pool: Pool | None) -> list[Relation]:
         links.append(general := narrow.general(link))
         if lines.label_of(general) is None:
             _use_inside(lines, general, narrow, part, {})
-    if pool is None or (ends := ends_of(links)) is None:
+    if pool is None or any(pool.weight(link.right, label) for link in links[:-1]):
         return links
-    if any(pool.weight(link.right, label) for link in links[:-1]):
-        return links
+    return joined(lines, links)
+
+
+def joined(lines: Lines, links: Sequence[Relation]) -> list[Relation]:
+    """The links have lines. If they are a chain, the relation between its ends stands for them."""
+    if (ends := ends_of(links)) is None:
+        return list(links)
     if lines.label_of(ends) is None:
         rising = "<" in ends.op
         lines.combine(ends, [(-ONE if each.op == "=" and rising else ONE, each) for each in links])

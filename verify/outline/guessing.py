@@ -38,6 +38,7 @@ class Instance(NamedTuple):
     values: Binding
     ranges: tuple[Range, ...]
     score: float
+    as_written: bool = False  # no match has given a name another value
 
     @property
     def links(self) -> list[Relation]:
@@ -104,8 +105,9 @@ class Guesser:
                 with suppress(KernelError):
                     if variant is not None and (instance := self._instance(variant, binding)):
                         key = tuple(self.pool.key(each.gap) for each in instance.links)
-                        if key not in found or found[key].score < instance.score:
-                            found[key] = instance
+                        other = found.get(key, instance._replace(as_written=binding is given))
+                        best = instance if other.score < instance.score else other
+                        found[key] = best._replace(as_written=other.as_written)
         return sorted(found.values(), key=lambda each: -each.score)
 
     def _matches(self, given: Binding) -> list[Binding]:

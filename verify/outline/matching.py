@@ -114,7 +114,7 @@ def _arithmetic(pattern: Term, target: Term, binding: Binding) -> Iterator[Bindi
     if pattern.op != "add":
         scale, powers = flat_factors(pattern)
         their_scale, theirs = flat_factors(target)
-        if scale:
+        if scale and their_scale:
             rest = Counter(theirs)
             rest.subtract({base: k for base, k in powers.items() if not unknowns(base)})
             own = [(base, k) for base, k in powers.items() if k and unknowns(base)]

@@ -12,7 +12,7 @@ from ..kernel.scope import Scope
 from ..kernel.terms import Relation
 from ..prover.steps import Draft
 from ..prover.workspace import Clock, Stuck
-from .citing import Citer, lemmas_of, ranked_instances
+from .citing import Citer, joined, lemmas_of, ranked_instances
 from .guessing import Lemma
 from .helpers import Helpers
 from .labels import own_steps
@@ -36,11 +36,15 @@ def prove_outline(outline: Outline, draft: Draft) -> list[Step]:
     It looks for no example and no counterexample. Raises `Unproved` or `OutOfTime`.
     """
     for name in outline.claims:
-        attempt = Attempt(outline, name, draft)
-        if not any(map(attempt.advance, _PATIENCE)):
-            raise Unproved(f"{name}: left open: {attempt.left_open}")
-        enter(draft, attempt.steps())
+        enter(draft, proof_of(outline, name, draft))
     return draft.steps
+
+
+def proof_of(outline: Outline, name: str, draft: Draft) -> list[Step]:
+    attempt = Attempt(outline, name, draft)
+    if not any(map(attempt.advance, _PATIENCE)):
+        raise Unproved(f"{name}: left open: {attempt.left_open}")
+    return attempt.steps()
 
 
 def enter(draft: Draft, steps: Iterable[Step]) -> None:
@@ -55,7 +59,8 @@ class Attempt:
     def __init__(self, outline: Outline, name: str, draft: Draft) -> None:
         own, self.label = outline.claims[name], label_of(name)
         self.statement = outline.statement(name)
-        self.stated = [*outline.relations(name, own.steps), *self.statement.claims]
+        self.chains = [outline.relations(name, [text]) for text in own.steps]
+        self.stated = [*chain(*self.chains), *self.statement.claims]
         self.author_steps = len(self.stated) - len(self.statement.claims)
         self.done = 0
         self.citer = Citer()
@@ -119,12 +124,23 @@ class Attempt:
                 return
         lines.define(goal.left, goal.right)
         given = [*self.lines.given, *lines.supposed]
+        if self.done >= self.author_steps and self.chains and len(self.chains[-1]) > 1:
+            with lines.helpers.briefly(1 / 4):  # the last chain often ends in the claim
+                if lines.show(goal, [*given, *joined(lines, self.chains[-1])]):
+                    return
         for position, offer in enumerate(self._offers(lines, goal, given, self.lemmas)):
             meant = [each for each in offer if each not in given and each not in self.stated]
             if lines.show(goal, offer, meant):
                 return
             if not position and (lines.through(goal, offer) or lines.termwise(goal, offer)):
                 return
+        # The goal may be easy where a lemma does not apply.
+        for split in [] if lines.supposed else list(self.citer.obstacles.values()):
+            is_order = split.op != "=" and not split.is_general
+            if is_order and split.variables <= lines.scope.variables:
+                with suppress(Stuck), lines.helpers.briefly(1 / 4):
+                    lines.cases(goal, split, self._show)
+                    return
         raise Stuck(goal)
 
     def _split(self, lines: Lines) -> Relation | None:
@@ -174,6 +190,8 @@ class Attempt:
                 pool.add(relation, weight)
         ranked = ranked_instances(lemmas, pool, [*given, *steps])
         yield [*given, *steps, *self.citer.likely(lines, ranked, pool)]
+        as_written = [[each for each in found if each.as_written][:1] for found in ranked]
+        yield [*given, *steps, *self.citer.all(lines, as_written)]
         yield [*given, *steps]
         yield given
         yield [*given, *self.stated[: self.done], *self.citer.all(lines, ranked)]

@@ -4,6 +4,7 @@ The kernel does not read it. So `recovered` takes every formula from the checked
 record only says which of them are the author's, and what the author calls them.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..kernel.checker import Checked
@@ -32,9 +33,14 @@ class Recovered(NamedTuple):
     facts: dict[str, Prose]  # the titles and texts of those that have any
 
 
-def record_of(outline: Outline, name: str, label: str = GOAL_LABEL) -> dict[str, object]:
-    """For the certificate of one claim, whose last step has that label."""
-    labels = {each: label_of(each) for each in outline.lemmas(name)} | {name: label}
+def record_of(
+    outline: Outline, name: str, label: str = GOAL_LABEL, lemmas: Iterable[str] = ()
+) -> dict[str, object]:
+    """For the certificate of one claim, whose last step has that label.
+
+    Its `lemmas` are by default those that the claim rests on.
+    """
+    labels = {each: label_of(each) for each in lemmas or outline.lemmas(name)} | {name: label}
     facts = {fact.name: _given(fact.prose._replace(source="")) for fact in outline.cited(name)}
     claims = [_entry(outline, each, step) for each, step in labels.items()]
     return {"claims": claims, "facts": {each: words for each, words in facts.items() if words}}

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, count
 
 from ..kernel.checker import lines_of
-from ..kernel.model import RIGID
 from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Root, Step, defaults
 from ..kernel.terms import BINDERS, Relation, Term, parameters, variable
+from ..kernel.theories import THEORIES
 from .indices import Indices, parts_of
 from .workspace import FRESH_PREFIX
+
+_RIGID = frozenset[str]().union(*[theory.rigid for theory in THEORIES.values()])
 
 
 def certificate_text(
     claim: Mapping[str, object],
     example: Mapping[str, Term],
-    steps: Sequence[Step],
+    steps: Sequence[Step | str],
     roots: Sequence[Root] = (),
     outline: object = None,
 ) -> str:
@@ -28,8 +30,12 @@ def certificate_text(
     if outline is not None:
         head["outline"] = outline
     fields = "".join(f" {_json(key)}: {_json(value)},\n" for key, value in head.items())
-    body = ",\n".join(_StepWriter(step).text() for step in steps)
-    return f'{{\n{fields} "steps": [\n{body}\n ]\n}}\n'
+    return f'{{\n{fields} "steps": [\n{steps_text(steps)}\n ]\n}}\n'
+
+
+def steps_text(steps: Sequence[Step | str]) -> str:
+    """Some may be text already, from an earlier call."""
+    return ",\n".join(each if isinstance(each, str) else _StepWriter(each).text() for each in steps)
 
 
 def _assignment(values: Mapping[str, Term]) -> dict[str, str]:
@@ -55,9 +61,9 @@ class _StepWriter:
         declared = dict.fromkeys(str(getattr(line.rule, "fresh", "")) for line in lines)
         indices = [p.name for line in lines for p in parts_of(line.claim.gap) if p.op in BINDERS]
         stated = [*step.statement.variables, *step.statement.sequences]
-        short = _short_names({*declared, *stated, *indices, *RIGID})
+        short = _short_names({*declared, *stated, *indices, *_RIGID})
         self.names = {name: variable(next(short)) for name in declared if FRESH_PREFIX in name}
-        self.indices = Indices(step.statement, RIGID)
+        self.indices = Indices(step.statement, _RIGID)
 
     def text(self) -> str:
         label, (integers, hypotheses, claims), proof = self.step

@@ -11,7 +11,13 @@ from ..values import Value, decimal_text
 from .sweep import MARK, SCALES, SYMBOLS
 
 # Okabe and Ito's colours, and a marker each, so that the routes differ in print too.
-_LOOKS = {"sharp": ("#0072B2", "o"), "direct": ("#D55E00", "s"), "printed": ("#009E73", "^")}
+_LOOKS = {
+    "two-sided": ("#000000", "v"),
+    "last-arm": ("#CC79A7", "D"),
+    "sharp": ("#0072B2", "o"),
+    "direct": ("#D55E00", "s"),
+    "printed": ("#009E73", "^"),
+}
 # Without a date, the same sweep gives the same bytes.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 _LOGARITHMIC_SPAN = 100

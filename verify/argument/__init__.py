@@ -1,1 +1,0 @@
-"""The steps of Section 6, in the order and words of the mathematics."""
