@@ -29,7 +29,7 @@ from .settling import Proof, certified, oversized, settle
 
 # For each turn: the part of the time left that goes to the hunt for a counterexample, and then
 # the part of the whole timeout that the prover gets for each statement that is put to it.
-_SHARES = ((1 / 10, 1 / 16), (1 / 6, 1 / 5), (1 / 3, 1 / 2), (1 / 2, 0), (1, 0))
+_SHARES = ((1 / 10, 1 / 16), (1 / 8, 1 / 5), (1 / 5, 2 / 3), (1 / 2, 0), (1, 0))
 _TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
 
 

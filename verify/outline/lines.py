@@ -34,6 +34,7 @@ class Lines:
         self.lines: list[Line] = []
         self.supposed: list[Relation] = []  # by the blocks around it: ranges and cases
         self.last_resort: Callable[[Lines, Relation], bool] = lambda *_: False  # for definedness
+        self._sources: dict[Relation, tuple[Relation, ...]] = {}  # what each was shown from
         self._pending: set[Relation] = set()
 
     @classmethod
@@ -84,7 +85,8 @@ class Lines:
         theory = self.helpers.draft.theory
         wanted = names_of([relation]) | theory.rigid
         selections = _selections(premises, meant, relation, bool(theory.symbols))
-        kept = [without_loose_ends(each, wanted) + defining for each in selections]
+        kept = [without_loose_ends(each, wanted) for each in selections]
+        kept = [[*some, *[e for e in defining if not self._follows(e, some)]] for some in kept]
         statements = [
             statement_of(
                 self.scope.integers, connected(each, [relation], theory.symbols), [relation]
@@ -96,8 +98,14 @@ class Lines:
                 step = self.helpers.step(statement)
             if step:
                 self.add(relation, Use(step.label, 1, {}))
+                self._sources[relation] = step.statement.hypotheses
                 return True
         return False
+
+    def _follows(self, fact: Relation, premises: Sequence[Relation]) -> bool:
+        """A fact on a sum can mislead an induction, so the prover is left to find it again."""
+        sources = self._sources.get(fact)
+        return sources is not None and not is_plain(fact) and set(sources) <= set(premises)
 
     def through(self, goal: Relation, premises: Sequence[Relation], links: int = 3) -> bool:
         """Like `show`, for a <= c where a <= b is a premise: b <= c is left, and is smaller."""
