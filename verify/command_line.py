@@ -11,7 +11,7 @@ from .claims.claim import KINDS, TIMEOUT, keys_of, kind_module
 from .claims.keys import Key, unknown
 from .errors import InputError
 from .examples import examples
-from .render.style import TARGETS
+from .render.style import DETAILS, TARGETS
 
 _EXIT_HELP = "exit code: 0 proved, 1 refuted, 2 bad input or another error, 3 undecided"
 
@@ -117,7 +117,7 @@ def _parser() -> ArgumentParser:
     command.add_argument("certificate", type=Path, metavar="CERT.json")
     command.add_argument("--to", choices=TARGETS, type=str.lower, default="text")
     command.add_argument("--standalone", action="store_true", help="a whole LaTeX document")
-    command.add_argument("--detail", choices=("summary", "full"), default="summary")
+    command.add_argument("--detail", choices=DETAILS, default="summary")
     command.add_argument("--step", metavar="LABEL", help="one step, with what it rests on")
     command.add_argument("--notation", type=Path, metavar="FILE", help="a claims file's [notation]")
 

@@ -47,7 +47,7 @@ LEANING = {
 def test_a_proof_that_leaned_on_the_old_rule_states_its_condition(name, cli, tmp_path):
     (path := tmp_path / "old.json").write_text(LEANING[name])
     assert f"  if    {POWER}\n  if    x > 0\n  then" in cli("check", path).out
-    assert f"{POWER} and x > 0, then" in " ".join(verify.check(path).render("text").split())
+    assert f"{POWER} and x > 0. Then" in " ".join(verify.check(path).render("text").split())
     with pytest.raises(Drift, match="only where x > 0"):
         restored(LEANING[name])
     with pytest.raises(Rejected):

@@ -19,7 +19,9 @@ CLOSERS = {")", "}", "]", r"\rvert", r"\rfloor", r"\rceil", ",", "", "+", "-", *
 INVISIBLE = re.compile(r"\\[bB]igg?[lr]?(?![a-z])|\\allowbreak|\\,")
 TOKEN = re.compile(r"\\math(?:rm|bb)\{[^{}]*\}|\\[A-Za-z]+|:=|\S")
 UNIF = r"\mathrm{unif}"
-INDEXED = {"W": "W", "Q": "Q", "d": "d", r"\mathrm{KL}": "KL", "g": "gain"}
+SUBSCRIPTED = {(letter, UNIF): f"{letter}0" for letter in "QUP"}
+SUBSCRIPTED |= {("Q", rf"\mathrm{{{side}}}"): f"Q{side}" for side in ("low", "high")}
+INDEXED = {"U": "U", "P": "P", "W": "W", "Q": "Q", "d": "d", r"\mathrm{KL}": "KL", "g": "gain"}
 INDEXED[r"\mathrm{Reg}"] = "regret"
 NAMED = ["kl", "states", "actions", "arms", "depth", "diameter"]
 
@@ -31,9 +33,9 @@ class Ambiguous(Exception):
 class Reader:
     """`names` maps the LaTeX of a variable to its name."""
 
-    def __init__(self, latex, names, model=False):
+    def __init__(self, latex, names, model=False, sequences=()):
         self.tokens = [*TOKEN.findall(INVISIBLE.sub(" ", latex)), ""]
-        self.model = model
+        self.model, self.sequences = model, sequences
         self.names = sorted(
             ((TOKEN.findall(symbol), name) for symbol, name in names.items()),
             key=lambda each: -len(each[0]),
@@ -116,6 +118,8 @@ class Reader:
             return term
         for tokens, name in self.names:
             if self.accept(*tokens):
+                if name in self.sequences and self.tokens[0] == "(":
+                    return Term("sequence", tuple(self.arguments()), name)
                 return variable(name)
         token = self.tokens.pop(0)
         if token.isdigit():
@@ -145,31 +149,40 @@ class Reader:
             term, self.open = call(name, self.power()), True
             return term
         name = token.removeprefix(r"\mathrm{").strip("\\}")
+        if name in ("depth", "diameter") and self.tokens[0] != "(":
+            return call(name)
         assert name in (*NAMED, "exp", "min", "max"), f"cannot read {token}"
         return call(name, *self.arguments())
 
     def binder(self, token):
         self.expect("_", "{")
+        start = ZERO
         if token == r"\sum":
             index = self.atom()
-            self.expect("=", "0", "}", "^")
-            limit = self.script() + ONE
+            if self.model and self.accept("<"):  # the setting says that sums start at 0
+                limit = self.until("}")
+            else:
+                self.expect("=")
+                start = self.until("}")
+                self.expect("^")
+                limit = self.script() + ONE
         else:
             self.expect("0", r"\le")
             index = self.atom()
             self.expect("<")
             limit = self.until("}")
         op = "sum" if token == r"\sum" else "maximum"
-        term, self.open = Term(op, (ZERO, limit - ONE, self.product()), index.name), True
+        term, self.open = Term(op, (start, limit - ONE, self.product()), index.name), True
         return term
 
     def model_symbol(self):
-        if self.accept("B"):
+        if self.tokens[1:2] not in (["'"], ["_"]) and self.accept("B"):
             return call("B")
         if self.accept("W", "_", "{", UNIF, "}"):
             return call("W0", *self.arguments())
-        if self.accept("Q", "_", "{", UNIF, ","):
-            return call("Q0", self.until("}"), *self.arguments())
+        for (letter, subscript), name in SUBSCRIPTED.items():
+            if self.accept(letter, "_", "{", subscript, ","):
+                return call(name, self.until("}"), *self.arguments())
         if self.accept(r"\mathbb{E}", "_"):
             arms = [] if self.accept("{", UNIF, "}") else [self.script()]
             self.expect("[")

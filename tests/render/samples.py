@@ -1,17 +1,29 @@
 """Certificates for the tests: the real routes, and small ones that use rarer rules."""
 
 import json
+import tomllib
 from functools import cache
+from pathlib import Path
 
 import verify
 from verify.kernel.checker import check
 
+_CASES = tomllib.loads((Path(__file__).parents[1] / "inequalities/steps.toml").read_text("utf-8"))
+STEPS = [each for each in _CASES["inequality"] if each["expect"] == "proved"]
 THEOREMS = [("direct", "arms"), ("sharp", "arms"), ("printed", "arms"), ("sharp", "dsat")]
 INEQUALITIES = {
     "contraction": ("abs(max(a, b) - max(c, d)) <= max(abs(a - c), abs(b - d))", []),
     "chord": ("exp(lambda*x) <= 1 - x + x*exp(lambda)", ["0 <= x <= 1"]),
     "chain": ("0 <= x^2 <= x <= 1 < 2", ["0 <= x <= 1"]),
     "like-the-model": ("N*R + W + KL + d + B > 1e-30", ["N >= 1", "R >= 1", "W + KL + d + B >= 0"]),
+}
+SUMS = {
+    "induction": (
+        "a(n) <= q^n*a(0) + b/(1 - q)",
+        ["0 < q < 1", "b >= 0", "n >= 0", "for k >= 0: a(k + 1) <= q*a(k) + b"],
+        ["a"],
+    ),
+    "telescoping": ("sum(k = 1..n, 1/sqrt(k)) <= 2*sqrt(n)", ["n >= 1"], []),
 }
 
 
@@ -25,6 +37,25 @@ def inequality(claim, *assume):
     result = verify.inequality(claim=claim, assume=list(assume))
     assert result, result.message
     return result.evidence.checked
+
+
+@cache
+def about_sums(name):
+    claim, assume, sequences = SUMS[name]
+    result = verify.inequality(claim=claim, assume=assume, integers=["n"], sequences=sequences)
+    return result.evidence.checked
+
+
+@cache
+def whole_proof():
+    """The results of an example with a context, a fact, lemmas and steps."""
+    return verify.run(Path(verify.__file__).parent / "examples" / "recurrence.toml")
+
+
+@cache
+def published_step(name):
+    (case,) = [each for each in STEPS if each["name"] == name]
+    return verify.inequality(**case | {"timeout": 10})
 
 
 def written(claim, assume, example, proof):
@@ -78,6 +109,8 @@ SAMPLES = {
         name: (lambda claim=claim, assume=assume: inequality(claim, *assume))
         for name, (claim, assume) in INEQUALITIES.items()
     },
+    **{name: (lambda name=name: about_sums(name)) for name in SUMS},
+    "whole-proof": lambda: whole_proof()[-1].evidence.checked,
     "subdivided": subdivided,
     "many-products": many_products,
     "impossible-case": impossible_case,

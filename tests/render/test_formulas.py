@@ -9,10 +9,12 @@ from verify.kernel.limits import MAX_TERM_DEPTH
 from verify.kernel.model import SYMBOLS
 from verify.kernel.parser import parse_term
 from verify.kernel.terms import ONE, ZERO, Term, call, variable
-from verify.render.document import Math
+from verify.render.document import Math, terms_in
 from verify.render.formula import DISPLAY, INLINE, SCRIPT, Typesetter
 from verify.render.notation import assign_symbols
-from verify.render.outline import outline, typesetter
+from verify.render.outline import outline
+from verify.render.symbols import typesetter
+from verify.render.tidy import restacked, tidy
 
 NAMES = [
     "a",
@@ -136,21 +138,56 @@ def test_the_reader_refuses_to_guess(latex):
         Reader(latex, NAME_OF).chain()
 
 
+@pytest.mark.parametrize("change", [tidy, restacked])
+def test_tidying_keeps_the_value(change):
+    rng, changed = random.Random(7), 0
+    for _ in range(3000):
+        term = random_term(rng, rng.randint(1, 4))
+        try:
+            expected = value(term)
+        except (ZeroDivisionError, ValueError):
+            continue
+        # To the reader, a root or a power of 1 is arbitrary.
+        bases = [part.args[0] for part in terms_in([Math((term,))]) if part.op in ("call", "pow")]
+        if all(value(base) not in (0, 1) for base in bases):
+            assert value(change(term)) == expected, term
+            changed += change(term) != term
+    assert changed > 50
+
+
+@pytest.mark.parametrize(
+    ("text", "tidied"),
+    [
+        ("1*sqrt(x)", "sqrt(x)"),
+        ("1/5/(4 + x)", "1/(5*(4 + x))"),
+        ("(a + b/c)/n", "1/n*(a + b/c)"),
+        ("n/2*eps/sqrt(x)", "n/2*(eps/sqrt(x))"),
+        ("2*2/1 + 0", "4"),
+        ("1/(a*1)", "1/a"),
+    ],
+)
+def test_numbers_are_tidy(text, tidied):
+    assert str(tidy(parse_term(text))) == tidied
+
+
+@pytest.mark.parametrize("detail", ["summary", "full"])
 @pytest.mark.parametrize("sample", SAMPLES)
-def test_every_formula_of_a_proof_reads_back(sample):
-    checked, style = SAMPLES[sample](), Style("x", detail="full")
+def test_every_formula_of_a_proof_reads_back(sample, detail):
+    checked, style = SAMPLES[sample](), Style("x", detail=detail)
     document = outline(checked, style)
-    setter = typesetter(checked, document, style, paged=True)
+    setter = typesetter(document, style, paged=True)
     names = {symbol: name for name, symbol in setter.variables.items()}
     model = checked.certificate.claim["kind"] == "theorem"
 
     def values(parts):
         return [part if isinstance(part, str) else value(part) for part in parts]
 
-    for parts in {tuple(span.parts) for span in document.spans() if isinstance(span, Math)}:
+    formulas = [span for span in document.spans() if isinstance(span, Math)]
+    sequences = {name for span in formulas for term in span.terms() for name, _ in term.sequences}
+    for parts in {each.parts for span in formulas for each in (span, *span.ranges)}:
         for place in (INLINE, DISPLAY):
             latex = setter.chain(parts, place).latex
-            assert values(Reader(latex, names, model).chain()) == values(parts), latex
+            assert values(Reader(latex, names, model, sequences).chain()) == values(parts), latex
 
 
 @pytest.mark.parametrize("wrap", [lambda t: call("sqrt", t), lambda t: variable("a") / t])

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import verify
-from tests.render.samples import SAMPLES, inequality, theorem
+from tests.render.samples import SAMPLES, inequality, published_step, theorem, whole_proof
 from verify import Result, Style
-from verify.render import appendix
+from verify.render import appendix, whole_file
 from verify.render.labels import claim_key
 from verify.render.latex import render
 from verify.render.macros import bibliography, macros
@@ -29,6 +29,10 @@ def faults(folder, body, opening=r"\documentclass{article}", preamble="", **opti
         "utf-8",
     )
     return appendix.typeset(folder / "paper.tex", **options)
+
+
+def pages(log):
+    return int(re.search(r"\((\d+) pages?,", log.read_text(errors="replace").replace("\n", ""))[1])
 
 
 def numbers(folder):
@@ -52,11 +56,19 @@ def test_all_samples_fit_in_one_document(tmp_path, opening, detail):
 
 
 @needs_latex
-def test_the_direct_proof_fits_in_four_pages(tmp_path):
-    source = tmp_path / "direct.tex"
-    source.write_text(render(theorem(), Style("direct", standalone=True)))
-    assert appendix.typeset(source) == []
-    assert int(re.search(r"\((\d+) pages", source.with_suffix(".log").read_text())[1]) <= 4
+def test_three_steps_of_papers_fit_on_one_page(tmp_path):
+    names = ("jao-c3-step", "dom-final-fixed", "jao-21")
+    assert faults(tmp_path, "".join(published_step(name).render("latex") for name in names)) == []
+    assert pages(tmp_path / "paper.log") == 1
+
+
+@needs_latex
+def test_the_appendix_states_each_thing_once_under_its_usual_label(tmp_path):
+    body = whole_file.appendix(whole_proof(), [], {})
+    assert body.count(r"\begin{jaofact}") == body.count("Throughout") == 1
+    assert body.count(r"\begin{proof}") == len(whole_proof())
+    assert faults(tmp_path, body) == []
+    assert {f"jao:{each.name}:claim" for each in whole_proof()} <= numbers(tmp_path).keys()
 
 
 @needs_latex

@@ -2,13 +2,12 @@ import re
 
 import pytest
 
-from tests.render.samples import SAMPLES, inequality, theorem
+from tests.render.samples import SAMPLES, STEPS, inequality, published_step, theorem
 from verify import Style
-from verify.kernel.checker import lines_of
-from verify.kernel.records import Use
 from verify.render.markdown import render
 
-FORMULA = re.compile(r"\$`([^`\n]+)`\$|^```math\n([^`\n]+)\n```$", re.M)
+LONGEST = ("jao-x2logx", "dom-l14-den", "jao-c3-step", "jao-21", "fw-95")
+FORMULA = re.compile(r"\$`([^`\n]+)`\$|^```math\n([^`]+)\n```$", re.M)
 
 
 @pytest.mark.parametrize("detail", ["summary", "full"])
@@ -26,28 +25,30 @@ def test_the_page_keeps_to_what_github_renders(sample, detail):
 
 def test_a_page_past_githubs_limit_goes_on_in_code():
     page = render(theorem("sharp", "dsat"), Style("x", detail="full"))
-    assert "shown as code" in page and "`states(k, A_prime) = 2*k`" in page
+    assert "shown as code" in page and re.search(r"[^$]`[^`]*sqrt\(D\*S\*A\*T\)`", page)
 
 
-def test_the_graph_has_an_arrow_for_each_use():
-    checked = theorem()
-    graph = render(checked, Style("x")).split("```mermaid\n")[1].split("```")[0]
-    names = dict(re.findall(r'(n\d+)\(?\["[^:]*: (.*)"\]', graph))
+def test_the_graph_has_an_arrow_for_each_citation():
+    graph = render(SAMPLES["whole-proof"](), Style("x")).split("```mermaid\n")[1]
+    names = dict(re.findall(r'(n\d+)\["(.*)"\]', graph))
     arrows = {(names[a], names[b]) for a, b in re.findall(r"(n\d+) --> (n\d+)", graph)}
-    assert arrows == {
-        (line.rule.name, step.label)
-        for step in checked.certificate.steps
-        for line in lines_of(step.proof)
-        if isinstance(line.rule, Use) and checked.book[line.rule.name].source in ("step", "cited")
-    }
-    assert ("telescoping", "34") in arrows
+    assert {("Fact 1", "Theorem 1"), ("Theorem 1", "Corollary 1")} <= arrows
+    assert all(used != user and not user.startswith("Fact") for used, user in arrows)
+
+
+def test_a_step_of_a_paper_takes_little_more_than_it_took_to_type():
+    """One in four of the cases, and those that are longest in print."""
+    for case in STEPS[::4] + [each for each in STEPS if each["name"] in LONGEST]:
+        typed = len(case["claim"]) + sum(map(len, case.get("assume", [])))
+        if result := published_step(case["name"]):
+            assert len(result.render("markdown")) <= min(900, 8 * typed), case["name"]
 
 
 def test_a_notebook_gets_dollar_signs():
     page = render(theorem(), Style("x", notebook=True))
-    assert "`" not in page and r"$m \ge 20$" in page and "$$\n\\max" in page
+    assert "`" not in page and r"$m \ge 20$" in page and "$$\n" in page
 
 
 def test_a_name_stays_text():
     page = render(inequality("x^2 >= 0"), Style("*a* <b> [c](d)"))
-    assert page.count(r"\*a\* \<b\> \[c\](d)") == 3 and "<b>" not in page
+    assert r"\*a\* \<b\> \[c\](d)" in page and "<b>" not in page

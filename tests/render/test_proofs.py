@@ -1,83 +1,123 @@
-"""What the outline says, whichever format sets it."""
+"""What the printed proof says, whichever format sets it."""
 
-import re
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import verify
+from tests.render.reader import value
 from tests.render.samples import (
     SAMPLES,
     THEOREMS,
-    impossible_case,
+    about_sums,
     inequality,
     many_products,
+    published_step,
     subdivided,
     theorem,
 )
 from verify import Style
 from verify.errors import InputError
-from verify.kernel.checker import lines_of
-from verify.kernel.model import CITED, SYMBOLS
-from verify.kernel.records import Combine, Use
-from verify.kernel.terms import ONE, Relation
-from verify.render import text
-from verify.render.document import Assertion, Item, Mark, Math, Paragraph, Proof, Ref, Tag
-from verify.render.model_words import SOURCES, setting
+from verify.kernel.checker import check, lines_of
+from verify.kernel.library import LIBRARY
+from verify.kernel.records import Combine
+from verify.kernel.terms import ONE
+from verify.kernel.theories import THEORIES
+from verify.render import latex, markdown, text
+from verify.render.derivation import uses_of
+from verify.render.document import Mark, Math, Paragraph, Proof, Ref, chains, spans_of, terms_in
+from verify.render.model_words import FACTS, described
 from verify.render.outline import outline
+from verify.render.standard_words import words_for
+from verify.render.style import DETAILS
 
-DETAILS = ["summary", "full"]
+OUTLINE = """
+[context]
+assume = "x >= 2"
+
+[[fact]]
+name = "known"
+source = "50% of $a_b$ *is* <b>"
+claim = "y >= x^2"
+
+[[fact]]
+name = "idle"
+source = "nowhere"
+claim = "z >= y"
+
+[[inequality]]
+name = "small"
+role = "step"
+text = "First, \\\\square{it} & see."
+uses = ["known"]
+claim = "y >= 2*x"
+
+[[inequality]]
+name = "main"
+title = "the #1 bound"
+uses = ["small", "idle"]
+steps = ["y + x >= 2*x + x = 3*x >= 6"]
+claim = "y + x > 5"
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("outline")
+    (folder / "claims.toml").write_text(OUTLINE)
+    assert all(verify.run(folder / "claims.toml", out=folder))
+    return folder
 
 
 def words(checked, **style):
     return " ".join(text.render(checked, Style("x", **style)).split())
 
 
-def relations(spans):
-    return [
-        Relation(*span.parts[start : start + 3])
-        for span in spans
-        if isinstance(span, Math)
-        for start in range(0, len(span.parts) - 1, 2)
-    ]
+def values(formulas):
+    """Tidying changes the spelling, and not the value."""
+    return {
+        (value(link.left), link.op, value(link.right), tuple(len(r.parts) for r in each.ranges))
+        for each in formulas
+        if isinstance(each, Math)
+        for link in each.links
+    }
 
 
 def proofs(document):
     """For each step, the spans of its proof."""
-    found, label = {}, None
-    for part in document.parts:
-        if isinstance(part, Assertion):
-            label = part.label
-        elif isinstance(part, Proof):
-            found[part.of or label] = [span for each in part.paragraphs for span in each.spans]
-    return found
+    stated = document.assertions()
+    found = [part for part in document.parts if isinstance(part, Proof)]
+    return {stated[proof.of].label: list(spans_of(proof)) for proof in found}
 
 
 def named_conditions(document):
-    conventions = next(p for p in document.parts if getattr(p, "heading", "") == "Conventions")
     named, current = {}, None
-    for span in conventions.spans:
+    for span in document.parts[0].spans:
         if isinstance(span, Mark):
             current = named[span.tag] = []
         elif isinstance(span, str) and span.startswith("."):
             current = None
         elif current is not None:
-            current += relations([span])
+            current.append(span)
     return named
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-def test_each_statement_has_exactly_its_hypotheses_and_claims(sample):
+@pytest.mark.parametrize("detail", DETAILS)
+@pytest.mark.parametrize("sample", [each for each in SAMPLES if each != "whole-proof"])
+def test_each_statement_has_exactly_its_hypotheses_and_claims(sample, detail):
     checked = SAMPLES[sample]()
-    document = outline(checked, Style("x"))
-    named = named_conditions(document)
-    for step in checked.certificate.steps:
-        spans = document.assertions()[step.label].spans
-        stated = [span for span in spans if isinstance(span, Math) and span.stated]
-        assumed = relations(span for span in spans if span not in stated)
-        assumed += [each for span in spans if isinstance(span, Ref) for each in named[span.tag]]
-        assert set(assumed) == set(step.statement.hypotheses)
-        assert tuple(relations(stated)) == step.statement.claims
+    document = outline(checked, Style("x", detail=detail))
+    named, steps = named_conditions(document), {s.label: s for s in checked.certificate.steps}
+    for assertion in (each for each in document.assertions().values() if each.label):
+        statement = steps[assertion.label].statement
+        stated = [span for span in assertion.spans if isinstance(span, Math) and span.stated]
+        assumed = [span for span in assertion.spans if span not in stated]
+        assumed += [each for span in assumed if isinstance(span, Ref) for each in named[span.tag]]
+        assert values(assumed) == values(chains(statement.hypotheses))
+        assert values(stated) == values(chains(statement.claims))
 
 
 @pytest.mark.parametrize("sample", SAMPLES)
@@ -85,12 +125,12 @@ def test_full_detail_has_every_line_and_multiplier(sample):
     checked = SAMPLES[sample]()
     told = proofs(outline(checked, Style("x", detail="full")))
     for step in checked.certificate.steps:
-        shown = relations(told[step.label])
-        terms = {part for span in told[step.label] if isinstance(span, Math) for part in span.parts}
+        shown = {(span.parts, span.ranges) for span in told[step.label] if isinstance(span, Math)}
         for line in lines_of(step.proof):
-            assert line.claim in shown
+            assert chains([line.claim])[0][:2] in shown
             if isinstance(line.rule, Combine):
-                assert {product.times for product in line.rule.products} <= {*terms, ONE}
+                multipliers = {product.times for product in line.rule.products}
+                assert multipliers <= {*terms_in(told[step.label]), ONE}
 
 
 @pytest.mark.parametrize("detail", DETAILS)
@@ -98,110 +138,135 @@ def test_full_detail_has_every_line_and_multiplier(sample):
 def test_every_reference_has_its_target(sample, detail):
     document = outline(SAMPLES[sample](), Style("x", detail=detail))
     assert {span.tag for span in document.spans() if isinstance(span, Ref)} <= {*document.numbers()}
-    for label, spans in proofs(document).items():
-        statement = document.assertions()[label].spans
-        known = {span.item for span in statement if isinstance(span, Math)}
-        for before, span in zip([None, *spans], spans, strict=False):
-            if isinstance(span, Math) and span.item:
-                assert span.item not in known
-                known.add(span.item)
-            elif isinstance(span, Item) and not isinstance(before, Ref):
-                assert span in known, label
-
-
-@pytest.mark.parametrize("keys", THEOREMS)
-def test_a_summary_names_each_step_and_cited_fact_that_an_argument_names(keys):
-    checked = theorem(*keys)
-    told = proofs(outline(checked, Style("x")))
-    for step in checked.certificate.steps:
-        lines = {line.label: line for line in lines_of(step.proof)}
-        named = {s.tag.key.split(":")[0] for s in told[step.label] if isinstance(s, Ref)}
-        for line in lines.values():
-            if isinstance(line.rule, Use) and checked.book[line.rule.name].source != "library":
-                support = checked.support[step.label]
-                users = [lines[each] for each in support if line.label in support[each]]
-                if line.claim in step.statement.claims or any(u.claim.op != "!=" for u in users):
-                    assert line.rule.name in named, (step.label, line.label)
 
 
 @pytest.mark.parametrize("keys", THEOREMS)
 def test_the_cited_facts_are_stated_with_their_guards(keys):
     checked = theorem(*keys)
     document = outline(checked, Style("x"))
-    paragraphs = [part for part in document.parts if isinstance(part, Paragraph)]
-    preface = next(part for part in paragraphs if part.heading == "Cited facts")
-    facts = {part.spans[0].text: part.spans for part in paragraphs if not part.heading}
+    facts = {
+        t.key.split(":")[-1]: each for t, each in document.assertions().items() if not each.label
+    }
     assert list(facts) == checked.cited
+    preface = next(p for p in document.parts if isinstance(p, Paragraph) and not p.heading)
     assert "cited, not proved" in preface.spans[0]
-    for name, spans in facts.items():
-        for position, span in enumerate(spans):
-            if isinstance(span, Mark):
-                clause = CITED[name][int(span.tag.key.split(":")[1]) - 1]
-                rest = [*spans[position + 1 :], "; "]
-                own = relations(rest[: rest.index("; ")])
-                common = [] if Ref(span.tag) in preface.spans else relations(preface.spans)
-                others = {each.claims[0] for each in CITED[name]}
-                assert own[0] == clause.claims[0]
-                assert {*own, *common} - others == set(clause.hypotheses)
+    for use in (use for step in checked.certificate.steps for use in uses_of(step)):
+        if use.name in facts:
+            clause = checked.book[use.name].parts[use.part - 1]
+            shown = [each for each in spans_of(facts[use.name]) if isinstance(each, Math)]
+            (own,) = [each for each in shown if each.parts == clause.claims[0]]
+            guards = [*preface.spans, *shown, *[Math(each.parts) for each in own.ranges]]
+            assert values(chains(clause.hypotheses)) <= values(guards)
 
 
-def test_every_symbol_and_cited_fact_of_the_model_has_words():
-    assert SOURCES.keys() == CITED.keys()
-    for name in SYMBOLS.keys() - {"d"}:  # which has a definition instead
-        assert name in {span.parts[0].name for span in setting({name}) if isinstance(span, Math)}
+@pytest.mark.parametrize("name", THEORIES)
+def test_every_symbol_and_cited_fact_of_a_theory_has_words(name):
+    theory = THEORIES[name]
+    assert theory.cited.keys() <= FACTS.keys()
+    for symbol in theory.symbols.keys() - {"d", "P", "P0"}:  # which have definitions instead
+        assert symbol in {part.name for part in terms_in(described(theory, {symbol}))}
 
 
-def test_a_real_name_is_not_passed_off_as_an_integer():
-    assert re.search(r"\[scale\] For all real m, T, if", words(theorem()))
-    assert "For all integers m, T, rho and real eps, delta, if m >= 20" in words(theorem())
+def test_a_standard_fact_without_words_is_short_enough_to_show():
+    for name, (statement,) in LIBRARY.items():
+        assert words_for(name) is not None or statement.claims[0].gap.size <= 22, name
 
 
 def test_one_step_comes_with_what_it_rests_on_and_no_more():
-    document = outline(theorem(), Style("x", step="34"))
-    labels = list(document.assertions())
-    assert labels[0] == "34" and {"telescoping", "d-nonnegative"} <= set(labels)
-    assert not {"35", "closed-form", "theorem"} & set(labels)
-    assert Tag("F", "one-step:1") in document.numbers()
-    assert "pinsker" not in words(theorem(), step="34")
-    assert "No fact about MDPs is cited" in words(theorem(), step="kl-bound")
+    printed = words(theorem(), step="34")
+    assert "[34]: JAO (34), sharpened" in printed and "conditioning on one round" in printed
+    assert "JAO (35)" not in printed and "Pinsker" not in printed
+    assert "Fact" not in words(theorem(), step="kl-bound")
 
 
 def test_an_unknown_step_or_detail():
     with pytest.raises(InputError, match=r"no step '99'; the steps are .*telescoping.*34"):
         words(theorem(), step="99")
-    with pytest.raises(InputError, match="summary or full"):
+    with pytest.raises(InputError, match="statement, summary or full"):
         words(theorem(), detail="all")
 
 
-def test_the_papers_numbers_are_noted_only_where_they_apply():
-    printed = words(theorem("printed"))
-    assert "[34]: JAO (34), sharpened" in printed and "[printed-34]: JAO (34) If" in printed
-    assert "JAO" not in words(inequality("x^2 >= 0"))
+def test_the_statement_alone():
+    printed = words(theorem(), detail="statement")
+    assert "0.033" in printed and "Proof" not in printed and "Lemma" not in printed
 
 
-def test_a_long_witness_is_summarised_truthfully():
-    assert "a sum of 48 products of the gaps of x >= 0, and all 48 coefficients are positive" in (
-        words(many_products())
+@pytest.mark.parametrize(
+    ("make", "phrase"),
+    [
+        (lambda: inequality("x + 1/x >= 2", "x > 0"), "(x - 1)^2"),
+        (lambda: inequality("log(x) <= x", "x > 0"), "log(x) <= x - 1"),
+        (lambda: inequality("(a + b)^2 = a^2 + 2*a*b + b^2"), "By expanding both sides."),
+        (lambda: about_sums("induction"), "induction on n"),
+        (lambda: about_sums("telescoping"), "telescoping"),
+        (subdivided, "split into 8 cases (machine-checked) and interval arithmetic"),
+        (many_products, "a long expansion (machine-checked)"),
+    ],
+)
+def test_the_method_is_named(make, phrase):
+    assert phrase in words(make()).partition("Proof")[2]
+
+
+def test_a_calculation_is_aligned_with_a_reason_for_each_link():
+    document = outline(published_step("jao-c3-step").evidence.checked, Style("x"))
+    (chain,) = [span for span in document.spans() if isinstance(span, Math) and span.reasons]
+    assert len(chain.reasons) == len(chain.links) == 4
+    needs = [
+        any(isinstance(s, Math) and text.as_text(s) == "z <= Z" for s in why)
+        for why in chain.reasons
+    ]
+    assert needs == [False, True, False, False]
+
+
+def test_the_provers_own_steps_are_no_lemmas():
+    best = verify.inequality(claim="x + 1/x >= c", assume=["x > 0"], maximize="c").evidence.checked
+    assert len(best.certificate.steps) > 1 and words(best).count("Lemma") == 1
+    assert "every c above it is ruled out" in words(best)
+    assert "no better value" in words(best, detail="full")
+
+
+def test_a_step_folds_and_a_reason_is_what_was_used(folder):
+    checked = check((folder / "main.json").read_text())
+    printed = words(checked)
+    assert printed.count("Lemma") == 1 and printed.count("Throughout, let x >= 2") == 1
+    proof = printed.partition("Proof")[2]
+    assert "Fact 1" in proof and "Fact 2" not in proof
+    assert ">= 2*x + x [by (2)] = 3*x [by expanding both sides] >= 6. [as x >= 2]" in proof
+    assert r"\label{jao:x:claim}\label{jao:x:small}" in latex.render(checked, Style("x"))
+
+
+def test_the_authors_words_stay_text(folder):
+    checked = check((folder / "main.json").read_text())
+    source, page = latex.render(checked, Style("x")), markdown.render(checked, Style("x"))
+    assert r"50\% of" in source and r"\#1" in source and r"\square" not in source
+    assert r"\*is\* \<b\>" in page and r"\\square\{it\} \& see" in page
+
+
+def test_an_outline_cannot_print_what_was_not_checked(folder):
+    forged = json.loads((folder / "main.json").read_text())
+    forged["outline"]["claims"][-1]["steps"] = [["y + x >= 100"]]
+    with pytest.raises(InputError, match="does not prove"):
+        words(check(json.dumps(forged)))
+
+
+def test_the_appendix_is_written_and_guarded(folder):
+    path = folder / "jao-appendix.tex"
+    written = path.read_text()
+    assert written.count(r"\begin{lemma}") == 1 and r"\label{jao:small:claim}" in written
+    path.write_text(written.replace("y + x > 5", "y + x > 7"))
+    assert (
+        "jao-appendix.tex was edited" in verify.run(folder / "claims.toml", frozen=True)[-1].message
     )
-    for weight in ("0", "x^2"):
-        summary = words(many_products(weight))
-        assert "a sum of 48 nonnegative terms" in summary and "coefficients" not in summary
-    assert words(many_products(), detail="full").count("(weight 3)") == 47
+    path.write_text(written)
+    assert all(verify.run(folder / "claims.toml", frozen=True))
 
 
-def test_a_subdivision_is_summarised_truthfully():
-    assert "into 8 cases. In each we get the claim, by interval arithmetic." in words(subdivided())
-    assert words(subdivided(), detail="full").count("interval arithmetic (32 bits) on") == 8
-
-
-def test_an_impossible_case_is_not_said_to_give_the_claim():
-    assert "we get 0 > 1. That is absurd" in words(impossible_case())
-
-
-def test_a_short_witness_is_shown():
-    assert re.search(
-        r"its gap is \((x - 1|1 - x)\)\^2/x", words(inequality("x + 1/x >= 2", "x > 0"))
-    )
+@pytest.mark.parametrize("name", ["dsat", "sharp"])
+def test_a_theorem_of_version_1_prints_every_step(name):
+    checked = check((Path(__file__).parents[1] / f"released/version-1/{name}.json").read_text())
+    assert proofs(outline(checked, Style("x"))).keys() == {
+        s.label for s in checked.certificate.steps
+    }
 
 
 def test_rendering_imports_no_sympy():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..outline.model import Setting
 from ..outline.origin import Origin
-from ..render.labels import MACROS
+from ..render.labels import APPENDIX, MACROS
 from .claim import KINDS, single_spaced
 from .from_latex import Translator
 from .keys import at, key_spelling, read_toml, unknown
@@ -87,8 +87,8 @@ def folded(name: str) -> str:
 
 
 def refuse_reserved(name: str) -> None:
-    if folded(f"{name}.tex") == MACROS:
-        raise InputError(f"the name {name!r} is kept for the macros file")
+    if kept := {MACROS: "macros file", APPENDIX: "appendix"}.get(folded(f"{name}.tex")):
+        raise InputError(f"the name {name!r} is kept for the {kept}")
 
 
 def _refuse_collisions(entries: list[Entry]) -> None:

@@ -1,16 +1,19 @@
-"""The folder of `--out`: each claim's files, and the macros and bibliography that they share."""
+"""The folder of `--out`: each claim's files, and those that they share."""
 
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import Drift, InputError
 from ..outline.model import Setting
 from ..render import macros
-from ..render.labels import BIBLIOGRAPHY, MACROS
+from ..render.certificate import CertificateEvidence
+from ..render.labels import APPENDIX, BIBLIOGRAPHY, MACROS
 from ..render.style import Style
+from ..render.whole_file import appendix
 from ..result import Result
 from . import store
 from .file import folded, refuse_reserved
@@ -131,7 +134,27 @@ def save_all(
     files = _changes({folder / BIBLIOGRAPHY: bibliography})
     for proof in proofs:
         files |= _claim_changes(folder, proof)
+    # A claim that is not proved now keeps its files, and so its place in the appendix.
+    unproved = set(names) - {proof.style.name for proof in proofs}
+    if not ((folder / APPENDIX).exists() and unproved & _stored_jsons(folder).keys()):
+        files |= _appendix_changes(folder, proofs)
     _write(folder, files | _macros_changes(folder, proofs, names, outdated))
+
+
+def _appendix_changes(folder: Path, proofs: Sequence[Proof]) -> dict[Path, str]:
+    path, notation = folder / APPENDIX, proofs[0].style.notation if proofs else {}
+    jsons = {proof.style.name: proof.texts[".json"] for proof in proofs}
+    source = store.appendix_source(jsons, notation)
+    with suppress(Drift):
+        store.confirm_stamp(path, source, "a claim")
+        return {}
+    results = [proof.result for proof in proofs]
+    tables = [
+        proof.texts[".tex"]
+        for proof in proofs
+        if not isinstance(proof.result.evidence, CertificateEvidence)
+    ]
+    return _changes({path: store.stamped(path, appendix(results, tables, notation), source)})
 
 
 def _write(folder: Path, files: Mapping[Path, str]) -> None:
@@ -155,11 +178,16 @@ def _macros_changes(
     return _changes({path: store.stamped(path, body, store.macros_source(others | new))})
 
 
-def confirm_shared(claims_file: Path, folder: Path, results: Sequence[Result]) -> None:
+def confirm_shared(
+    claims_file: Path, folder: Path, results: Sequence[Result], notation: Mapping[str, str]
+) -> None:
     """Raises `Drift` unless the folder holds these claims alone, and their numbers as macros."""
     stored = {each.name: store.stored_text(folder / f"{each.name}.json") for each in results}
     _refuse_orphans(claims_file, folder, stored)
     store.confirm_stamp(path := folder / MACROS, store.macros_source(stored), "a claim")
+    if (folder / APPENDIX).exists():  # release 0.1 wrote none
+        source = store.appendix_source(stored, notation)
+        store.confirm_stamp(folder / APPENDIX, source, "a claim, their order or the notation")
     found = set(macros.definitions_in(store.stored_text(path)))
     supported = {name: macros.supported_by(name, text) for name, text in stored.items()}
     if wrong := found.difference(*supported.values()):
@@ -171,7 +199,7 @@ def confirm_shared(claims_file: Path, folder: Path, results: Sequence[Result]) -
 
 def _refuse_orphans(claims_file: Path, folder: Path, names: Collection[str]) -> None:
     """A paper could go on using the files of a claim that nothing checks any more."""
-    files = [MACROS, *(name + ending for name in names for ending in store.ENDINGS)]
+    files = [MACROS, APPENDIX, *(name + ending for name in names for ending in store.ENDINGS)]
     expected = {folded(file): folder / file for file in files}
     for path in sorted(folder.iterdir()):
         if path.suffix not in store.ENDINGS or not path.is_file():

@@ -251,7 +251,7 @@ def _confirm(path: Path, claims: ClaimsFile, out: Path, results: Sequence[Result
 
     try:
         if results or (out / MACROS).exists():
-            confirm_shared(path, out, results)
+            confirm_shared(path, out, results, claims.notation)
             store.confirm_setting(out, claims.setting)
     except Drift as drift:
         return [Result(*_SHARED, "refuted", message=f"drift: {drift}")]

@@ -111,6 +111,10 @@ def macros_source(stored_jsons: Mapping[str, str]) -> str:
     return json.dumps(names) + "".join(stored_jsons[name] for name in names)
 
 
+def appendix_source(stored_jsons: Mapping[str, str], notation: Mapping[str, str]) -> str:
+    return json.dumps([list(stored_jsons), sorted(notation.items())]) + macros_source(stored_jsons)
+
+
 def setting_source(setting: Setting) -> str:
     """The context and the facts as read. The bibliography's stamp has them, used or not."""
     if not (setting.assume or setting.facts):

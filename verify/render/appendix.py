@@ -13,8 +13,7 @@ from pathlib import Path
 from ..claims.file import read_claims_file
 from ..claims.store import stored_text
 from ..errors import Drift, InputError
-from .escape import latex_text
-from .labels import BIBLIOGRAPHY, MACROS
+from .labels import APPENDIX, BIBLIOGRAPHY, MACROS
 
 _MARGINS = r"\usepackage[margin=1in]{geometry}"
 LAYOUTS = {
@@ -49,10 +48,10 @@ def typeset(source: Path, overfull_allowed: bool = False) -> list[str]:
 
 def build(claims: Path, folder: Path, out: Path) -> list[str]:
     """The faults of all layouts. Only two columns may have an overfull line."""
-    names = [entry.name for entry in read_claims_file(claims).entries if not entry.is_slip]
-    body = "\\clearpage\n".join(
-        f"\\section{{{latex_text(name)}}}\n{stored_text(folder / f'{name}.tex')}" for name in names
-    )
+    names = [entry.name for entry in read_claims_file(claims).entries]
+    # Release 0.1 wrote no appendix.
+    files = [APPENDIX] if (folder / APPENDIX).exists() else [f"{name}.tex" for name in names]
+    body = "".join(stored_text(folder / file) for file in files)
     if r"\jaocite{" in body:
         body += f"\\bibliographystyle{{plain}}\\bibliography{{{Path(BIBLIOGRAPHY).stem}}}\n"
     preamble = _PREAMBLE + stored_text(folder / MACROS)

@@ -1,36 +1,61 @@
 """What a proof says, before it is set as text, Markdown or LaTeX."""
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..kernel.model import SYMBOLS
+from ..kernel.grammar import Symbols
 from ..kernel.parser import parse_chain, parse_term
-from ..kernel.terms import Relation, Term, parameters, variable
+from ..kernel.terms import Relation, Term, opened, parameters, unused_name, variable
+
+Parts = tuple[Term | str, ...]  # terms, with relations between them
 
 
 class Tag(NamedTuple):
-    """Something numbered. Series are equation, step, and the letters F, D, S and H."""
+    """Something numbered. The series are equation, statement, and H for shared hypotheses."""
 
     series: str
-    key: str
+    key: str  # its label, after jao:
 
 
-class Item(NamedTuple):
-    """The letter of a line or the numeral of a claim, which counts within one step."""
+class Range(NamedTuple):
+    """That of a `for`."""
 
-    text: str
+    parts: Parts  # the index, between its bounds
+    sort: str = ""  # real or integer, where the formula does not show which
 
 
 class Math(NamedTuple):
-    parts: tuple[Term | str, ...]  # terms, with relations between them
-    stated: bool = False  # a conclusion, which may be displayed
+    parts: Parts
+    ranges: tuple[Range, ...] = ()
+    stated: bool = False  # a conclusion, which is displayed if it is long
+    displayed: bool = False
     number: Tag | None = None  # displayed, with an equation number
-    item: Item | None = None  # printed before it
+    beside: tuple[Math, ...] = ()  # other formulas in the same display
+    reasons: tuple[Spans, ...] = ()  # displayed as a chain, with one of these beside each link
+
+    @property
+    def links(self) -> list[Relation]:
+        parts = self.parts
+        return [Relation(*parts[k : k + 3]) for k in range(0, len(parts) - 1, 2)]  # type: ignore[arg-type]
+
+    def terms(self) -> Iterator[Term]:
+        parts = [*self.parts, *[part for each in self.ranges for part in each.parts]]
+        return (part for part in parts if isinstance(part, Term))
+
+    def changed(self, change: Callable[[Term], Term]) -> Math:
+        def each(parts: Parts) -> Parts:
+            return tuple(part if isinstance(part, str) else change(part) for part in parts)
+
+        ranges = tuple(Range(each(parts), sort) for parts, sort in self.ranges)
+        return self._replace(parts=each(self.parts), ranges=ranges)
 
 
 class Mark(NamedTuple):
-    """Gives the formula after it a number, in the running text."""
+    """Gives the hypotheses after it a name."""
 
     tag: Tag
 
@@ -39,16 +64,18 @@ class Ref(NamedTuple):
     tag: Tag
 
 
-class Emphasis(NamedTuple):
+class Plain(NamedTuple):
+    """Words of the author's, which no format may take for markup."""
+
     text: str
 
 
 class Source(NamedTuple):
-    key: str  # in the bibliography
     text: str
+    key: str  # in the bibliography
 
 
-Span = str | Math | Mark | Ref | Item | Emphasis | Source
+Span = str | Math | Mark | Ref | Plain | Source
 Spans = list[Span]
 
 
@@ -59,15 +86,18 @@ class Paragraph(NamedTuple):
 
 
 class Assertion(NamedTuple):
-    kind: str  # theorem or lemma
-    label: str
-    title: str
+    kind: str  # fact, lemma, proposition, theorem or corollary
+    tag: Tag
+    title: Spans
     spans: Spans
+    folded: tuple[Tag, ...] = ()  # the steps that are told in its proof
+    label: str = ""  # of its step in the certificate
 
 
 class Proof(NamedTuple):
     paragraphs: list[Paragraph]
-    of: str | None = None  # the label of its step, if that does not stand just above
+    of: Tag
+    apart: bool = False  # its statement does not stand just above
 
 
 Part = Paragraph | Assertion | Proof
@@ -75,29 +105,69 @@ Part = Paragraph | Assertion | Proof
 
 class Document(NamedTuple):
     parts: list[Part]
-    goal: str  # the label of the step that it leads to
-    uses: dict[str, list[str]]  # for each step, the steps and cited facts that it names
+    stated: frozenset[str]  # the names that the author knows
+    from_zero: bool = False  # whether it says that a sum with no lower limit starts at 0
 
     def spans(self) -> Iterator[Span]:
         for part in self.parts:
-            for each in part.paragraphs if isinstance(part, Proof) else [part]:
-                yield from each.spans
+            yield from spans_of(part)
 
-    def assertions(self) -> dict[str, Assertion]:
-        return {part.label: part for part in self.parts if isinstance(part, Assertion)}
+    def assertions(self) -> dict[Tag, Assertion]:
+        return {part.tag: part for part in self.parts if isinstance(part, Assertion)}
 
     def numbers(self) -> dict[Tag, str]:
         """What each reference reads as, where no LaTeX counts."""
-        names, counts = {}, dict[str, int]()
-        for part in self.assertions().values():
-            counts[part.kind] = counts.get(part.kind, 0) + 1
-            names[Tag("step", part.label)] = f"{part.kind.title()} {counts[part.kind]}"
+        names, counts = {}, Counter[str]()
+        for tag, part in self.assertions().items():
+            counts[part.kind] += 1
+            names[tag] = f"{part.kind.title()} {counts[part.kind]}"
         for span in self.spans():
-            tag = span.tag if isinstance(span, Mark) else isinstance(span, Math) and span.number
-            if tag:
-                counts[tag.series] = counts.get(tag.series, 0) + 1
-                names[tag] = f"({tag.series.removeprefix('equation')}{counts[tag.series]})"
+            if own := span.tag if isinstance(span, Mark) else getattr(span, "number", None):
+                counts[own.series] += 1
+                names[own] = f"({own.series.removeprefix('equation')}{counts[own.series]})"
         return names
+
+    def without_idle_numbers(self, kept: Collection[Tag] = ()) -> Document:
+        """An equation keeps its number only if something refers to it."""
+        wanted = {span.tag for span in self.spans() if isinstance(span, Ref)}.union(kept)
+
+        def trimmed(spans: Spans) -> Spans:
+            return [
+                span._replace(number=None)
+                if isinstance(span, Math) and span.number not in wanted
+                else span
+                for span in spans
+            ]
+
+        return self._replace(
+            parts=[
+                part._replace(paragraphs=[p._replace(spans=trimmed(p.spans)) for p in part[0]])
+                if isinstance(part, Proof)
+                else part._replace(spans=trimmed(part.spans))
+                for part in self.parts
+            ]
+        )
+
+
+def spans_of(part: Part) -> Iterator[Span]:
+    """The reasons beside a chain too."""
+    for each in part.paragraphs if isinstance(part, Proof) else [part]:
+        for span in each.spans:
+            yield span
+            if isinstance(span, Math):
+                yield from span.beside
+                yield from (inner for reason in span.reasons for inner in reason)
+
+
+def terms_in(spans: Iterable[Span]) -> set[Term]:
+    """Every part of their terms, those under sums too."""
+    found: set[Term] = set()
+    waiting = [term for span in spans if isinstance(span, Math) for term in span.terms()]
+    while waiting:
+        if (term := waiting.pop()) not in found:
+            found.add(term)
+            waiting += term.args
+    return found
 
 
 def math(*parts: Term | str) -> Math:
@@ -107,30 +177,47 @@ def math(*parts: Term | str) -> Math:
 def assigned(name: str, sign: str, value: Term) -> Math:
     """A variable or a sequence, with its value."""
     arguments, body = parameters(value)
+    for position, argument in enumerate(arguments):  # the prover's have names such as k0_
+        if not argument.isalpha():
+            arguments[position] = unused_name("k", body.names.union(arguments))
+            body = body.substitute({argument: variable(arguments[position])})
     head = Term("sequence", tuple(map(variable, arguments)), name) if arguments else variable(name)
     return math(head, sign, body)
 
 
-def as_general(parts: Sequence[Term | str]) -> Relation | None:
-    """The relation that starts with `for`, if the parts of a formula are one."""
-    match parts:
-        case [Term() as left, str(op), Term() as right] if Relation(left, op, right).is_general:
-            return Relation(left, op, right)
-    return None
+def formula(relation: Relation) -> Math:
+    """A general relation is its body, with its ranges."""
+    ranges: list[tuple[Term, bool, Parts]] = []
+    while relation.is_general:
+        integer, guards, relation = opened(relation, index := variable(relation.left.name))
+        bounds = (*guards[0][:2], *guards[1]) if guards[1:] else guards[0] if guards else (index,)
+        ranges.append((index, integer, tuple(bounds)))
+    counted = {
+        name
+        for term in terms_in([Math(relation)] if ranges else [])
+        if term.op == "sequence" or (term.op == "call" and term.name[0].isupper())
+        for name in term.variables
+    }
+
+    def sort(index: Term, integer: bool) -> str:
+        is_plain = index.name in counted or index.name in ("i", "j", "k", "n")
+        return "real" if not integer else "" if is_plain else "integer"
+
+    return Math(tuple(relation), tuple(Range(parts, sort(i, whole)) for i, whole, parts in ranges))
 
 
 def chains(relations: Iterable[Relation]) -> list[Math]:
     """Neighbours that share a side and a direction join up: 0 < x, x <= 1 is 0 < x <= 1."""
-    found: list[tuple[Term | str, ...]] = []
-    for left, op, right in relations:
-        shared = bool(found) and found[-1][-1] == left and not as_general(found[-1])
-        shared = shared and not as_general((left, op, right))
-        marks = set("".join(map(str, [*found[-1][1::2], op]))) if shared else set()
-        if shared and "!" not in marks and not {"<", ">"} <= marks:
-            found[-1] += (op, right)
-        else:
-            found.append((left, op, right))
-    return [Math(parts) for parts in found]
+    found: list[Math] = []
+    for each in map(formula, relations):
+        if found and found[-1].ranges == each.ranges and found[-1].parts[-1] == each.parts[0]:
+            parts = found[-1].parts + each.parts[1:]
+            marks = set("".join(map(str, parts[1::2])))
+            if "!" not in marks and not {"<", ">"} <= marks:
+                found[-1] = each._replace(parts=parts)
+                continue
+        found.append(each)
+    return found
 
 
 def listed(items: Sequence[Spans], last: str = " and ", between: str = ", ") -> Spans:
@@ -142,26 +229,30 @@ def listed(items: Sequence[Spans], last: str = " and ", between: str = ", ") -> 
     return spans
 
 
-def joined(items: Iterable[Spans]) -> Spans:
-    """A list in which each item stands once."""
-    distinct: list[Spans] = []
+def distinct(items: Iterable[Spans]) -> list[Spans]:
+    found: list[Spans] = []
     for item in items:
-        if item not in distinct:
-            distinct.append(item)
-    return listed(distinct)
+        if item not in found:
+            found.append(item)
+    return found
 
 
-def sentence(template: str) -> Spans:
+def sentence(template: str, symbols: Symbols = None) -> Spans:
     """Fixed prose, with formulas in the kernel's grammar between dollar signs."""
     spans: Spans = []
     for position, piece in enumerate(template.split("$")):
         if position % 2 == 0:
             spans.append(piece)
         elif re.search("[<=>]", piece):
-            spans += chains(parse_chain(piece, SYMBOLS))
+            spans += chains(parse_chain(piece, symbols))
         else:
-            spans.append(math(parse_term(piece, SYMBOLS)))
+            spans.append(math(parse_term(piece, symbols)))
     return spans
+
+
+def capitalised(spans: Spans) -> Spans:
+    first, *rest = spans
+    return [first[0].upper() + first[1:], *rest] if isinstance(first, str) else spans
 
 
 def punctuated(spans: Spans) -> Iterator[tuple[Span, str]]:

@@ -19,10 +19,8 @@ from ..kernel.terms import (
     Term,
     condition,
     number,
-    opened,
-    variable,
 )
-from .document import as_general
+from .document import Math, formula
 from .notation import group
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
@@ -33,6 +31,12 @@ MODEL_FORMS = {
     "W0": f"W_{{{_REFERENCE}}}(<1>)",
     "Q": "Q_<1>(<2>)",
     "Q0": f"Q_{{{_REFERENCE},<1>}}(<2>)",
+    "U": "U_<1>(<2>)",
+    "U0": f"U_{{{_REFERENCE},<1>}}(<2>)",
+    "P": "P_<1>(<2>)",
+    "P0": f"P_{{{_REFERENCE},<1>}}(<2>)",
+    "Qlow": r"Q_{\mathrm{low},<1>}(<2>)",
+    "Qhigh": r"Q_{\mathrm{high},<1>}(<2>)",
     "KL": r"\mathrm{KL}_<1>(<2>)",
     "d": "d_<1>(<2>)",
     "gain": "g_<1>",
@@ -57,6 +61,7 @@ _WIDE_FRACTION = 90  # up to here, a displayed fraction is stacked if the page h
 _SMALL_FRACTION = 15  # a wider one is hard to read in running text
 _KEPT_WHOLE = 16  # a bracket this short is never broken; in a display, nor is one twice as long
 _DIGIT_RUN = 24
+_FLAT_RADICAND = 7  # parts of a quotient that is written along the line under a root
 
 
 class Level(IntEnum):
@@ -86,7 +91,7 @@ INLINE, DISPLAY, SCRIPT = Place(1), Place(2, display=True), Place(0, small=True)
 
 
 def width_of(latex: str) -> float:
-    visible = re.sub(r"\\(math[a-z]+|[bB]igg?[lr]|frac)|[{}_^ ]", "", latex)
+    visible = re.sub(r"\\(math[a-z]+|text|allowbreak|[bB]igg?[lr]|frac)|[{}_^ ]", "", latex)
     return len(re.sub(r"\\[A-Za-z]+", "x", visible))
 
 
@@ -94,20 +99,50 @@ class Typesetter:
     """`functions` holds the author's symbols for those of the model. Only `paged` text breaks."""
 
     def __init__(
-        self, variables: Mapping[str, str], functions: Mapping[str, str], paged: bool
+        self,
+        variables: Mapping[str, str],
+        functions: Mapping[str, str],
+        paged: bool,
+        from_zero: bool = False,
     ) -> None:
+        self.from_zero = from_zero  # whether a sum over 0..n - 1 is set as one over j < n
         self.variables, self.functions, self.paged = variables, functions, paged
         self._boxes: dict[tuple[Term, Place], Box] = {}
 
     def chain(self, parts: Sequence[Term | str], place: Place) -> Box:
         """Terms with relations between them."""
-        if general := as_general(parts):
-            return self._general(general, place)
         boxes = [
             Box(_RELATIONS.get(part, part), 2.5) if isinstance(part, str) else self.box(part, place)
             for part in parts
         ]
         return _row(" ".join(box.latex for box in boxes), boxes, Level.SUM)
+
+    def math(self, span: Math, place: Place) -> Box:
+        box, ranges = self.chain(span.parts, place), self.ranges(span, place)
+        own = _row(box.latex + ranges.latex, [box, ranges], Level.SUM)
+        boxes = [own, *[self.math(each, place) for each in span.beside]]
+        between = r",\qquad\allowbreak " if self.paged else r",\qquad "
+        return _row(between.join(each.latex for each in boxes), boxes, Level.SUM)
+
+    def rows(self, span: Math) -> list[str]:
+        """The first side of a chain, and then each relation with the side after it."""
+        parts = span.parts
+        links = [self.chain(parts[k : k + 2], DISPLAY).latex for k in range(1, len(parts), 2)]
+        links[-1] += self.ranges(span, DISPLAY).latex
+        return [self.chain(parts[:1], DISPLAY).latex, *links]
+
+    def ranges(self, span: Math, place: Place) -> Box:
+        """What follows a formula that holds for each value of some indices."""
+        if not span.ranges:
+            return Box("", 0)
+        boxes = [self.chain(each.parts, SCRIPT) for each in span.ranges]
+        texts = [
+            rf"\text{{{each.sort} }} {box.latex}" if each.sort else box.latex
+            for each, box in zip(span.ranges, boxes, strict=True)
+        ]
+        gap = r"\allowbreak" if self.paged else ""
+        start = r"\quad\text{for }" if place.display else r"\text{ for }"
+        return _row(f" {gap}{start} " + rf",{gap}\ ".join(texts), boxes, Level.SUM, 6)
 
     def box(self, term: Term, place: Place, least: Level = Level.SUM) -> Box:
         """In brackets if it binds less tightly than `least`."""
@@ -167,7 +202,7 @@ class Typesetter:
                 series = self.box(Term("series", args, term.name), place._replace(followed=False))
                 return _indicator(series._replace(latex=rf"{series.latex} \text{{ converges}}"))
             case op, _ if op in QUANTIFIERS:
-                return _indicator(self._general(Relation(term, ">", ZERO), place))
+                return _indicator(self.math(formula(Relation(term, ">", ZERO)), INLINE))
             case op, _ if op in BINDERS:
                 return self._bracketed(term, place) if place.followed else self._binder(term, place)
         return self._call(term, place._replace(followed=False), place.followed)
@@ -263,6 +298,8 @@ class Typesetter:
                 rf"{'<' if bound else _RELATIONS['<=']} {self.box(bound or end[0], SCRIPT).latex}"
             )
             head = rf"\{term.op[:3]}_{{{low} \le {index} {high}}}"
+        elif self.from_zero and term.op == "sum" and start == ZERO and bound:
+            head = rf"\sum_{{{index} < {self.box(bound, SCRIPT).latex}}}"
         else:
             last = _predecessor(bound) if bound else end[0] if end else None
             high = self.box(last, SCRIPT).latex if last else r"\infty"
@@ -270,18 +307,6 @@ class Typesetter:
         height = 0 if place.small else max(inner.height, 3 if place == DISPLAY else 1)
         level = min(inner.level, Level.PRODUCT)
         return Box(f"{head} {inner.latex}", inner.width + 5, level, height)
-
-    def _general(self, general: Relation, place: Place) -> Box:
-        index = variable(general.left.name)
-        integer, guards, body = opened(general, index)
-        place = place._replace(followed=False)
-        boxes = [self.box(index, place), self.chain(body, place)]
-        head = rf"\forall {boxes[0].latex} \in \mathbb{{{'Z' if integer else 'R'}}}"
-        if guards:
-            bounds = (*guards[0][:2], *guards[1]) if len(guards) == 2 else guards[0]
-            boxes.append(self.chain(bounds, SCRIPT))
-            head += rf",\ {boxes[-1].latex}"
-        return _row(rf"{head} \colon {boxes[1].latex}", boxes, Level.SUM, 8)
 
     def _applied(self, head: Box, args: Sequence[Term], place: Place) -> Box:
         boxes = [self.box(arg, place._replace(followed=False)) for arg in args]
@@ -318,7 +343,8 @@ class Typesetter:
         return _row(head.latex + inside.latex, [inside], level, max(head.width, 3))
 
     def _root(self, radicand: Term, place: Place) -> Box:
-        inner = self.box(radicand, place if place == DISPLAY else SCRIPT)
+        is_tall = place == DISPLAY and (radicand.op != "div" or radicand.size > _FLAT_RADICAND)
+        inner = self.box(radicand, place if is_tall else SCRIPT)
         height = 0 if place.small else max(inner.height, 1)
         if inner.width > _UNBROKEN:
             return self._power(radicand, Box("1/2", 3), place)

@@ -3,6 +3,7 @@
 import re
 
 MACROS = "jao-macros.tex"
+APPENDIX = "jao-appendix.tex"
 BIBLIOGRAPHY = "jao-verify.bib"
 
 

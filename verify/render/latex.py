@@ -1,16 +1,17 @@
 """A proof as LaTeX that needs only amsmath, amssymb and amsthm."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ..kernel.checker import Checked
 from .document import (
     Assertion,
-    Emphasis,
-    Item,
+    Document,
     Mark,
     Math,
     Paragraph,
+    Plain,
     Proof,
     Ref,
     Source,
@@ -20,31 +21,34 @@ from .document import (
 )
 from .escape import latex_text
 from .formula import DISPLAY, INLINE
-from .labels import claim_key
-from .outline import outline, typesetter
+from .outline import outline
 from .style import Style
+from .symbols import typesetter
 
-_RUN_IN = 56  # a wider conclusion is displayed
+_RUN_IN = 36  # a wider conclusion is displayed
 _NAME, _UNBROKEN = 4, 12  # braces keep a formula of a width between these on one line
 _LONG_WORD = 16
 
 # Only the counters and our own theorem environments outlast the group. The author's environments
 # are used where they exist. \jaofit, \jaoshow and \jaofrac break a display that is too wide.
+# jaoalign sets a chain; unlike align, it fits any column, and moves a reason down if it must.
 _OPENING = r"""\par\begingroup\makeatletter
-\@ifundefined{c@jaoF}{\newcounter{jaoF}\newcounter{jaoD}\newcounter{jaoS}\newcounter{jaoH}%
-  \newtheoremstyle{jao}{6pt plus 2pt minus 2pt}{1pt}{\itshape}{}{\bfseries}{.}{.5em}{}%
-  \theoremstyle{jao}%
-  \@ifundefined{c@theorem}{\newtheorem{jaotheorem}{Theorem}\newtheorem{jaolemma}{Lemma}}%
-    {\newtheorem{jaotheorem}[theorem]{Theorem}\newtheorem{jaolemma}[theorem]{Lemma}}}{}%
-\def\jao@alias#1#2{\@ifundefined{#1}{\@ifundefined{#2}{}{%
-  \expandafter\let\csname#1\expandafter\endcsname\csname#2\endcsname
-  \expandafter\let\csname end#1\expandafter\endcsname\csname end#2\endcsname}}{}}%
+\@ifundefined{c@jaoH}{\newcounter{jaoH}}{}%
+\newtheoremstyle{jaofact}{5pt plus 2pt minus 1pt}{1pt}{}{}{\bfseries}{.}{.5em}{}%
+\newtheoremstyle{jao}{6pt plus 2pt minus 2pt}{1pt}{\itshape}{}{\bfseries}{.}{.5em}{}%
+\@ifundefined{jaofact}{\theoremstyle{jaofact}\newtheorem{jaofact}{Fact}}{}\theoremstyle{jao}%
 \@ifundefined{lemma}{\@ifundefined{lem}{\@endparpenalty9000
   \renewenvironment{proof}[1][\proofname]{\par\pushQED{\qed}\normalfont
     \noindent\textit{#1.}\hskip\labelsep\ignorespaces}%
     {\popQED\par\addvspace{6pt plus 2pt minus 2pt}}}{}}{}%
-\jao@alias{theorem}{thm}\jao@alias{theorem}{jaotheorem}%
-\jao@alias{lemma}{lem}\jao@alias{lemma}{jaolemma}%
+\def\jao@alias#1#2{\@ifundefined{#1}{\@ifundefined{#2}{}{%
+  \expandafter\let\csname#1\expandafter\endcsname\csname#2\endcsname
+  \expandafter\let\csname end#1\expandafter\endcsname\csname end#2\endcsname}}{}}%
+\def\jao@kind#1#2#3{\@ifundefined{jao#1}{\@ifundefined{c@theorem}%
+  {\newtheorem{jao#1}{#3}}{\newtheorem{jao#1}[theorem]{#3}}}{}%
+  \jao@alias{#1}{#2}\jao@alias{#1}{jao#1}}%
+\jao@kind{lemma}{lem}{Lemma}\jao@kind{proposition}{prop}{Proposition}%
+\jao@kind{corollary}{cor}{Corollary}\jao@kind{theorem}{thm}{Theorem}%
 \providecommand\jaocite[2]{#2}%
 \def\jaohead#1{\par\addvspace{6pt plus 2pt minus 2pt}\noindent\textbf{#1.}\hskip.5em\ignorespaces}%
 \def\jaoitem#1{\par\noindent\hangindent\dimexpr#1em+1em\relax\hskip#1em\relax\ignorespaces}%
@@ -62,13 +66,25 @@ _OPENING = r"""\par\begingroup\makeatletter
   \par\nobreak\vskip\abovedisplayskip{\jao@rows{#1}{#2}}\vskip\belowdisplayskip
   \ifx\relax#2\noindent\fi\fi\ignorespaces}%
 \def\jaoshow#1{\jao@show{#1}\relax}\def\jaoshowlast#1{\jao@show{#1}\qedhere}%
+\newenvironment{jaoalign}[1]{\par\nobreak\vskip\abovedisplayskip\parindent\z@\parskip\z@
+  \lineskiplimit3pt\lineskip4pt\relpenalty\z@\sbox\z@{$\displaystyle#1$}%
+  \ifdim\wd\z@<.27\linewidth\edef\jao@left{\the\wd\z@}\def\jao@first{\llap{$\displaystyle#1$}}%
+  \else{\jao@rows{#1}{}}\nobreak\def\jao@left{1em}\let\jao@first\relax\fi}%
+  {\vskip\belowdisplayskip\@endpetrue}%
+\def\jaolink#1#2{{\leftskip\dimexpr\jao@left+3em\relax\rightskip0pt plus.6\hsize\parfillskip\z@
+  \noindent\hskip-2em\jao@first$\displaystyle{}#1$\nobreak\hfill\penalty0\hskip1em\null
+  \nobreak\hfill\sbox\tw@{\normalfont\small#2}%
+  \ifdim\wd\tw@<\dimexpr\linewidth-\leftskip\relax\box\tw@
+  \else\hbox to\dimexpr\linewidth-\leftskip\relax{\hss
+    \parbox[t]{\dimexpr\linewidth-2em\relax}{\raggedleft\unhcopy\tw@}}\fi\@@par}%
+  \penalty500\let\jao@first\relax}%
+\def\jaonumber#1{\quad\refstepcounter{equation}\label{#1}\normalsize(\theequation)}%
 \makeatother
 \tolerance9999 \emergencystretch.3\linewidth \lineskiplimit.5pt \lineskip1.2pt
 \abovedisplayskip3pt plus 2pt \belowdisplayskip\abovedisplayskip
 \abovedisplayshortskip0pt plus 2pt \belowdisplayshortskip\abovedisplayskip
 """
 _DOCUMENT = r"""\documentclass{article}
-\usepackage[margin=1in]{geometry}
 \usepackage{amsmath,amssymb,amsthm}
 \begin{document}
 %s\end{document}
@@ -76,8 +92,16 @@ _DOCUMENT = r"""\documentclass{article}
 
 
 def render(checked: Checked, style: Style) -> str:
-    fragment = _Fragment(checked, style).text()
-    return _DOCUMENT % fragment if style.standalone else fragment
+    text = fragment([outline(checked, style)], style)
+    return _DOCUMENT % text if style.standalone else text
+
+
+def fragment(documents: Sequence[Document], style: Style) -> str:
+    return _OPENING + "".join(_Body(each, style).text() for each in documents) + "\\par\\endgroup\n"
+
+
+def _new_paragraph(depth: int) -> str:
+    return rf"\jaoitem{{{min(depth, 8)}}}" if depth else "\n"
 
 
 @lru_cache(maxsize=4096)
@@ -91,48 +115,47 @@ def _prose(text: str) -> str:
     return re.sub(r"\S+", escaped, text)
 
 
-class _Fragment:
-    def __init__(self, checked: Checked, style: Style) -> None:
-        self.document = outline(checked, style)
-        self.assertions = self.document.assertions()
-        self.typesetter = typesetter(checked, self.document, style, paged=True)
-        # One step may stand in the same paper as the whole proof.
-        self.prefix = f"jao:{claim_key(style.name)}" + (f"/{style.step}" if style.step else "")
+class _Body:
+    def __init__(self, document: Document, style: Style) -> None:
+        self.document, self.assertions = document, document.assertions()
+        self.typesetter = typesetter(document, style, paged=True)
 
     def text(self) -> str:
-        pieces = [_OPENING]
+        pieces = []
         for part in self.document.parts:
             match part:
-                case Paragraph(spans=spans, heading=heading, depth=depth):
-                    head = rf"\jaohead{{{heading}}}" if heading else rf"\jaoitem{{{depth}}}"
+                case Paragraph(spans=spans, heading=heading):
+                    head = rf"\jaohead{{{heading}}}" if heading else r"\par\addvspace{6pt}\noindent"
                     pieces.append(f"{head}\n{self._spans(spans)}\n")
-                case Assertion(kind=kind, label=label, title=title, spans=spans):
-                    head = rf"\begin{{{kind}}}[{{{_prose(title)}}}]"
-                    head += rf"\label{{{self._label(Tag('step', label))}}}"
-                    pieces.append(f"{head}\n{self._spans(spans)}\n\\end{{{kind}}}")
+                case Assertion():
+                    pieces.append(self._assertion(part))
                 case Proof():
                     pieces.append(self._proof(part))
-        return "\n".join(pieces) + "\\par\\endgroup\n"
+        return "\n".join(pieces) + "\n"
+
+    def _assertion(self, part: Assertion) -> str:
+        kind = "jaofact" if part.kind == "fact" else part.kind
+        head = rf"\begin{{{kind}}}" + (f"[{{{self._spans(part.title)}}}]" if part.title else "")
+        head += "".join(rf"\label{{jao:{tag.key}}}" for tag in (part.tag, *part.folded))
+        return f"{head}\n{self._spans(part.spans)}\n\\end{{{kind}}}"
 
     def _proof(self, proof: Proof) -> str:
         head = r"\begin{proof}"
-        if proof.of:
-            head = rf"\par\addvspace{{6pt}}{head}[Proof of {self._ref(Tag('step', proof.of))}]"
+        if proof.apart:
+            head = rf"\par\addvspace{{6pt}}{head}[Proof of {self._ref(proof.of)}]"
         body = "\n".join(
-            rf"\jaoitem{{{min(each.depth, 8)}}}" * bool(position) + self._spans(each.spans)
+            (_new_paragraph(each.depth) if position else "") + self._spans(each.spans)
             for position, each in enumerate(proof.paragraphs)
         )
         body = re.sub(r"\\jaoshow(?=\{.*\}\Z)", r"\\jaoshowlast", body)
+        body = re.sub(r"(?=\}\n\\end\{jaoalign\}\Z)", r"\\qedhere", body)
         return f"{head}\n{body}\n\\end{{proof}}\n"
 
-    def _label(self, tag: Tag) -> str:
-        return f"{self.prefix}:{tag.key if len(tag.series) > 1 else f'{tag.series}:{tag.key}'}"
-
     def _ref(self, tag: Tag) -> str:
-        if tag.series == "step":
-            return rf"{self.assertions[tag.key].kind.title()}~\ref{{{self._label(tag)}}}"
+        if tag.series == "statement":
+            return rf"{self.assertions[tag].kind.title()}~\ref{{jao:{tag.key}}}"
         command = r"\eqref" if tag.series == "equation" else rf"\jaoref{{{tag.series}}}"
-        return f"{command}{{{self._label(tag)}}}"
+        return f"{command}{{jao:{tag.key}}}"
 
     def _spans(self, spans: Spans) -> str:
         pieces = []
@@ -141,29 +164,36 @@ class _Fragment:
                 case str():
                     pieces.append(_prose(span).replace(". ", ".\n"))
                 case Math():
-                    pieces.append(self._math(span, mark))
+                    pieces.append(
+                        self._chain(span, mark) if span.reasons else self._math(span, mark)
+                    )
                 case Mark(tag=tag):
-                    pieces.append(rf"\jaomark{{{tag.series}}}{{{self._label(tag)}}}")
+                    pieces.append(rf"\jaomark{{{tag.series}}}{{jao:{tag.key}}}")
                 case Ref(tag=tag):
                     pieces.append(self._ref(tag))
-                case Emphasis(text=text):
-                    pieces.append(rf"\emph{{{_prose(text)}}}")
-                case Item(text=text):
-                    pieces.append(rf"\textup{{{text}}}")
+                case Plain(text=text):
+                    pieces.append(_prose(" ".join(text.split())))
                 case Source(key=key, text=text):
                     pieces.append(rf"\jaocite{{{key}}}{{{_prose(text)}}}")
         # A blank line would end the paragraph.
         return re.sub(r"[ ~]*\n\s*", "\n", "".join(pieces)).strip()
 
     def _math(self, span: Math, mark: str) -> str:
-        inline = self.typesetter.chain(span.parts, INLINE)
-        if not span.number and (inline.width <= _RUN_IN or not span.stated):
-            item = rf"\textup{{{span.item.text}}}~" if span.item else ""
+        inline = self.typesetter.math(span, INLINE)
+        if not (span.number or span.displayed or (span.stated and inline.width > _RUN_IN)):
             latex = f"{{{inline.latex}}}" if _NAME < inline.width <= _UNBROKEN else inline.latex
-            return f"{item}${latex}${mark}" + "\n" * (mark in (".", ";"))
-        latex = self.typesetter.chain(span.parts, DISPLAY).latex + mark
+            return f"${latex}${mark}" + ("\n" if mark in (".", ";") else "")
+        latex = self.typesetter.math(span, DISPLAY).latex + mark
         if not span.number:
-            item = rf"\textup{{{span.item.text}}}\quad\mathopen{{}}" if span.item else ""
-            return f"\n\\jaoshow{{{item}{latex}}}\n"
-        label = rf"\label{{{self._label(span.number)}}}"
+            return f"\n\\jaoshow{{{latex}}}\n"
+        label = rf"\label{{jao:{span.number.key}}}"
         return f"\n\\begin{{equation}}{label}\n\\jaofit{{{latex}}}\n\\end{{equation}}\n"
+
+    def _chain(self, span: Math, mark: str) -> str:
+        first, *links = self.typesetter.rows(span)
+        links[-1] += mark
+        reasons = [self._spans(each).replace("\n", " ") for each in span.reasons]
+        if span.number:
+            reasons[-1] += rf"\jaonumber{{jao:{span.number.key}}}"
+        rows = [rf"\jaolink{{{link}}}{{{why}}}" for link, why in zip(links, reasons, strict=True)]
+        return "\n".join(["", rf"\begin{{jaoalign}}{{{first}}}", *rows, r"\end{jaoalign}", ""])

@@ -6,8 +6,6 @@ from ..kernel.checker import Checked
 from .document import (
     Assertion,
     Document,
-    Emphasis,
-    Item,
     Mark,
     Math,
     Paragraph,
@@ -16,52 +14,56 @@ from .document import (
     Spans,
     Tag,
     punctuated,
+    spans_of,
 )
 from .escape import markdown_text
 from .formula import DISPLAY, INLINE, width_of
 from .labels import claim_key
-from .outline import outline, typesetter
+from .outline import outline
 from .style import Style
+from .symbols import typesetter
+from .text import as_text
 
 _RUN_IN, _ROW = 44, 84  # widths, in characters
 # GitHub charges each formula 1 and its braces, and shows none beyond these totals.
 _PAGE_BUDGET, _FORMULA_BUDGET = 2000, 1000
+_NEXT_ROW = " \\\\ &\\quad {}"
 _MAX_EDGES = 500  # Mermaid draws no more
 _BREAKS = re.compile(r"[{}]| (?=[-+=<>] |\\[lgn]e )")
 
 
 def render(checked: Checked, style: Style) -> str:
-    return _Page(checked, style).text()
+    return _Page(outline(checked, style), style).text()
 
 
 class _Page:
-    def __init__(self, checked: Checked, style: Style) -> None:
-        self.style, self.document = style, outline(checked, style)
+    def __init__(self, document: Document, style: Style) -> None:
+        self.style, self.document = style, document.without_idle_numbers()
         self.numbers = self.document.numbers()
-        self.typesetter = typesetter(checked, self.document, style, paged=False)
+        self.typesetter = typesetter(self.document, style, paged=False)
         self.spent, self.has_code = 0, False
+        self.linked = {span.tag for span in self.document.spans() if isinstance(span, Ref)}
 
     def text(self) -> str:
-        pieces = [f"# {markdown_text(self.style.name)}"]
-        graph = [] if self.style.notebook else _graph(self.document)
+        pieces = []
         for part in self.document.parts:
             match part:
                 case Paragraph(spans=spans, heading=heading):
-                    pieces += [f"## {heading}"] * bool(heading) + [self._spans(spans)]
-                    if heading == "Conventions":
-                        pieces += graph
-                case Assertion(label=label, title=title, spans=spans):
-                    tag = Tag("step", label)
-                    anchor = f'<a name="{self._anchor(tag)}"></a>'
-                    pieces.append(f"## {anchor}{self.numbers[tag]}: {markdown_text(title)}")
-                    pieces.append(self._spans(spans))
-                case Proof(paragraphs=paragraphs, of=of):
-                    pieces += [f"## Proof of {self.numbers[Tag('step', of)]}"] if of else []
-                    body = "\n\n".join(self._spans(each.spans) for each in paragraphs)
-                    ending = "\n\n∎" if body.endswith(("```", "$$")) else " ∎"
-                    pieces.append(f"{'' if of else '**Proof.** '}{body}{ending}")
+                    pieces.append((f"**{heading}.** " if heading else "") + self._spans(spans))
+                case Assertion(tag=tag, title=title, spans=spans):
+                    anchor = f'<a name="{self._anchor(tag)}"></a>' if tag in self.linked else ""
+                    note = f" ({self._spans(title)})" if title else ""
+                    pieces.append(self._spans(spans, f"{anchor}**{self.numbers[tag]}**{note}. "))
+                case Proof(paragraphs=(first, *others), of=of, apart=apart):
+                    head = f"*Proof of {self.numbers[of]}.* " if apart else "*Proof.* "
+                    rest = [self._spans(each.spans) for each in others]
+                    body = "\n\n".join([self._spans(first.spans, head), *rest])
+                    pieces.append(body + ("\n\n∎" if body.endswith(("```", "$$")) else " ∎"))
         if self.has_code:
-            pieces.insert(1, "GitHub limits the mathematics on a page; the rest is shown as code.")
+            pieces.insert(0, "GitHub limits the mathematics on a page; the rest is shown as code.")
+        if len(self.document.assertions()) > 1:
+            pieces.insert(0, f"# {markdown_text(self.style.name)}")
+            pieces += [] if self.style.notebook else _graph(self.document)
         return "\n\n".join(pieces) + "\n"
 
     def _anchor(self, tag: Tag) -> str:
@@ -69,51 +71,71 @@ class _Page:
             r"[^a-z0-9]", "-", f"{claim_key(self.style.name)} {self.numbers[tag]}".lower()
         )
 
-    def _spans(self, spans: Spans) -> str:
-        text = ""
+    def _spans(self, spans: Spans, text: str = "") -> str:
         for span, mark in punctuated(spans):
             match span:
                 case str():
                     text += span
                 case Math():
-                    formula = self._math(span, mark)
-                    displayed = formula.startswith("\n")
-                    text += f"{span.item.text} " if span.item and not displayed else ""
-                    text += formula
-                case Item():
-                    text += span.text
+                    text += self._math(span, mark)
                 case Mark(tag=tag):
                     text += f"**{self.numbers[tag]}** "
-                case Ref(tag=tag) if tag.series == "step":
+                case Ref(tag=tag) if tag.series == "statement":
                     text += f"[{self.numbers[tag]}](#{self._anchor(tag)})"
                 case Ref(tag=tag):
                     text += self.numbers[tag]
-                case Emphasis(text=words):
-                    text += f"*{markdown_text(words)}*"
                 case _:
                     text += markdown_text(span.text)
         return re.sub(r" *\n\n\s*", "\n\n", text).strip()
 
     def _math(self, span: Math, mark: str) -> str:
-        box = self.typesetter.chain(span.parts, INLINE)
-        inline = not span.number and box.width <= (_RUN_IN if span.stated else _ROW)
-        tag = self.numbers[span.number] if span.number else span.item and span.item.text
+        box = self.typesetter.math(span, INLINE)
+        is_apart = span.number or span.displayed or span.reasons
+        inline = not is_apart and box.width <= (_RUN_IN if span.stated else _ROW)
+        tag = self.numbers[span.number] if span.number else ""
         latex = _for_html(box.latex if inline else self._display(span, mark, tag))
         if self.style.notebook:
             return inline_math(latex, self.style) + mark if inline else f"\n\n$$\n{latex}\n$$\n\n"
         cost = 1 + latex.count("{")
         if cost > min(_FORMULA_BUDGET, _PAGE_BUDGET - self.spent):
             self.has_code = True
-            code = f"`{' '.join(map(str, span.parts))}`{mark}"
-            return code if inline else f"\n\n{tag or ''} {code}\n\n"
+            code = f"`{as_text(span)}`{mark}"
+            reasons = "; ".join(map(self._spans, span.reasons))
+            return code if inline else f"\n\n{tag} {code} {reasons}\n\n"
         self.spent += cost
         return inline_math(latex, self.style) + mark if inline else f"\n\n```math\n{latex}\n```\n\n"
 
-    def _display(self, span: Math, mark: str, tag: str | None) -> str:
-        latex = self.typesetter.chain(span.parts, DISPLAY).latex + mark
-        if len(rows := _rows(latex)) > 1:
-            latex = "\\begin{aligned} &" + " \\\\ &\\quad {}".join(rows) + " \\end{aligned}"
+    def _display(self, span: Math, mark: str, tag: str) -> str:
+        if span.reasons:
+            latex = self._chain(span, mark)
+        elif len(rows := _rows(latex := self.typesetter.math(span, DISPLAY).latex + mark)) > 1:
+            latex = _aligned(["&" + _NEXT_ROW.join(rows)])
         return rf"{latex} \qquad \text{{{tag}}}" if tag else latex
+
+    def _chain(self, span: Math, mark: str) -> str:
+        first, *links = self.typesetter.rows(span)
+        links[-1] += mark
+        rows = [
+            f"&{_NEXT_ROW.join(_rows(link))} && {self._reason(why)}"
+            for link, why in zip(links, span.reasons, strict=True)
+        ]
+        if width_of(first) > _ROW / 3:
+            return _aligned([f"&{_NEXT_ROW.join(_rows(first))}", *rows])
+        return _aligned([f"{first} {rows[0]}", *rows[1:]])
+
+    def _reason(self, spans: Spans) -> str:
+        """Inside a formula. A reason has no words of the author's."""
+        words: Spans = [self.numbers[each.tag] if isinstance(each, Ref) else each for each in spans]
+        return "".join(
+            self.typesetter.math(span, INLINE).latex + mark
+            if isinstance(span, Math)
+            else rf"\text{{{span}}}"
+            for span, mark in punctuated(words)
+        )
+
+
+def _aligned(rows: list[str]) -> str:
+    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
 
 
 def inline_math(latex: str, style: Style) -> str:
@@ -143,22 +165,22 @@ def _rows(latex: str) -> list[str]:
 
 
 def _graph(document: Document) -> list[str]:
-    edges = [(used, label) for label, uses in document.uses.items() for used in uses]
-    if not 0 < len(edges) <= _MAX_EDGES:
+    """An arrow for each statement that a proof cites, by its name or by one of its equations."""
+    owners = {tag: tag for tag in document.assertions()}
+    cited = []
+    for part in document.parts:
+        if not isinstance(part, Paragraph):
+            owner = part.of if isinstance(part, Proof) else part.tag
+            for span in spans_of(part):
+                if isinstance(span, Math) and span.number:
+                    owners[span.number] = owner
+                elif isinstance(span, Ref):
+                    cited.append((span.tag, owner))
+    edges = dict.fromkeys((owners[a], b) for a, b in cited if owners.get(a, b) != b)
+    if not 1 < len(edges) <= _MAX_EDGES:
         return []
     numbers = document.numbers()
-    names = dict.fromkeys([*document.uses, *(used for used, _ in edges)])
-    nodes = {name: f"n{position}" for position, name in enumerate(names)}
-    lines = [
-        f'{node}["{numbers[Tag("step", name)]}: {name}"]'
-        if name in document.uses
-        else f'{node}(["cited: {name}"])'
-        for name, node in nodes.items()
-    ]
-    lines += [f"{nodes[used]} --> {nodes[label]}" for used, label in edges]
-    diagram = "\n  ".join(["```mermaid\nflowchart TD", *lines]) + "\n```"
-    return [
-        "## Which step uses which",
-        "An arrow leads from a fact to a step that uses it.",
-        diagram,
-    ]
+    nodes = {tag: f"n{position}" for position, tag in enumerate(document.assertions())}
+    lines = [f'{node}["{numbers[tag]}"]' for tag, node in nodes.items()]
+    lines += [f"{nodes[used]} --> {nodes[user]}" for used, user in edges]
+    return ["## What uses what", "\n  ".join(["```mermaid\nflowchart TD", *lines]) + "\n```"]

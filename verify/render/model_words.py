@@ -1,12 +1,12 @@
-"""What the model's symbols mean, where its cited facts come from, and what its steps are called."""
+"""What the model's symbols mean, and where its cited facts come from."""
 
+from ..kernel.theory import Theory
+from ..kernel.two_sided import TWO_SIDED
 from .document import Source, Spans, sentence
 
-JAO = Source("jao-verify:jaksch2010", "Jaksch, Ortner and Auer")
-_BANDITS = Source("jao-verify:lattimore2020", "Lattimore and Szepesvári, Bandit Algorithms")
-_CONCENTRATION = Source(
-    "jao-verify:boucheron2013", "Boucheron, Lugosi and Massart, Concentration Inequalities"
-)
+JAO = Source("Jaksch, Ortner and Auer", "jao-verify:jaksch2010")
+_BANDITS = Source("Lattimore and Szepesvári", "jao-verify:lattimore2020")
+_CONCENTRATION = Source("Boucheron, Lugosi and Massart", "jao-verify:boucheron2013")
 
 BIBLIOGRAPHY_ENTRIES = {
     JAO.key: r"""article
@@ -28,14 +28,21 @@ BIBLIOGRAPHY_ENTRIES = {
   year      = {2013}""",
 }
 
-SOURCES: dict[str, Spans] = {
+_VARIATIONAL: Spans = ["variational formula for relative entropy; see ", _CONCENTRATION]
+# The title of each cited fact, with its source.
+FACTS: dict[str, Spans] = {
     "one-step": ["conditioning on one round"],
-    "disjoint-arms": ["the arms are distinct pairs of class 0"],
-    "divergence-decomposition": ["the chain rule, as in ", _BANDITS, ", Lemma 15.1"],
-    "pinsker": ["Pinsker’s inequality, as in ", _BANDITS, ", Chapter 14"],
-    "change-of-measure": ["the variational formula for relative entropy; see ", _CONCENTRATION],
-    "stationary-gain": ["the two-state chain of a learner that keeps to the planted arm"],
+    "disjoint-arms": ["the arms are distinct pairs"],
+    "divergence-decomposition": ["chain rule; ", _BANDITS, ", Lemma 15.1"],
+    "pinsker": ["Pinsker’s inequality; ", _BANDITS, ", Chapter 14"],
+    "change-of-measure": _VARIATIONAL,
+    "stationary-gain": ["the stationary reward of a learner that keeps to the planted arm"],
     "tree": ["counting and hitting times in the tree, after JAO, Section 6"],
+    "last-arm": ["conditioning on one round, for the latest arm"],
+    "disjoint-credit": ["a round is credited to at most one arm"],
+    "change-of-measure-credit": _VARIATIONAL,
+    "regret": ["the reward is at most the number of rounds in class 1"],
+    "complete": ["the gadget in which each state is one move from every other"],
 }
 
 _SETTING = (
@@ -46,6 +53,27 @@ _SETTING = (
     " the reference MDP has no planting. Fix any learner, a horizon $T$ and a start state, of"
     " class $rho$."
 )
+_TWO_SIDED_SETTING = (
+    " (JAO; JMLR 11, 2010, Section 6) is changed here to have exactly $S$ states and $A$ actions."
+    " Each round has class 0 or 1, and the class changes with probability $delta$. An arm is an"
+    " action at one place, and may be played in either class; the $m$ arms are numbered from 0."
+    " Planting an arm makes it rise with probability $delta + eps$ and fall with probability"
+    " $delta - eps$; the reference MDP has no planting. For $D >= 4$ the MDP is a tree of two-state"
+    " copies, and the class of a state is its reward. For $D < 4$ each state is one move from every"
+    " other, and the class of a round is the reward of the round before, which is a coin. Fix any"
+    " learner, a horizon $T$ and a start, of class $rho$."
+)
+_TWO_SIDED_MEANINGS = {
+    "R R0 N N0": (
+        "Over all rounds, $R(i)$ and $R0()$ are the expected numbers in class 1, and $N(i)$ and"
+        " $N0(i)$ the expected plays of arm $i$."
+    ),
+    "Qlow Qhigh": "Of $Q0(i, n)$, $Qlow(i, n)$ is the part in class 0, $Qhigh(i, n)$ in class 1.",
+    "states actions arms depth diameter": (
+        "We write $depth()$ for the depth of the tree, and $diameter()$ for the largest diameter"
+        " over the plantings."
+    ),
+}
 
 # In the order of reading. A sentence is printed if one of its symbols is.
 _MEANINGS = {
@@ -57,6 +85,10 @@ _MEANINGS = {
     "R R0 N N0": (
         "Likewise $R(i)$ and $R0()$ are the expected rewards, and $N(i)$ and $N0(i)$ the expected"
         " plays of arm $i$."
+    ),
+    "U U0 P P0": (
+        "With probability $U(i, n)$, or $U0(i, n)$ in the reference MDP, round $n + 1$ is in class"
+        " 1 and the latest round in class 0 played arm $i$."
     ),
     "F F0 B": (
         "Any one function of the history, with values from 0 to $B()$, has the means $F(i)$ and"
@@ -77,44 +109,26 @@ _MEANINGS = {
         " its largest diameter over the plantings."
     ),
 }
-_UNEXPLAINED_WITHOUT_FIRST = frozenset(["d", "R", "R0", "N", "N0", "KL", "gain", "regret"])
 
+# The titles of steps in a certificate that has no outline.
 JAO_NUMBERS = {
     **{label: f"JAO ({label}), sharpened" for label in ("34", "35", "36")},
     **{f"printed-{label}": f"JAO ({label})" for label in ("34", "35", "36")},
     "37": "JAO (37)",
     "lemma-13": "JAO Lemma 13",
 }
-TITLES = {
-    **JAO_NUMBERS,
-    "rows": "transition rows",
-    "d-recursion": "recursion for the difference",
-    "d-nonnegative": "sign of the difference",
-    "kl-bound": "Bernoulli divergence",
-    "root-tangent": "tangent to the root",
-    "cauchy-schwarz": "Cauchy–Schwarz",
-    "u-range": "range of the scale",
-    "eps-condition": "size of the planting",
-    "kl-condition": "room for the divergence bound",
-    "theorem": "regret lower bound",
-}
 
 
-# What a step is for, where no later step shows it.
-REMARKS = {
-    "rows": (
-        " (This is the algebra behind one-step: $c$ is the class of a state, and $q$ indicates"
-        " the planted pair.)"
-    ),
-}
-
-
-def setting(symbols: set[str]) -> Spans:
+def described(theory: Theory, symbols: set[str]) -> Spans:
     """The model, and the meaning of each of these symbols."""
-    if symbols & _UNEXPLAINED_WITHOUT_FIRST:
-        symbols = symbols | {"W"}
     spans: Spans = ["In the construction of ", JAO, *sentence(_SETTING)]
-    for names, meaning in _MEANINGS.items():
-        if symbols.intersection(names.split()):
-            spans += sentence(f" {meaning}")
+    meanings = _MEANINGS
+    if theory is TWO_SIDED:
+        spans = ["The construction of ", JAO, *sentence(_TWO_SIDED_SETTING)]
+        meanings = meanings | _TWO_SIDED_MEANINGS
+    symbols = symbols & theory.symbols.keys()
+    for names, meaning in meanings.items():
+        # The later sentences lean on the first.
+        if symbols.intersection(names.split()) or (symbols and names.startswith("W")):
+            spans += sentence(f" {meaning}", theory.symbols)
     return spans

@@ -13,7 +13,6 @@ from .document import (
     Ref,
     Spans,
     Tag,
-    as_general,
     punctuated,
 )
 from .outline import outline
@@ -30,15 +29,35 @@ def render(checked: Checked, style: Style) -> str:
     for part in document.parts:
         match part:
             case Paragraph(spans=spans, heading=heading, depth=depth):
-                pieces.append(f"\n{heading}\n" * bool(heading) + _wrapped(spans, numbers, depth))
-            case Assertion(label=label, title=title, spans=spans):
-                note = "" if title == label.replace("-", " ") else f": {title}"
-                head = f"{numbers[Tag('step', label)]} [{label}]{note}"
-                pieces.append(f"\n{head}\n{_wrapped(spans, numbers, 0)}")
-            case Proof(paragraphs=paragraphs, of=of):
-                pieces.append(f"\nProof of {numbers[Tag('step', of)]}" if of else "Proof")
+                head_line = f"\n{heading}\n" if heading else "\n"
+                pieces.append(head_line + _wrapped(spans, numbers, depth if heading else -1))
+            case Assertion(tag=tag, label=label, title=title, spans=spans):
+                head: Spans = [numbers[tag], f" [{label}]" if label else ""]
+                head += [": ", *title] if title else []
+                pieces.append(f"\n{_wrapped(head, numbers, -1)}\n{_wrapped(spans, numbers, 0)}")
+            case Proof(paragraphs=paragraphs, of=of, apart=apart):
+                pieces.append(f"\nProof of {numbers[of]}" if apart else "Proof")
                 pieces += [_wrapped(each.spans, numbers, each.depth) for each in paragraphs]
     return "\n".join(pieces).lstrip("\n").translate(_ASCII) + "\n"
+
+
+def as_text(span: Math) -> str:
+    own = _ranges(span) + " ".join(map(str, span.parts))
+    return ", ".join([own, *map(as_text, span.beside)])
+
+
+def _ranges(span: Math) -> str:
+    ranges = [" ".join(map(str, [each.sort, *each.parts])).strip() for each in span.ranges]
+    return f"for {', '.join(ranges)}: " if ranges else ""
+
+
+def _chain(span: Math, mark: str, numbers: Mapping[Tag, str]) -> list[str]:
+    rows = [_ranges(span) + str(span.parts[0])]
+    for position, (link, why) in enumerate(zip(span.links, span.reasons, strict=True), 1):
+        end = mark if position == len(span.reasons) else ""
+        words = " ".join(_wrapped(why, numbers, 0).split())
+        rows.append(f"{_GLUE * 2}{link.op} {link.right}{end}   [{words}]")
+    return rows
 
 
 def _wrapped(spans: Spans, numbers: Mapping[Tag, str], depth: int) -> str:
@@ -46,16 +65,17 @@ def _wrapped(spans: Spans, numbers: Mapping[Tag, str], depth: int) -> str:
     rows = [""]  # prose and displays in turn
     for span, mark in punctuated(spans):
         match span:
-            case Math(parts=parts, stated=stated, number=number, item=item):
-                formula = str(as_general(parts) or " ".join(map(str, parts))) + mark
-                tag = numbers[number] if number else item and item.text
-                if number or (stated and len(formula) > _RUN_IN):
-                    rows += [f"{tag} {formula}" if tag else formula, ""]
+            case Math(stated=stated, number=number):
+                formula = as_text(span) + mark
+                is_apart = number or span.displayed or span.reasons
+                if is_apart or (stated and len(formula) > _RUN_IN):
+                    first, *rest = _chain(span, mark, numbers) if span.reasons else [formula]
+                    for row in (f"{numbers[number]} {first}" if number else first, *rest):
+                        rows += [row, ""]
                 else:
-                    kept = formula.replace(" ", _GLUE) if len(formula) <= _RUN_IN else formula
-                    rows[-1] += f"{tag}{_GLUE}{kept}" if tag else kept
+                    rows[-1] += formula.replace(" ", _GLUE) if len(formula) <= _RUN_IN else formula
             case Mark():
-                rows += ["", numbers[span.tag] + _GLUE]  # each fact starts a line
+                rows += ["", numbers[span.tag] + _GLUE]  # each starts a line
             case Ref():
                 rows[-1] += numbers[span.tag].replace(" ", _GLUE)
             case _:

@@ -1,0 +1,52 @@
+"""How long the proof of a single step may be: a reader compares it with the step itself."""
+
+from collections.abc import Sequence
+
+from ..kernel.checker import Checked
+from .document import Math, Ref, Spans, terms_in
+from .formula import DISPLAY, Box, Typesetter
+from .notation import default_symbol
+from .proof import Fullness
+from .reasons import SHORT
+
+# The first of these that fits is printed.
+FULLNESS = (
+    *[Fullness(milestones) for milestones in (4, 3, 2, 1, 0)],
+    Fullness(0, repeats=False),
+    Fullness(0, repeats=False, brief=True),
+)
+_BETWEEN = 4
+_MOST, _TIMES_INPUT = 900, 8  # characters of Markdown
+_HEADINGS, _INLINE, _DISPLAY, _ROW, _REFERENCE = 36, 4, 32, 30, 4  # what the markup takes
+
+
+def allowance(checked: Checked) -> int:
+    claim = checked.certificate.claim
+    written = len(str(claim["claim"])) + sum(map(len, claim["assume"]))  # type: ignore[call-overload]
+    return min(_MOST, _TIMES_INPUT * written) - _HEADINGS
+
+
+def _box(span: Math) -> Box:
+    symbols = {part.name: default_symbol(part.name) for part in terms_in([span]) if part.name}
+    return Typesetter(symbols, {}, paged=False).math(span, DISPLAY)
+
+
+def width(formulas: Sequence[Math]) -> float:
+    """Side by side, in characters."""
+    return sum(_box(each).width + _BETWEEN for each in formulas) - _BETWEEN
+
+
+def length(spans: Spans) -> int:
+    """In characters of Markdown, or a little more."""
+    total = 0
+    for span in spans:
+        if isinstance(span, Math):
+            box = _box(span)
+            total += len(box.latex) + 3 * (box.latex.count("<") + box.latex.count(">"))
+            total += _DISPLAY if span.stated and box.width > 2 * SHORT else _INLINE
+            total += sum(_ROW + length(each) for each in span.reasons)
+        elif isinstance(span, Ref):
+            total += _REFERENCE
+        else:
+            total += len(span if isinstance(span, str) else getattr(span, "text", ""))
+    return total

@@ -1,0 +1,163 @@
+"""What is said once, before the lemmas: the setting, and the facts that are taken on trust."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from ..kernel.goal import authors_facts
+from ..kernel.parser import parse_chain
+from ..kernel.records import Use
+from ..kernel.terms import Relation, Statement
+from ..outline.model import Prose
+from .claims import Claim, outline_of, steps_beneath
+from .derivation import uses_of
+from .document import (
+    Assertion,
+    Math,
+    Paragraph,
+    Part,
+    Plain,
+    Range,
+    Ref,
+    Spans,
+    Tag,
+    chains,
+    listed,
+)
+from .labels import claim_key
+from .length import width
+from .model_words import FACTS, described
+from .statements import assumed, sorts
+from .tidy import restacked
+
+_GADGET, _INDICES = frozenset(["delta", "eps", "rho"]), frozenset("in")
+_ROW = 58  # the width of a display, in characters
+
+
+class Setting:
+    """That of some claims, which are all of one theory or all inequalities of one file."""
+
+    def __init__(self, claims: Sequence[Claim], prefix: str) -> None:
+        self.theory, self.prefix = claims[-1].checked.certificate.theory, prefix
+        self.context: list[Relation] = []
+        self.facts: dict[Relation, Spans] = {}  # the author's, each with its reference
+        self._authors: dict[str, tuple[Prose, list[Relation]]] = {}
+        self._used: set[tuple[str, int]] = set()
+        for claim in (each for each in claims if each.is_goal):
+            self._read(claim)
+
+    def _read(self, goal: Claim) -> None:
+        certificate, found = goal.checked.certificate, outline_of(goal.checked)
+        is_last = goal.step is certificate.steps[-1]  # then steps that it does not need print too
+        for step in certificate.steps if is_last else steps_beneath(goal.checked, goal.step):
+            self._used.update((use.name, use.part) for use in uses_of(step))
+
+        def relations(texts: Iterable[str]) -> list[Relation]:
+            sequences = certificate.goal.sequences
+            return [each for text in texts for each in parse_chain(text, None, sequences)]
+
+        keys = dict(certificate.claim)
+        self.context = self.context or relations(keys.get("context", []))  # type: ignore[arg-type]
+        for name, source, texts in authors_facts(keys):
+            own = relations(texts)
+            if set(own) <= set(goal.step.statement.hypotheses):
+                prose = found.facts.get(name, Prose()) if found else Prose()
+                self._authors[name] = prose._replace(source=source), own
+                self.facts = dict.fromkeys(own, self._reference(name)) | self.facts
+
+    def _tag(self, name: str) -> Tag:
+        return Tag("statement", f"{self.prefix}:fact:{claim_key(name)}")
+
+    def _reference(self, name: str) -> Spans:
+        return [Ref(self._tag(name))]
+
+    def cite(self, use: Use) -> Spans:
+        return self._reference(use.name) if use.name in self.theory.cited else ["definition"]
+
+    def own(self, statement: Statement) -> tuple[Relation, ...]:
+        """The hypotheses that the setting and the facts do not state."""
+        shared = {*self.context, *self.facts}
+        return tuple(each for each in statement.hypotheses if each not in shared)
+
+    def _clauses(self, name: str, parts: Sequence[Statement]) -> list[Statement]:
+        return [each for part, each in enumerate(parts, 1) if (name, part) in self._used]
+
+    def statements(self) -> list[Statement]:
+        tables = [*self.theory.definitions.items(), *self.theory.cited.items()]
+        return [each for name, parts in tables for each in self._clauses(name, parts)]
+
+    def definitions(self) -> Spans:
+        tables = self.theory.definitions.items()
+        clauses = [each for name, parts in tables for each in self._clauses(name, parts)]
+        found: list[Spans] = []
+        for guards, members in groupby(clauses, lambda each: each.hypotheses):
+            formulas = listed([[Math(each.claims[0])] for each in members], ", ")
+            found.append([*formulas, *([" for ", *assumed(guards)] if guards else [])])
+        return [" By definition, ", *listed(found, "; ", "; "), "."] if found else []
+
+    def opening(self, symbols: set[str]) -> Spans:
+        if self.theory.symbols:
+            return [*described(self.theory, symbols), *self.definitions(), " Sums start at 0."]
+        return ["Throughout, let ", *assumed(self.context), "."] if self.context else []
+
+    def trusted(self, usual: frozenset[str]) -> list[Part]:
+        cited = {name: self._clauses(name, parts) for name, parts in self.theory.cited.items()}
+        cited = {name: clauses for name, clauses in cited.items() if clauses}
+        model = self._model([each for clauses in cited.values() for each in clauses])
+        facts: list[Part] = [self._cited(*each, model, usual) for each in cited.items()]
+        for name, (prose, relations) in self._authors.items():
+            title: Spans = [Plain(": ".join(filter(None, [prose.title or name, prose.source])))]
+            spans: Spans = [Plain(prose.text), " "] if prose.text else []
+            spans += _displays(each.changed(restacked) for each in chains(relations))
+            facts.append(Assertion("fact", self._tag(name), title, spans))
+        if not facts:
+            return []
+        preface: Spans = ["The following facts are cited, not proved."]
+        if len(facts) == 1:
+            preface = ["The following fact is cited, not proved."]
+        if model:
+            preface += [" Wherever the gadget’s numbers enter, ", *assumed(model), "."]
+        return [Paragraph(preface), *facts]
+
+    def _model(self, clauses: list[Statement]) -> list[Relation]:
+        """The guards on the gadget's numbers, which are shared by all clauses that have any."""
+        guards = [[g for g in each.hypotheses if g.variables <= _GADGET] for each in clauses]
+        first, *others = [each for each in guards if each] or [[]]
+        return [guard for guard in first if all(guard in each for each in others)]
+
+    def _cited(
+        self, name: str, clauses: list[Statement], model: list[Relation], usual: frozenset[str]
+    ) -> Assertion:
+        guards = [[g for g in each.hypotheses if g not in model] for each in clauses]
+        # A range of an index says nothing about a clause that lacks the index.
+        common = [
+            guard
+            for guard in dict.fromkeys(guard for each in guards for guard in each)
+            if all(
+                guard in own or (guard.variables - clause.variables) & _INDICES
+                for clause, own in zip(clauses, guards, strict=True)
+            )
+        ]
+        whole = Statement(
+            frozenset().union(*[each.integers for each in clauses]),
+            tuple(guard for each in clauses for guard in each.hypotheses),
+            tuple(each.claims[0] for each in clauses),
+        )
+        conditions = [*assumed(common), *sorts(whole, usual)]
+        spans: Spans = ["For ", *conditions, ","] if common else []
+        formulas = []
+        for clause, own in zip(clauses, guards, strict=True):
+            ranges = tuple(Range(each.parts) for each in chains(g for g in own if g not in common))
+            formulas.append(Math(clause.claims[0], ranges))
+        return Assertion("fact", self._tag(name), FACTS[name], [*spans, *_displays(formulas)])
+
+
+def _displays(formulas: Iterable[Math]) -> Spans:
+    """Short formulas share a row."""
+    rows: list[list[Math]] = []
+    for each in formulas:
+        if rows and not rows[-1][-1].ranges and width([*rows[-1], each]) <= _ROW:
+            rows[-1].append(each)
+        else:
+            rows.append([each])
+    shown: list[Spans] = [[a._replace(displayed=True, beside=tuple(b))] for a, *b in rows]
+    return [*listed(shown, ",", ","), "."]

@@ -1,0 +1,136 @@
+"""Writes a term as a person would. Its value stays the same wherever it was defined."""
+
+from fractions import Fraction
+from functools import lru_cache, reduce
+from operator import mul
+
+from ..kernel.errors import TooLarge
+from ..kernel.terms import ONE, ZERO, Term, number
+
+_SHORT_DIVISOR = 3  # parts of a term
+_SMALL = 10**6  # a larger number is left as it was built
+
+
+def restacked(term: Term) -> Term:
+    """For an author's formula: no fraction of a fraction, and nothing else changed."""
+    return _rewritten(term, folding=False)
+
+
+def tidy(term: Term) -> Term:
+    """For one into which values were put: also no factor 1, no term 0 and no 2*3."""
+    return _rewritten(term, folding=True)
+
+
+@lru_cache(maxsize=8192)
+def _rewritten(term: Term, folding: bool) -> Term:
+    try:
+        inner = Term(term.op, tuple(_rewritten(arg, folding) for arg in term.args), term.name)
+        return _restack(_fold(inner) if folding else inner)
+    except TooLarge:
+        return term
+
+
+def _restack(term: Term) -> Term:
+    if term.op != "div":
+        return term
+    top, bottom = term.args
+    if top.op == "div":
+        return top.args[0] / (top.args[1] * bottom)
+    if top.op == "mul" and (split := _after_fraction(top)):
+        return split[0] * _restack(split[1] / bottom)
+    has_fractions = top.op == "add" and any(_unsigned(part).op == "div" for part in top.args)
+    if (has_fractions or top.op == "sum") and bottom.size <= _SHORT_DIVISOR:
+        return ONE / bottom * top
+    if top.op == "mul" and top.args[1].op == "sum" and bottom.size <= _SHORT_DIVISOR:
+        return _restack(top.args[0] / bottom) * top.args[1]
+    return term
+
+
+def _after_fraction(product: Term) -> tuple[Term, Term] | None:
+    """T/2*eps/x parses as (T/2*eps)/x, and is meant as T/2 times eps/x."""
+    left, right = product.args
+    if left.op == "div":
+        return left, right
+    split = _after_fraction(left) if left.op == "mul" else None
+    return (split[0], split[1] * right) if split else None
+
+
+def _unsigned(term: Term) -> Term:
+    return term.args[0] if term.op == "neg" else term
+
+
+def _ratio(term: Term) -> Fraction | None:
+    """The value of a whole number or of a quotient of two. A decimal stays a decimal."""
+    if term.op == "number":
+        return term.value if term.name.isdigit() and term.value < _SMALL else None
+    if term.op == "neg" and (inner := _ratio(term.args[0])) is not None:
+        return -inner
+    if term.op == "div" and all(arg.op == "number" for arg in term.args):
+        top, bottom = map(_ratio, term.args)
+        return top / bottom if top is not None and bottom else None
+    return None
+
+
+def _fold(term: Term) -> Term:
+    match term.op, term.args:
+        case "add", parts:
+            return _sum(parts)
+        case "neg", (inner,) if inner == ZERO or inner.op == "neg":
+            return _unsigned(inner)
+        case "mul", _:
+            return _product(*_factors(term))
+        case "div", (top, bottom):
+            return _quotient(top, bottom)
+        case "pow", (base, exponent):
+            if exponent == ONE or base == ONE:
+                return base
+            if exponent == ZERO:
+                return ONE
+            value, power = _ratio(base), _ratio(exponent)
+            if value and value.denominator > 1 and power in (2, 3):
+                return number(value ** int(power or 0))
+        case "call", (inner,) if term.name == "sqrt" and inner in (ZERO, ONE):
+            return inner
+        case "call", (inner,) if term.name == "log" and inner == ONE:
+            return ZERO
+    return term
+
+
+def _sum(parts: tuple[Term, ...]) -> Term:
+    flat = [each for part in parts for each in (part.args if part.op == "add" else [part])]
+    whole = [each for each in flat if _unsigned(each).op == "number" and _ratio(each) is not None]
+    if len(whole) > 1:
+        total = sum((_ratio(each) or 0 for each in whole), Fraction())
+        flat = [*[each for each in flat if each not in whole], number(total)]
+    kept = [each for each in flat if each != ZERO] or [ZERO]
+    return Term("add", tuple(kept)) if kept[1:] else kept[0]
+
+
+def _factors(term: Term) -> tuple[Fraction, list[Term]]:
+    if (value := _ratio(term)) is not None:
+        return value, []
+    if term.op != "mul":
+        return Fraction(1), [term]
+    (first, left), (second, right) = map(_factors, term.args)
+    return first * second, left + right
+
+
+def _product(value: Fraction, factors: list[Term]) -> Term:
+    if value < 0:
+        return -_product(-value, factors)
+    if not value:
+        return ZERO
+    return reduce(mul, factors if factors and value == 1 else [number(value), *factors])
+
+
+def _quotient(top: Term, bottom: Term) -> Term:
+    if top.op == "div":
+        top, bottom = top.args[0], top.args[1] * bottom
+    (first, above), (second, below) = _factors(top), _factors(bottom)
+    if not second:
+        return top / bottom
+    value = first / second
+    upper = _product(Fraction(abs(value.numerator)), above)
+    lower = _product(Fraction(value.denominator), below)
+    quotient = upper if lower == ONE or upper == ZERO else upper / lower
+    return -quotient if value < 0 else quotient

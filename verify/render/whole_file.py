@@ -1,0 +1,30 @@
+"""All that a claims file proves, as one appendix. Each fact and each lemma is stated once."""
+
+from collections.abc import Mapping, Sequence
+
+from ..kernel.checker import Checked
+from ..kernel.theories import THEORIES
+from ..result import Result
+from .certificate import CertificateEvidence
+from .claims import claims_of_file
+from .labels import APPENDIX
+from .latex import fragment
+from .outline import document_of
+from .style import Style
+
+
+def appendix(results: Sequence[Result], tables: Sequence[str], notation: Mapping[str, str]) -> str:
+    """The proofs among the results, theory by theory, and then the LaTeX of the tables."""
+    groups: dict[str, list[tuple[str, Checked]]] = {}
+    for result in results:
+        if isinstance(result.evidence, CertificateEvidence):
+            checked = result.evidence.checked
+            theories = (name for name in THEORIES if THEORIES[name] is checked.certificate.theory)
+            groups.setdefault(next(theories, "own"), []).append((result.name, checked))
+    stem = APPENDIX.removesuffix(".tex")
+    # Names that never meet in one claim may share a symbol. Here one of them gets a prime.
+    documents = [
+        document_of(claims_of_file(certificates), f"{stem}/{theory}")._replace(stated=frozenset())
+        for theory, certificates in groups.items()
+    ]
+    return "".join([fragment(documents, Style(stem, notation)) if documents else "", *tables])
