@@ -13,9 +13,10 @@ from pathlib import Path
 from signal import SIGINT, SIGTERM, signal
 from typing import NoReturn
 
+from .claim import keys_of
 from .claims import report
 from .claims import sweep as sweeps
-from .claims.claim import keys_of
+from .claims.evidence import CertificateEvidence
 from .claims.file import read_claims_file
 from .claims.runner import Options, run_check, run_claim, run_file
 from .claims.writing import write_marked, write_whole
@@ -23,7 +24,6 @@ from .command_line import junit_files, parse, written_keys
 from .errors import InputError, cause_of
 from .examples import example_file
 from .kernel.summary import summary
-from .render.certificate import CertificateEvidence
 from .render.style import Style
 from .result import EXIT_CODES, Result, failed, overall
 
@@ -133,7 +133,7 @@ def _render(arguments: Namespace) -> int:
 
 
 def _sweep(arguments: Namespace) -> int:
-    from .render.sweep import TABLES
+    from .jao.sweep_tables import TABLES
 
     save = sweeps.writer_for(arguments.out) if arguments.out else None
     sweep = sweeps.run_sweep(written_keys(arguments, sweeps.KEYS), arguments.jobs)

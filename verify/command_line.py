@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from .claim import KINDS, TIMEOUT, keys_of, kind_module
 from .claims import sweep as sweeps
-from .claims.claim import KINDS, TIMEOUT, keys_of, kind_module
-from .claims.keys import Key, unknown
 from .errors import InputError
 from .examples import examples
+from .keys import Key, unknown
 from .render.style import DETAILS, TARGETS
 
 _EXIT_HELP = "exit code: 0 proved, 1 refuted, 2 bad input or another error, 3 undecided"

@@ -15,13 +15,14 @@ import pytest
 import verify
 from tests.conftest import ROOT
 from verify.claims import certificates, report
+from verify.claims import kind_recursion as recursion
+from verify.claims import kind_theorem as theorem
+from verify.claims.evidence import CertificateEvidence
 from verify.claims.workers import in_parallel
 from verify.kernel import __main__ as standalone
-from verify.kinds import recursion, theorem
 from verify.mdp.quadratic import Quadratic
 from verify.prover.numeric import PRECISION
 from verify.prover.steps import searching
-from verify.render.certificate import CertificateEvidence
 
 TABLE = "[[recursion]]\ndelta = 0.2\neps = 0.1\nhorizon = 1\nplays = 0.25\n"
 STEP = "[[inequality]]\nclaim = '1 < 2'\n"

@@ -13,7 +13,7 @@ import pytest
 import verify
 from tests.claims.test_stored_files import contents, edit
 from tests.conftest import ROOT
-from verify.kinds import recursion
+from verify.claims import kind_recursion as recursion
 
 TABLE = "[[recursion]]\nname = 'a'\ndelta = 0.2\neps = 0.1\nhorizon = 1\nplays = 0.25\n"
 STEP = "[[inequality]]\nname = 'step'\nclaim = 'x^2 >= 0'\n"

@@ -9,7 +9,7 @@ import pytest
 import sympy
 
 import verify
-from verify.claims.keys import exact_term, rational
+from verify.keys import exact_term, rational
 from verify.values import decimal_text, value_of
 
 CLEAN = """\

@@ -9,7 +9,7 @@ import pytest
 import verify
 from tests.conftest import ROOT
 from verify.claims import inequalities
-from verify.render.certificate import CertificateEvidence
+from verify.claims.evidence import CertificateEvidence
 
 CLAIM = "[[inequality]]\nname = 'step'\nassume = ['x > 0']\nclaim = 'x + 1/x >= 2'\n"
 

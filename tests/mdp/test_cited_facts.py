@@ -21,8 +21,8 @@ from tests.mdp.facts import (
 from tests.mdp.oracle import random_gadget, tree_gadget
 from verify.kernel.parser import parse_term
 from verify.kernel.theories import THEORIES
-from verify.kinds.gadget_input import read_gadget
 from verify.mdp.gadget import tree
+from verify.mdp.gadget_input import read_gadget
 
 CITED = THEORIES["jao"].cited
 FACTS = {**THEORIES["last-arm"].definitions, **THEORIES["last-arm"].cited}

@@ -10,12 +10,12 @@ from fractions import Fraction
 import pytest
 
 import verify
-from verify.claims.claim import kind_module, read_claim
+from verify.claim import kind_module, read_claim
+from verify.claims.macros import macros
 from verify.cli import main
 from verify.errors import Drift
 from verify.mdp import equations, instance, progress
 from verify.render.escape import latex_text, markdown_text
-from verify.render.macros import macros
 from verify.render.style import Style
 
 FIGURE_3 = {"arms": 2, "delta": "1/3", "eps": "1/60", "horizon": 6}

@@ -4,12 +4,12 @@ import pytest
 
 import verify
 from tests.kernel.build import cases, certificate, combine, rewrite, step, use
-from verify.claims.claim import read_claim
+from verify.claim import read_claim
+from verify.claims.kind_inequality import restore
 from verify.errors import Drift
 from verify.kernel.checker import check
 from verify.kernel.errors import Rejected
 from verify.kernel.library import LIBRARY
-from verify.kinds.inequality import restore
 
 POWER = "x^1.5 <= x"
 POSITIVE = combine("x > 0", ["1", "h2.1"])

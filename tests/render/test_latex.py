@@ -10,10 +10,10 @@ import pytest
 import verify
 from tests.render.samples import SAMPLES, inequality, published_step, theorem, whole_proof
 from verify import Result, Style
-from verify.render import appendix, whole_file
+from verify.claims import appendix, whole_file
+from verify.claims.macros import bibliography, macros
 from verify.render.labels import claim_key
 from verify.render.latex import render
-from verify.render.macros import bibliography, macros
 
 needs_latex = pytest.mark.skipif(
     not shutil.which("pdflatex"), reason="pdflatex is absent (texlive-latex-recommended)"

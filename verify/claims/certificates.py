@@ -15,12 +15,12 @@ from ..kernel.hypotheses import added_conditions, options_text
 from ..kernel.limits import MAX_CERTIFICATE_CHARACTERS
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import Relation, Statement
+from ..keys import read_file
 from ..optimality import optimality_note
 from ..outline.model import GOAL_LABEL, HELPER_MARK
-from ..render.certificate import CertificateEvidence
 from ..result import Result, Step, StepVerdict
 from ..values import Value, value_of
-from .keys import read_file
+from .evidence import CertificateEvidence
 
 CLAIM_LABEL = GOAL_LABEL
 _MEMORY: Memory = {}  # the certificates of one file share most of their steps

@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import Drift, InputError
+from ..keys import at
 from ..outline.model import Setting
-from ..render import macros
-from ..render.certificate import CertificateEvidence
 from ..render.labels import APPENDIX, BIBLIOGRAPHY, MACROS
 from ..render.style import Style
-from ..render.whole_file import appendix
 from ..result import Result
-from . import store
+from . import macros, store
+from .evidence import CertificateEvidence
 from .file import folded, refuse_reserved
-from .keys import at
 from .store import text_or_nothing
+from .whole_file import appendix
 from .writing import foreign, is_vacant, locked, refuse_read_only, remove_drafts, write_whole
 
 _OUR_LAYOUT = re.compile(

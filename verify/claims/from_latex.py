@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..kernel.errors import KernelError
+from ..keys import Key, at, key_spelling, text, texts
 from ..outline.origin import Origin, is_latex
 from ..result import Result
-from .keys import Key, at, key_spelling, text, texts
 
 if TYPE_CHECKING:
     from ..outline.latex.paper import Paper

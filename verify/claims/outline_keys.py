@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ..claim import NAME, read_keys, single_spaced
 from ..errors import InputError
 from ..kernel.goal import build_goal
 from ..kernel.parser import parse_chain, parse_name, parse_sequence_name
+from ..keys import Key, at, choice, key_spelling, text, texts
 from ..outline.by_hand import given_point, refuse_unfit_values
 from ..outline.model import Assertion, Fact, Outline, Prose, Reference, Setting
 from ..outline.parts import names_of
 from ..outline.placing import asked_of
-from .claim import NAME, read_keys, single_spaced
-from .keys import Key, at, choice, key_spelling, text, texts
 from .misreadings import refuse_glued_bases, refuse_merged_names, refuse_unclear_signs
 
 

@@ -8,8 +8,8 @@ from ..outline.model import Assertion
 from ..outline.parts import connected, names_of
 from ..outline.placing import Surroundings
 from ..outline.trimming import statement_of
-from ..render.certificate import CertificateEvidence
 from ..result import Result
+from .evidence import CertificateEvidence
 from .inequalities import decide_inequality
 from .outlined import decide_in_outline
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from ..claim import read_claim
 from ..errors import InputError
+from ..keys import unknown
 from ..outline.origin import Origin
 from ..outline.placing import Proved, Surroundings, as_proved
-from ..render.certificate import CertificateEvidence
 from ..result import Result
-from .claim import read_claim
+from .evidence import CertificateEvidence
 from .file import ClaimsFile, Entry
-from .keys import unknown
 from .outline_keys import assertion_of, references, written_value
 
 if TYPE_CHECKING:

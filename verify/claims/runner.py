@@ -7,19 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..claim import TIMEOUT, Claim, kind_module, read_claim, seconds
 from ..errors import Drift, InputError, cause_of
 from ..kernel.errors import KernelError
+from ..keys import at
 from ..outline.model import Setting
-from ..render.certificate import CertificateEvidence
 from ..render.labels import MACROS
 from ..render.style import Style
 from ..result import Result, failed, overall
 from . import store
 from .certificates import check_file
-from .claim import TIMEOUT, Claim, kind_module, read_claim, seconds
+from .evidence import CertificateEvidence
 from .file import ClaimsFile, Entry, read_claims_file
 from .from_latex import Translator, located, notation_of
-from .keys import at
 from .plan import Plan, Task
 from .workers import in_turn, read_jobs
 from .writing import locked

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import Drift, InputError
+from ..keys import read_file
 from ..outline.model import Setting
 from ..render.labels import BIBLIOGRAPHY
 from ..render.style import Style
-from .keys import read_file
 from .writing import foreign, is_vacant
 
 MAX_STORED_CHARACTERS = 400_000_000  # a table of exact values can be this long

@@ -5,14 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from ..claim import read_claim, read_keys
 from ..errors import InputError
 from ..jao.routes import ROUTES
 from ..kernel.terms import Term
-from ..kinds import theorem
+from ..keys import Key, choice, exact_term, key_spelling, rational, text, texts
 from ..result import Result, failed
 from ..values import Value, value_of
-from .claim import read_claim, read_keys
-from .keys import Key, choice, exact_term, key_spelling, rational, text, texts
+from . import kind_theorem as theorem
 from .runner import run_claim
 from .store import digest, edited, text_or_nothing
 from .workers import in_parallel, read_jobs
@@ -130,7 +130,7 @@ def _write_sealed(path: Path, table: str, mark: str) -> None:
 
 def writer_for(path: Path) -> Callable[[Sweep], None]:
     """Chosen by the file's ending, and before any work is done."""
-    from ..render import sweep as tables
+    from ..jao import sweep_tables as tables
 
     ending = path.suffix.lower().lstrip(".")
     if ending == "csv":
@@ -142,6 +142,6 @@ def writer_for(path: Path) -> Callable[[Sweep], None]:
         raise InputError(f"{path}: expected a name that ends in .csv, .tex, .pdf, .svg or .png")
     if find_spec("matplotlib") is None:
         raise InputError("a figure needs matplotlib: pip install matplotlib")
-    from ..render.figure import figure
+    from ..jao.sweep_figure import figure
 
     return lambda sweep: write_marked(path, figure(sweep, ending), tables.MARK.encode())

@@ -7,7 +7,7 @@ from pathlib import Path
 from signal import SIG_IGN, SIGINT, signal
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from .keys import at, integer
+from ..keys import at, integer
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

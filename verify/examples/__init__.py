@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..claims.keys import at, choice
+from ..keys import at, choice
 
 _STARTER = Path(__file__).with_name("starter.toml")
 

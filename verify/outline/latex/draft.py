@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterator
 
-from ...claims.keys import texts
 from ...errors import InputError
 from ...kernel.errors import KernelError
 from ...kernel.indices import all_parts
 from ...kernel.parser import parse_chain
 from ...kernel.terms import BINDERS
+from ...keys import texts
 from .paper import Paper
 from .tables import TableReader
 

@@ -9,8 +9,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ...claims.keys import at, read_file, unknown
 from ...errors import InputError
+from ...keys import at, read_file, unknown
 from .macros import Lookup, Macro, defined_by
 from .tokens import Tokens, token, tokenize
 

@@ -6,11 +6,11 @@ from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...claims.keys import at, key_spelling, text, texts
 from ...errors import InputError
 from ...kernel.errors import KernelError
 from ...kernel.parser import parse_chain
 from ...kernel.tokens import tokenize
+from ...keys import at, key_spelling, text, texts
 from ..origin import Origin, is_latex
 from .formulas import Formula, read_formula
 from .layout import sentences

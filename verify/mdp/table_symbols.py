@@ -1,8 +1,8 @@
 """The LaTeX symbols of the quantities in a table."""
 
-from .formula import MODEL_FORMS
-from .notation import assign_symbols
-from .style import Style
+from ..render.formula import MODEL_FORMS
+from ..render.notation import assign_symbols
+from ..render.style import Style
 from .table import Table
 
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from ..kernel.checker import Checked
 from ..kernel.theories import THEORIES
+from ..render.claims import claims_of_file
+from ..render.labels import APPENDIX
+from ..render.latex import fragment
+from ..render.outline import document_of
+from ..render.style import Style
 from ..result import Result
-from .certificate import CertificateEvidence
-from .claims import claims_of_file
-from .labels import APPENDIX
-from .latex import fragment
-from .outline import document_of
-from .style import Style
+from .evidence import CertificateEvidence
 
 
 def appendix(results: Sequence[Result], tables: Sequence[str], notation: Mapping[str, str]) -> str:

@@ -1,8 +1,6 @@
 """The lower bound, for all parameters in a regime."""
 
-from ..claims.certificates import check_stored, proved
-from ..claims.claim import TIMEOUT, Claim
-from ..claims.keys import Key, choice, integer, positive_term
+from ..claim import TIMEOUT, Claim
 from ..errors import Drift, InputError
 from ..jao.routes import ROUTES
 from ..kernel.algebra import Algebra
@@ -10,7 +8,9 @@ from ..kernel.limits import Budget
 from ..kernel.model import JAO, THEOREMS
 from ..kernel.parser import parse_term
 from ..kernel.terms import Term, number
+from ..keys import Key, choice, integer, positive_term
 from ..result import Result
+from .certificates import check_stored, proved
 
 REGIME_KEYS = ("min_arms", "max_delta", "min_ratio")
 BEST = "best"
@@ -68,7 +68,7 @@ def asked(claim: Claim) -> dict[str, object]:
 
 
 def solve(claim: Claim) -> Result:
-    from ..claims.theorems import decide_theorem
+    from .theorems import decide_theorem
 
     return decide_theorem(claim.name, asked(claim), float(claim.keys["timeout"]))
 

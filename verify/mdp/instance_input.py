@@ -5,17 +5,17 @@ from fractions import Fraction
 from math import prod
 from typing import NamedTuple
 
-from ..claims.claim import Claim
-from ..claims.keys import at, exact_term
+from ..claim import Claim
 from ..errors import InputError
 from ..kernel.terms import Term, call, number
-from ..mdp.gadget import Gadget, Pair, tree, two_sided_depth, two_sided_tree
-from ..mdp.limits import MAX_VALUE_BITS, within
-from ..mdp.quadratic import Quadratic
-from ..mdp.routes import ROUTES
+from ..keys import at, exact_term
 from .exact_input import Names, exact_number
+from .gadget import Gadget, Pair, tree, two_sided_depth, two_sided_tree
 from .gadget_input import read_gadget, read_pair
+from .limits import MAX_VALUE_BITS, within
 from .policy_input import Policy, PolicyReader
+from .quadratic import Quadratic
+from .routes import ROUTES
 
 _TWO_SIDED_KEYS = ("states", "actions", "max_diameter")
 

@@ -9,13 +9,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from ..claims.keys import key_spelling, rational, read_toml, unknown
 from ..errors import InputError
 from ..kernel.terms import Term
-from ..mdp.formulas import quadratic
-from ..mdp.limits import MAX_INPUT_BITS, MAX_NAME_CHARACTERS, within
-from ..mdp.quadratic import NotQuadratic, Quadratic
+from ..keys import key_spelling, rational, read_toml, unknown
 from ..values import value_of
+from .formulas import quadratic
+from .limits import MAX_INPUT_BITS, MAX_NAME_CHARACTERS, within
+from .quadratic import NotQuadratic, Quadratic
 
 MAX_TOML_CHARACTERS = 1_000_000
 _PLAIN = re.compile(

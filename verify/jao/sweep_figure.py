@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from ..claims.sweep import Sweep
 from ..values import Value, decimal_text
-from .sweep import MARK, SCALES, SYMBOLS
+from .sweep_tables import MARK, SCALES, SYMBOLS
 
 # Okabe and Ito's colours, and a marker each, so that the routes differ in print too.
 _LOOKS = {

@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from ..claims.claim import Claim
-from ..mdp.equations import Check, check, equation, not_applicable
-from ..mdp.gadget import Pair, two_sided_depth
-from ..mdp.instance import Instance, Outcome
-from ..mdp.quadratic import ZERO, Quadratic
-from ..mdp.reals import Infinite, Real
-from ..mdp.routes import ROUTES
+from ..claim import Claim
 from ..result import Result
+from .equations import Check, check, equation, not_applicable
+from .gadget import Pair, two_sided_depth
+from .instance import Instance, Outcome
 from .instance_input import Setup
-from .tables import fingerprint, tabulate
+from .quadratic import ZERO, Quadratic
+from .reals import Infinite, Real
+from .routes import ROUTES
+from .tabulating import fingerprint, tabulate
 from .theorem_bound import theorem_bound
 
 # The symbols of one planting that are reported, and the names of their values.

@@ -8,10 +8,10 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from ..kernel.parser import parse_term
+from ..render.escape import latex_text
+from ..render.formula import INLINE, Typesetter
+from ..render.style import Style
 from ..values import Value, decimal_text, short_exact
-from .escape import latex_text
-from .formula import INLINE, Typesetter
-from .style import Style
 from .table import TRUST, WORDS, Line, Table
 from .table_symbols import table_symbols
 

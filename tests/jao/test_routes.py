@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 import verify
-from tests.theorem.formulas import minimum, real
+from tests.jao.formulas import minimum, real
 from verify.kernel.checker import check
 
 SLOW_MACHINE = 300

@@ -8,11 +8,11 @@ from os import PathLike
 from os.path import exists
 from pathlib import Path
 
-from ..claims.keys import at, exact_term, read_file
 from ..errors import InputError
 from ..kernel.errors import KernelError
-from ..mdp.limits import MAX_PLAYS, within
+from ..keys import at, exact_term, read_file
 from .exact_input import brief, probability
+from .limits import MAX_PLAYS, within
 
 MAX_FILE_CHARACTERS = 64_000_000
 # What a spreadsheet leaves around a lone number. A comma in front may be a decimal one.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from ..kernel.checker import Checked
-from .style import Style
+from ..render.style import Style
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,6 @@ class CertificateEvidence:
 
     def render(self, target: str, style: Style) -> str:
         """Each target is a module with a function `render(checked, style)`."""
-        module = import_module("..coq" if target == "coq" else f".{target}", __package__)
+        module = import_module("..coq" if target == "coq" else f"..render.{target}", __package__)
         rendered: str = module.render(self.checked, style)
         return rendered

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ..kernel.terms import Term, variable
+from ..render.escape import markdown_text
+from ..render.formula import INLINE, Typesetter
+from ..render.markdown import inline_math
+from ..render.style import Style
 from ..values import Value, decimal_text, short_exact
-from .escape import markdown_text
-from .formula import INLINE, Typesetter
-from .markdown import inline_math
-from .style import Style
 from .table import TRUST, WORDS, Line, Table
 from .table_symbols import table_symbols
 

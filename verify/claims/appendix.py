@@ -1,6 +1,6 @@
 """Typesets all that `run --out` wrote for a claims file, in three layouts.
 
-python -m verify.render.appendix proofs/claims.toml proofs build
+python -m verify.claims.appendix proofs/claims.toml proofs build
 """
 
 import re
@@ -10,10 +10,10 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from ..claims.file import read_claims_file
-from ..claims.store import stored_text
 from ..errors import Drift, InputError
-from .labels import APPENDIX, BIBLIOGRAPHY, MACROS
+from ..render.labels import APPENDIX, BIBLIOGRAPHY, MACROS
+from .file import read_claims_file
+from .store import stored_text
 
 _MARGINS = r"\usepackage[margin=1in]{geometry}"
 LAYOUTS = {

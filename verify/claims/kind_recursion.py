@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from ..claims.claim import Claim
-from ..claims.keys import Key, at, exact_term, integer, rational
+from ..claim import Claim
 from ..errors import InputError
+from ..keys import Key, at, exact_term, integer, rational
 from ..result import Result
 
 _LABELS = "closed-form reference-sum d-nonnegative telescoping 34 35 35-lower"
@@ -40,13 +40,13 @@ KEYS = (
 
 def solve(claim: Claim) -> Result:
     from ..mdp.equations import check
+    from ..mdp.exact_input import exact_number
     from ..mdp.limits import MAX_HORIZON_DIGITS
+    from ..mdp.plays_input import plays_source, read_plays
     from ..mdp.quadratic import ZERO, Quadratic
     from ..mdp.recursion import check_listed_size, run_constant, run_listed
+    from ..mdp.tabulating import fingerprint, tabulate
     from ..values import readable
-    from .exact_input import exact_number
-    from .plays_input import plays_source, read_plays
-    from .tables import fingerprint, tabulate
 
     keys, horizon = claim.keys, claim.keys["horizon"]
     if horizon >= 10**MAX_HORIZON_DIGITS:
@@ -90,6 +90,6 @@ def solve(claim: Claim) -> Result:
 
 
 def restore(claim: Claim, stored: str) -> Result:
-    from .tables import confirm
+    from ..mdp.tabulating import confirm
 
     return confirm(solve(claim), stored)

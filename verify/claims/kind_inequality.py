@@ -2,17 +2,26 @@
 
 from dataclasses import replace
 
-from ..claims.certificates import check_stored, link_of, proved, with_hypotheses
-from ..claims.claim import TIMEOUT, Claim
-from ..claims.from_latex import LATEX_KEYS
-from ..claims.keys import Key, at, choice, text, texts
-from ..claims.misreadings import (
+from ..claim import TIMEOUT, Claim
+from ..errors import Drift, InputError
+from ..kernel.goal import build_goal
+from ..kernel.hypotheses import plainly_gives
+from ..kernel.parser import parse_name, parse_term
+from ..kernel.terms import BINDERS, ZERO, Relation, Statement, Term
+from ..keys import Key, at, choice, text, texts
+from ..outline.model import Outline
+from ..outline.placing import asked_of, confirm_outline, is_alone, record_for
+from ..result import Result
+from .certificates import check_stored, link_of, proved, with_hypotheses
+from .evidence import CertificateEvidence
+from .from_latex import LATEX_KEYS
+from .misreadings import (
     doubtful_name,
     refuse_glued_bases,
     refuse_merged_names,
     refuse_unclear_signs,
 )
-from ..claims.outline_keys import (
+from .outline_keys import (
     ASSUME,
     DECLARATIONS,
     PROSE,
@@ -23,16 +32,7 @@ from ..claims.outline_keys import (
     read_formulas,
     refuse_misplaced_names,
 )
-from ..claims.solved import is_closed_form, with_closed_form
-from ..errors import Drift, InputError
-from ..kernel.goal import build_goal
-from ..kernel.hypotheses import plainly_gives
-from ..kernel.parser import parse_name, parse_term
-from ..kernel.terms import BINDERS, ZERO, Relation, Statement, Term
-from ..outline.model import Outline
-from ..outline.placing import asked_of, confirm_outline, is_alone, record_for
-from ..render.certificate import CertificateEvidence
-from ..result import Result
+from .solved import is_closed_form, with_closed_form
 
 
 def _name(value: object) -> str:
@@ -126,17 +126,17 @@ def _decide(
     own, seconds = outline.claims[claim.name], float(claim.keys["timeout"])
     searched = [*direction, *(["solve"] if own.solves else [])]
     if not (searched or is_alone(outline, claim.name)):
-        from ..claims.outlined import decide_in_outline
+        from .outlined import decide_in_outline
 
         return decide_in_outline(own, claim.surroundings, seconds)
     if own.steps or outline.lemmas(claim.name):
         if not direction:
             raise InputError("solve: it can use facts, but neither steps nor other claims")
-        from ..claims.outlined_values import best_in_outline
+        from .outlined_values import best_in_outline
 
         return best_in_outline(own, claim.surroundings, {k: asked[k] for k in direction}, seconds)
-    from ..claims.inequalities import decide_inequality
     from ..prover.writer import certificate_text
+    from .inequalities import decide_inequality
 
     result = decide_inequality(claim.name, asked, seconds, _target(claim))
     if isinstance(result.evidence, CertificateEvidence):

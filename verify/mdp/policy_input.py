@@ -8,15 +8,15 @@ from os.path import isfile
 from pathlib import Path
 from typing import NamedTuple
 
-from ..claims.keys import at, key_spelling, unknown
 from ..errors import InputError
 from ..kernel.errors import KernelError
-from ..mdp import learners
-from ..mdp.gadget import Gadget, Pair
-from ..mdp.learners import Choice, Learner, Pattern
-from ..mdp.limits import MAX_MOVES, within
+from ..keys import at, key_spelling, unknown
 from ..values import readable
+from . import learners
 from .exact_input import Names, fields, items, probability, table, table_file
+from .gadget import Gadget, Pair
+from .learners import Choice, Learner, Pattern
+from .limits import MAX_MOVES, within
 
 BUILT_IN = ("uniform", "planted", "win-stay")
 _OTHER_STATES = "*"

@@ -10,12 +10,12 @@ from typing import Any
 from ..kernel.errors import KernelError
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import Term
+from ..render.formula import INLINE, Level, Typesetter
+from ..render.labels import claim_key
+from ..render.model_words import BIBLIOGRAPHY_ENTRIES
 from ..result import Result
 from ..values import Value, decimal_text, exact_text, short_exact
-from .certificate import CertificateEvidence
-from .formula import INLINE, Level, Typesetter
-from .labels import claim_key
-from .model_words import BIBLIOGRAPHY_ENTRIES
+from .evidence import CertificateEvidence
 
 _THEOREM_NUMBERS = ("constant", "kappa", "min_arms", "max_delta", "min_ratio")
 # Words that can be typed as they are in an argument. None is the key of another name.

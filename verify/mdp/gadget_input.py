@@ -3,10 +3,10 @@
 from os import PathLike
 from pathlib import Path
 
-from ..claims.keys import at
 from ..errors import InputError
-from ..mdp.gadget import Gadget, Pair, check_size
+from ..keys import at
 from .exact_input import Names, brief, fields, items, table, table_file
+from .gadget import Gadget, Pair, check_size
 
 
 def read_gadget(value: object, folder: Path) -> Gadget:

@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from ..claims.claim import Claim
+from ..claim import Claim
 from ..errors import Drift
 from ..kernel.terms import number
-from ..mdp.equations import HYPOTHESES, Check, failing
-from ..mdp.quadratic import Quadratic
-from ..mdp.reals import Infinite, Real, Values
-from ..render.table import FORMAT, VERSION, Line, Table
 from ..result import Result, Step, StepVerdict
+from .equations import HYPOTHESES, Check, failing
+from .quadratic import Quadratic
+from .reals import Infinite, Real, Values
+from .table import FORMAT, VERSION, Line, Table
 
 _VERDICTS: dict[bool | None, StepVerdict] = {
     True: "proved",

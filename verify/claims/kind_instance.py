@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from ..claims.claim import Claim
-from ..claims.keys import Key, boolean, choice, exact_term, integer, positive_term, rational
+from ..claim import Claim
 from ..errors import InputError
+from ..keys import Key, boolean, choice, exact_term, integer, positive_term, rational
 from ..result import Result
 
 
@@ -54,13 +54,13 @@ KEYS = (
 
 
 def solve(claim: Claim) -> Result:
-    from .instance_checks import check_instance
-    from .instance_input import read_setup
+    from ..mdp.instance_checks import check_instance
+    from ..mdp.instance_input import read_setup
 
     return check_instance(claim, read_setup(claim))
 
 
 def restore(claim: Claim, stored: str) -> Result:
-    from .tables import confirm
+    from ..mdp.tabulating import confirm
 
     return confirm(solve(claim), stored)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..kernel.terms import Relation, Term
+from ..render.style import Style
 from ..result import StepVerdict
 from ..values import Value, decimal_text, exact_text, readable, short_exact
-from .style import Style
 
 FORMAT, VERSION = "jao-verify-table", 1
 WORDS = {"proved": "holds", "refuted": "false", "not-applicable": "not applicable"}

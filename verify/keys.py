@@ -14,13 +14,13 @@ from numbers import Rational
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError
-from ..kernel.algebra import Algebra, bit_size
-from ..kernel.errors import KernelError
-from ..kernel.limits import MAX_LITERAL_DIGITS, Budget
-from ..kernel.parser import parse_term
-from ..kernel.terms import Term, number
-from ..values import bounds, value_of
+from .errors import InputError
+from .kernel.algebra import Algebra, bit_size
+from .kernel.errors import KernelError
+from .kernel.limits import MAX_LITERAL_DIGITS, Budget
+from .kernel.parser import parse_term
+from .kernel.terms import Term, number
+from .values import bounds, value_of
 
 _TOML_HINT = 'a fraction or a formula goes in straight quotes ("1/3"), and a decimal takes a point'
 

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 
-from ..claims.claim import kind_module, read_claim
+from ..claim import kind_module, read_claim
 from ..kernel.model import JAO
 from ..kernel.parser import parse_term
 from ..kernel.terms import Relation, Term
 from ..kernel.two_sided import TWO_SIDED
-from ..mdp.equations import Check, check, holds, not_applicable
-from ..mdp.quadratic import Quadratic
-from ..mdp.reals import Real
 from ..values import readable
+from .equations import Check, check, holds, not_applicable
+from .quadratic import Quadratic
+from .reals import Real
 
 _REGIME_KEYS = ("min_arms", "max_delta", "min_ratio")
 

@@ -8,10 +8,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, cast
 
-from ..errors import InputError
-from ..outline.placing import Surroundings
-from ..result import Result
+from .errors import InputError
 from .keys import Key, at, key_spelling, rational, text, unknown
+from .outline.placing import Surroundings
+from .result import Result
 
 KINDS = ("theorem", "recursion", "instance", "inequality")
 MAX_NAME_BYTES = 120
@@ -64,7 +64,7 @@ TIMEOUT = Key("timeout", "seconds to search before the verdict is undecided", se
 
 
 def kind_module(kind: str) -> Kind:
-    return cast(Kind, import_module(f"verify.kinds.{kind}"))
+    return cast(Kind, import_module(f"verify.claims.kind_{kind}"))
 
 
 def keys_of(kind: str) -> tuple[Key, ...]:
