@@ -21,13 +21,14 @@ lint: .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 crosscheck: .venv/.test
 	$(BIN)/pytest -m coq -n auto tests/coq
 
 pdf: .venv/.runtime
 	for folder in $(PROOFS); do \
-		$(BIN)/python -m verify.render.appendix $$folder/claims.toml $$folder build$${folder#proofs} || exit; \
+		$(BIN)/jao-verify pdf $$folder/claims.toml $$folder build$${folder#proofs} || exit; \
 	done
 
 bench: .venv/.bench

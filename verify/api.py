@@ -4,7 +4,8 @@ from os import PathLike
 from pathlib import Path
 
 from .claims.runner import Options, run_check, run_claim, run_file
-from .claims.sweep import Sweep, run_sweep
+from .claims.sweep import run_sweep
+from .jao.sweep import Sweep
 from .result import Result
 
 Location = str | PathLike[str]

@@ -4,16 +4,13 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, cast
+from typing import Any, NamedTuple
 
 from .errors import InputError
 from .keys import Key, at, key_spelling, rational, text, unknown
 from .outline.placing import Surroundings
-from .result import Result
 
-KINDS = ("theorem", "recursion", "instance", "inequality")
 MAX_NAME_BYTES = 120
 
 
@@ -24,17 +21,6 @@ class Claim(NamedTuple):
     given: frozenset[str]  # the keys that the user wrote
     folder: Path  # paths are relative to it
     surroundings: Surroundings = Surroundings()  # what its file has to add to an inequality
-
-
-class Kind(Protocol):
-    """A module of `verify.kinds`. It is imported for `--help`, so its heavy imports are lazy."""
-
-    KEYS: tuple[Key, ...]
-
-    def solve(self, claim: Claim) -> Result: ...
-
-    def restore(self, claim: Claim, stored: str) -> Result:
-        """The result, if `stored` is the JSON of this very claim. Raises `Drift` otherwise."""
 
 
 def single_spaced(name: str) -> str:
@@ -63,14 +49,6 @@ NAME = Key("name", "the claim's name, and that of its files (default: the kind)"
 TIMEOUT = Key("timeout", "seconds to search before the verdict is undecided", seconds, 10)
 
 
-def kind_module(kind: str) -> Kind:
-    return cast(Kind, import_module(f"verify.claims.kind_{kind}"))
-
-
-def keys_of(kind: str) -> tuple[Key, ...]:
-    return (*kind_module(kind).KEYS, NAME)
-
-
 def _given(keys: Sequence[Key], written: Mapping[str, object]) -> dict[str, object]:
     known = [key.name for key in keys]
     given: dict[str, object] = {}
@@ -95,8 +73,10 @@ def read_keys(keys: Sequence[Key], written: Mapping[str, object]) -> dict[str, A
     return read
 
 
-def read_claim(kind: str, written: Mapping[str, object], folder: Path = Path()) -> Claim:
-    keys = read_keys(keys_of(kind), written)
-    return Claim(
-        kind, keys.pop("name") or kind, keys, frozenset(_given(keys_of(kind), written)), folder
-    )
+def claim_of(
+    kind: str, keys: Sequence[Key], written: Mapping[str, object], folder: Path = Path()
+) -> Claim:
+    """`keys` are those of the kind; every claim may also have a name."""
+    keys = (*keys, NAME)
+    read = read_keys(keys, written)
+    return Claim(kind, read.pop("name") or kind, read, frozenset(_given(keys, written)), folder)

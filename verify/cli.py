@@ -13,15 +13,15 @@ from pathlib import Path
 from signal import SIGINT, SIGTERM, signal
 from typing import NoReturn
 
-from .claim import keys_of
 from .claims import report
 from .claims import sweep as sweeps
 from .claims.evidence import CertificateEvidence
 from .claims.file import read_claims_file
+from .claims.kinds import keys_of
 from .claims.runner import Options, run_check, run_claim, run_file
 from .claims.writing import write_marked, write_whole
 from .command_line import junit_files, parse, written_keys
-from .errors import InputError, cause_of
+from .errors import Drift, InputError, cause_of
 from .examples import example_file
 from .kernel.summary import summary
 from .render.style import Style
@@ -149,6 +149,18 @@ def _sweep(arguments: Namespace) -> int:
     return EXIT_CODES[overall(result for result in results if result.verdict != "refuted")]
 
 
+def _pdf(arguments: Namespace) -> int:
+    from .claims.appendix import build
+
+    try:
+        faults = build(arguments.file, arguments.folder, arguments.out)
+    except Drift as error:
+        faults = [str(error)]
+    if faults:
+        raise InputError("\n".join(faults))
+    return 0
+
+
 def _init(arguments: Namespace) -> int:
     path = arguments.file / "claims.toml" if arguments.file.is_dir() else arguments.file
     if os.path.lexists(path):
@@ -181,7 +193,14 @@ def _act(words: Sequence[str]) -> int:
             for path in junit_files(words):
                 _write_junit(path, "the command line", [], str(error))
         raise
-    acts = {"run": _run, "check": _check, "render": _render, "sweep": _sweep, "init": _init}
+    acts = {
+        "run": _run,
+        "check": _check,
+        "render": _render,
+        "sweep": _sweep,
+        "pdf": _pdf,
+        "init": _init,
+    }
     code = acts.get(arguments.command, _one_claim)(arguments)
     sys.stdout.flush()
     return code

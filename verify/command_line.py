@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .claim import KINDS, TIMEOUT, keys_of, kind_module
+from .claim import TIMEOUT
 from .claims import sweep as sweeps
+from .claims.kinds import KINDS, keys_of, kind_module
 from .errors import InputError
 from .examples import examples
 from .keys import Key, unknown
@@ -120,6 +121,11 @@ def _parser() -> ArgumentParser:
     command.add_argument("--detail", choices=DETAILS, default="summary")
     command.add_argument("--step", metavar="LABEL", help="one step, with what it rests on")
     command.add_argument("--notation", type=Path, metavar="FILE", help="a claims file's [notation]")
+
+    command = add("pdf", "Typeset what run --out wrote, in three layouts.", verdict=False)
+    command.add_argument("file", type=Path, help="the claims file")
+    command.add_argument("folder", type=Path, help="where run --out wrote its files")
+    command.add_argument("out", type=Path, help="where the PDFs go")
 
     command = add("sweep", "The certified constant of each route, as one key varies.")
     _add_keys(command, sweeps.KEYS)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
+from .kernel.hypotheses import WHY_ADDED
 from .render.style import Style
-from .values import Value, decimal_text, exact_text
+from .values import Value, decimal_text, exact_text, readable
 
 Verdict = Literal["proved", "refuted", "undecided", "error"]
 StepVerdict = Literal["proved", "refuted", "undecided", "not-applicable"]
@@ -58,9 +59,17 @@ class Result:
         return self.verdict == "proved"
 
     def __str__(self) -> str:
-        from .claims.report import result_text
-
-        return result_text(self)
+        lines = [f"{self.name} ({self.kind}): {verdict_text(self)}"]
+        lines += [f"  if  {each}" for each in [*self.hypotheses, *condition_texts(self)]]
+        label_width = max((len(step.label) for step in self.steps), default=0)
+        verdict_width = max((len(step.verdict) for step in self.steps), default=0)
+        for label, verdict, text, _ in self.steps:
+            lines.append(f"  {verdict:{verdict_width}}  {label:{label_width}}  {text}".rstrip())
+        lines += [f"  {name} = {readable(value)}" for name, value in self.values.items()]
+        if self.cited:
+            lines.append(f"  cited: {', '.join(self.cited)}")
+        lines += [f"  {line}" for line in self.message.splitlines()]
+        return "\n".join(lines)
 
     def _repr_markdown_(self) -> str | None:
         """Jupyter shows this, or the plain text if there is none."""
@@ -98,6 +107,16 @@ class Result:
             "message": self.message,
             **({} if self.expected == "proved" else {"expect": self.expected}),
         }
+
+
+def verdict_text(result: Result) -> str:
+    if result.standing == result.verdict:
+        return result.verdict
+    return "proved, but expected to be refuted" if result else "refuted, as expected"
+
+
+def condition_texts(result: Result) -> list[str]:
+    return [f"{each}, {WHY_ADDED}" for each in result.conditions]
 
 
 def failed(name: str, kind: str, cause: str) -> Result:

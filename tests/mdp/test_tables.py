@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 import verify
-from verify.claim import kind_module, read_claim
+from verify.claims.kinds import kind_module, read_claim
 from verify.claims.macros import macros
 from verify.cli import main
 from verify.errors import Drift

@@ -4,8 +4,8 @@ import pytest
 
 import verify
 from tests.kernel.build import cases, certificate, combine, rewrite, step, use
-from verify.claim import read_claim
 from verify.claims.kind_inequality import restore
+from verify.claims.kinds import read_claim
 from verify.errors import Drift
 from verify.kernel.checker import check
 from verify.kernel.errors import Rejected

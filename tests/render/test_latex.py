@@ -170,7 +170,16 @@ def test_macros_are_exact():
 
 
 @needs_latex
-def test_the_committed_proofs_build(tmp_path):
+def test_the_committed_proofs_build(cli, tmp_path):
     proofs = Path(verify.__file__).parents[1] / "proofs"
-    assert appendix.build(proofs / "claims.toml", proofs, tmp_path) == []
+    done = cli("pdf", proofs / "claims.toml", proofs, tmp_path)
+    assert (done.code, done.err) == (0, "")
     assert len(list(tmp_path.glob("*.pdf"))) == len(appendix.LAYOUTS)
+
+
+@needs_latex
+def test_pdf_names_a_file_that_run_has_not_written(cli):
+    cli("init")
+    done = cli("pdf", "claims.toml", "generated", "build")
+    assert done.code == 2
+    assert ".tex is missing" in done.err

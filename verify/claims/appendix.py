@@ -1,16 +1,11 @@
-"""Typesets all that `run --out` wrote for a claims file, in three layouts.
-
-python -m verify.claims.appendix proofs/claims.toml proofs build
-"""
+"""Typesets all that `run --out` wrote for a claims file, in three layouts."""
 
 import re
 import shutil
 import subprocess
-import sys
-from argparse import ArgumentParser
 from pathlib import Path
 
-from ..errors import Drift, InputError
+from ..errors import InputError
 from ..render.labels import APPENDIX, BIBLIOGRAPHY, MACROS
 from .file import read_claims_file
 from .store import stored_text
@@ -48,6 +43,8 @@ def typeset(source: Path, overfull_allowed: bool = False) -> list[str]:
 
 def build(claims: Path, folder: Path, out: Path) -> list[str]:
     """The faults of all layouts. Only two columns may have an overfull line."""
+    if not (shutil.which("pdflatex") and shutil.which("bibtex")):
+        raise InputError("pdflatex and bibtex are needed: install texlive-latex-recommended")
     names = [entry.name for entry in read_claims_file(claims).entries]
     # Release 0.1 wrote no appendix.
     files = [APPENDIX] if (folder / APPENDIX).exists() else [f"{name}.tex" for name in names]
@@ -67,22 +64,3 @@ def build(claims: Path, folder: Path, out: Path) -> list[str]:
         if not found:
             print(source.with_suffix(".pdf"))
     return faults
-
-
-def main() -> None:
-    parser = ArgumentParser(description=__doc__.splitlines()[0] if __doc__ else None)
-    parser.add_argument("claims", type=Path, help="the claims file")
-    parser.add_argument("folder", type=Path, help="where `run --out` wrote its files")
-    parser.add_argument("out", type=Path, help="where the PDFs go")
-    arguments = parser.parse_args()
-    if not (shutil.which("pdflatex") and shutil.which("bibtex")):
-        sys.exit("pdflatex and bibtex are needed: install texlive-latex-recommended")
-    try:
-        faults = build(arguments.claims, arguments.folder, arguments.out)
-    except (Drift, InputError, OSError) as error:
-        sys.exit(str(error))
-    sys.exit("\n".join(faults) or None)
-
-
-if __name__ == "__main__":
-    main()

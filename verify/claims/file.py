@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..claim import KINDS, single_spaced
+from ..claim import single_spaced
 from ..errors import InputError
 from ..keys import at, key_spelling, read_toml, unknown
 from ..outline.model import Setting
 from ..outline.origin import Origin
 from ..render.labels import APPENDIX, MACROS
 from .from_latex import Translator
+from .kinds import KINDS
 from .outline_keys import read_setting, written_value
 
 MAX_FILE_CHARACTERS = 4_000_000

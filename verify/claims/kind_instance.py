@@ -1,11 +1,14 @@
 """Every equation on one MDP and one learner, in exact arithmetic."""
 
 from fractions import Fraction
+from functools import cache
 
-from ..claim import Claim
+from ..claim import Claim, claim_of
 from ..errors import InputError
+from ..kernel.terms import Term
 from ..keys import Key, boolean, choice, exact_term, integer, positive_term, rational
 from ..result import Result
+from . import kind_theorem
 
 
 def _delta(value: object) -> Fraction:
@@ -53,11 +56,27 @@ KEYS = (
 )
 
 
+@cache
+def _certified(route: str, kappa: Term) -> tuple[str, Fraction] | None:
+    """The route that proves a constant at this kappa, and the constant."""
+    keys = {"timeout": "120"} if route == "two-sided" else {"timeout": "120", "kappa": str(kappa)}
+    for prover in ("direct", "sharp") if route == "direct" else (route,):
+        result = kind_theorem.solve(
+            claim_of("theorem", kind_theorem.KEYS, {**keys, "route": prover})
+        )
+        if result and isinstance(constant := result.values["constant"], Fraction):
+            return prover, constant
+    return None
+
+
 def solve(claim: Claim) -> Result:
     from ..mdp.instance_checks import check_instance
     from ..mdp.instance_input import read_setup
+    from ..mdp.theorem_bound import Theorem
 
-    return check_instance(claim, read_setup(claim))
+    defaults = claim_of("theorem", kind_theorem.KEYS, {}).keys
+    regime = {name: defaults[name] for name in kind_theorem.REGIME_KEYS}
+    return check_instance(claim, read_setup(claim), Theorem(regime, _certified))
 
 
 def restore(claim: Claim, stored: str) -> Result:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from ..claim import read_claim
 from ..errors import InputError
 from ..keys import unknown
 from ..outline.origin import Origin
@@ -12,6 +11,7 @@ from ..outline.placing import Proved, Surroundings, as_proved
 from ..result import Result
 from .evidence import CertificateEvidence
 from .file import ClaimsFile, Entry
+from .kinds import read_claim
 from .outline_keys import assertion_of, references, written_value
 
 if TYPE_CHECKING:

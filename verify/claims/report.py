@@ -5,9 +5,8 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..kernel.hypotheses import WHY_ADDED
-from ..result import Result, overall
-from ..values import Formula, Value, decimal_text, readable, short_exact
+from ..result import Result, condition_texts, overall, verdict_text
+from ..values import Formula, Value, decimal_text, short_exact
 
 JUNIT_MARK = b'<testsuites name="jao-verify"'
 _CONDITIONS_IN_A_LINE = 2
@@ -16,32 +15,12 @@ _JUNIT_TAGS = {"refuted": "failure", "undecided": "failure", "error": "error"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def _verdict(result: Result) -> str:
-    if result.standing == result.verdict:
-        return result.verdict
-    return "proved, but expected to be refuted" if result else "refuted, as expected"
-
-
-def result_text(result: Result) -> str:
-    lines = [f"{result.name} ({result.kind}): {_verdict(result)}"]
-    lines += [f"  if  {each}" for each in [*result.hypotheses, *_conditions(result)]]
-    label_width = max((len(step.label) for step in result.steps), default=0)
-    verdict_width = max((len(step.verdict) for step in result.steps), default=0)
-    for label, verdict, text, _ in result.steps:
-        lines.append(f"  {verdict:{verdict_width}}  {label:{label_width}}  {text}".rstrip())
-    lines += [f"  {name} = {readable(value)}" for name, value in result.values.items()]
-    if result.cited:
-        lines.append(f"  cited: {', '.join(result.cited)}")
-    lines += [f"  {line}" for line in result.message.splitlines()]
-    return "\n".join(lines)
-
-
 def result_line(result: Result) -> str:
     """A proved claim in one line, without its steps and the regret of each planting."""
     names = [name for name in result.values if not name.startswith("regret[")]
-    more = len(conditions := _conditions(result)) - _CONDITIONS_IN_A_LINE
+    more = len(conditions := condition_texts(result)) - _CONDITIONS_IN_A_LINE
     parts = [
-        f"{result.name} ({result.kind}): {_verdict(result)}",
+        f"{result.name} ({result.kind}): {verdict_text(result)}",
         *[f"assumes {each}" for each in conditions[:_CONDITIONS_IN_A_LINE]],
         f"and {more} more (see --verbose)" if more > 0 else "",
         ", ".join(f"{name} = {_brief(result.values[name])}" for name in names),
@@ -49,10 +28,6 @@ def result_line(result: Result) -> str:
         f"cited: {', '.join(result.cited)}" if result.cited else "",
     ]
     return "; ".join(filter(None, parts))
-
-
-def _conditions(result: Result) -> list[str]:
-    return [f"{each}, {WHY_ADDED}" for each in result.conditions]
 
 
 def _brief(value: Value) -> str:
@@ -74,7 +49,7 @@ def results_json(results: Sequence[Result], claims: Sequence[object]) -> str:
 
 
 def tally(results: Sequence[Result]) -> str:
-    verdicts = [_verdict(result).replace(",", "") for result in results]
+    verdicts = [verdict_text(result).replace(",", "") for result in results]
     return ", ".join(f"{verdicts.count(each)} {each}" for each in dict.fromkeys(verdicts))
 
 
@@ -89,11 +64,11 @@ def junit_xml(results: Sequence[Result], source: str) -> bytes:
     for result, tag in zip(results, tags, strict=True):
         case = SubElement(suite, "testcase", classname=result.kind, name=result.name)
         if tag is not None:
-            message = result.message or _verdict(result)
+            message = result.message or verdict_text(result)
             problem = SubElement(case, tag, type=result.verdict, message=message)
             # Some viewers show this text and not the message.
-            problem.text = result.message if tag == "error" else result_text(result)
+            problem.text = result.message if tag == "error" else str(result)
         elif result.hypotheses or not result:
-            SubElement(case, "system-out").text = result_text(result)
+            SubElement(case, "system-out").text = str(result)
     indent(root)
     return _NOT_XML.sub("\ufffd", tostring(root, "unicode")).encode()

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..claim import TIMEOUT, Claim, kind_module, read_claim, seconds
+from ..claim import TIMEOUT, Claim, seconds
 from ..errors import Drift, InputError, cause_of
 from ..kernel.errors import KernelError
 from ..keys import at
@@ -20,6 +20,7 @@ from .certificates import check_file
 from .evidence import CertificateEvidence
 from .file import ClaimsFile, Entry, read_claims_file
 from .from_latex import Translator, located, notation_of
+from .kinds import kind_module, read_claim
 from .plan import Plan, Task
 from .workers import in_turn, read_jobs
 from .writing import locked

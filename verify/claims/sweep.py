@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
-from ..claim import read_claim, read_keys
+from ..claim import read_keys
 from ..errors import InputError
 from ..jao.routes import ROUTES
+from ..jao.sweep import Point, Sweep
 from ..kernel.terms import Term
 from ..keys import Key, choice, exact_term, key_spelling, rational, text, texts
 from ..result import Result, failed
-from ..values import Value, value_of
+from ..values import value_of
 from . import kind_theorem as theorem
+from .kinds import read_claim
 from .runner import run_claim
 from .store import digest, edited, text_or_nothing
 from .workers import in_parallel, read_jobs
@@ -27,19 +28,6 @@ DEFAULT_VALUES = {
     "min_ratio": "1, 2, 4, 8, 16, 32, 100, 1000",
 }
 DEFAULT_ROUTES = tuple(name for name, route in ROUTES.items() if route.parameters)
-
-
-class Point(NamedTuple):
-    value: Value
-    results: Mapping[str, Result]  # by route
-
-
-class Sweep(NamedTuple):
-    key: str
-    form: str
-    fixed: Mapping[str, str]  # the other keys that the user set
-    routes: tuple[str, ...]
-    points: tuple[Point, ...]
 
 
 def _values(written: object) -> list[Term]:

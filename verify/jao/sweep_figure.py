@@ -6,8 +6,8 @@ from math import nan
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from ..claims.sweep import Sweep
 from ..values import Value, decimal_text
+from .sweep import Sweep
 from .sweep_tables import MARK, SCALES, SYMBOLS
 
 # Okabe and Ito's colours, and a marker each, so that the routes differ in print too.

@@ -4,11 +4,11 @@ import csv
 from fractions import Fraction
 from io import StringIO
 
-from ..claims.sweep import Sweep
 from ..kernel.parser import parse_term
 from ..render.formula import INLINE, Typesetter
 from ..result import Result
 from ..values import Value, decimal_text, exact_text
+from .sweep import Sweep
 
 # By these, a file of ours is told from the user's own.
 MARK, CSV_MARK = "Made by jao-verify sweep", "route,verdict,constant,kappa_used,failed_step"

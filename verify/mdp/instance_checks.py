@@ -13,7 +13,7 @@ from .quadratic import ZERO, Quadratic
 from .reals import Infinite, Real
 from .routes import ROUTES
 from .tabulating import fingerprint, tabulate
-from .theorem_bound import theorem_bound
+from .theorem_bound import Theorem, theorem_bound
 
 # The symbols of one planting that are reported, and the names of their values.
 _REPORTED = {
@@ -32,7 +32,7 @@ _SUMMED = ("N", "N0", "U", "U0", "M", "M_high", "regret")
 Symbols = dict[str, Quadratic]
 
 
-def check_instance(claim: Claim, setup: Setup) -> Result:
+def check_instance(claim: Claim, setup: Setup, theorem: Theorem) -> Result:
     gadget, plantings, route = setup.gadget, setup.plantings, ROUTES[setup.route]
     learner, credits = setup.policy.learner, setup.route == "last-arm"
     instance = Instance(
@@ -68,7 +68,7 @@ def check_instance(claim: Claim, setup: Setup) -> Result:
         shared["mean_regret"] = shared["regret_all"] / len(plantings)
         values |= {"reference_reward": shared["R0"], "mean_regret": shared["mean_regret"]}
         values["max_regret"] = max(each["regret"] for each in own.values())
-        bound, bound_values = theorem_bound(setup.route, setup.kappa, shared)
+        bound, bound_values = theorem_bound(theorem, setup.route, setup.kappa, shared)
         checks += [
             *(_check(each, setup, shared, own) for each in route.summed_steps.split()),
             bound,

@@ -3,10 +3,8 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import NamedTuple
 
-from ..errors import InputError
 from ..kernel.terms import Relation, Term
 from ..render.style import Style
 from ..result import StepVerdict
@@ -99,15 +97,7 @@ class Table:
         }
         return json.dumps(stored, indent=1) + "\n"
 
-    def render(self, target: str, style: Style) -> str:
-        if target == "text":
-            return self._text(style)
-        if target not in ("markdown", "latex"):
-            raise InputError(f"a table is rendered as text, markdown or latex, not as {target}")
-        rendered: str = import_module(f".table_{target}", __package__).render(self, style)
-        return rendered
-
-    def _text(self, style: Style) -> str:
+    def text(self, style: Style) -> str:
         regrets = {f"regret[{pair}]": regret for pair, regret in self.regrets.items()}
         blocks = [
             [f"{style.name} ({self.kind}): {self.verdict}", *self.notes],

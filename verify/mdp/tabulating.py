@@ -3,11 +3,12 @@
 import json
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..claim import Claim
-from ..errors import Drift
+from ..errors import Drift, InputError
 from ..kernel.terms import number
+from ..render.style import Style
 from ..result import Result, Step, StepVerdict
 from .equations import HYPOTHESES, Check, failing
 from .quadratic import Quadratic
@@ -21,6 +22,23 @@ _VERDICTS: dict[bool | None, StepVerdict] = {
 }
 # A better prover may raise these, which is no change in the claim or its evaluation.
 _FROM_THE_PROVER = ("constant", "bound")
+
+
+class TableEvidence(NamedTuple):
+    table: Table
+
+    def json(self) -> str:
+        return self.table.json()
+
+    def render(self, target: str, style: Style) -> str:
+        if target == "text":
+            return self.table.text(style)
+        if target not in ("markdown", "latex"):
+            raise InputError(f"a table is rendered as text, markdown or latex, not as {target}")
+        from . import table_latex, table_markdown
+
+        render = table_latex.render if target == "latex" else table_markdown.render
+        return render(self.table, style)
 
 
 def fingerprint(data: object) -> object:
@@ -61,7 +79,7 @@ def tabulate(
         failed_step=None if failed is None else failed.label,
         counterexample=None if failed is None else Values(numbers),
         message="\n".join(notes),
-        evidence=table,
+        evidence=TableEvidence(table),
     )
 
 

@@ -1,12 +1,10 @@
 """The certified lower bound, beside the mean regret of an instance."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import cache
+from typing import NamedTuple
 
-from ..claim import kind_module, read_claim
 from ..kernel.model import JAO
-from ..kernel.parser import parse_term
 from ..kernel.terms import Relation, Term
 from ..kernel.two_sided import TWO_SIDED
 from ..values import readable
@@ -14,19 +12,24 @@ from .equations import Check, check, holds, not_applicable
 from .quadratic import Quadratic
 from .reals import Real
 
-_REGIME_KEYS = ("min_arms", "max_delta", "min_ratio")
+
+class Theorem(NamedTuple):
+    """What an instance needs of the theorem."""
+
+    regime: Mapping[str, Term]  # the default numbers of its hypotheses
+    certified: Callable[[str, Term], tuple[str, Fraction] | None]  # by route and kappa: who, and c
 
 
 def theorem_bound(
-    route: str, kappa: Term | None, symbols: Mapping[str, Quadratic]
+    theorem: Theorem, route: str, kappa: Term | None, symbols: Mapping[str, Quadratic]
 ) -> tuple[Check, dict[str, Real]]:
     """The step `constant`, and the values that it adds."""
     if kappa is None:
         return not_applicable("constant", "the theorem sets eps from kappa", route), {}
-    if outside := [each for each in _hypotheses(route) if not _meets(each, symbols)]:
+    if outside := [each for each in _hypotheses(theorem, route) if not _meets(each, symbols)]:
         needs = " and ".join(map(str, outside))
         return not_applicable("constant", f"the theorem needs {needs}", route), {}
-    if (certified := _certified_constant(route, kappa)) is None:
+    if (certified := theorem.certified(route, kappa)) is None:
         reason = f"no route proves a constant at kappa = {kappa}"
         return not_applicable("constant", reason, route), {}
     prover, constant = certified
@@ -35,13 +38,11 @@ def theorem_bound(
     return result, {"constant": Quadratic.of(constant), "bound": result.sides["right"]}
 
 
-def _hypotheses(route: str) -> list[Relation]:
+def _hypotheses(theorem: Theorem, route: str) -> list[Relation]:
     """In the default regime. One that has kappa in it is how eps was chosen."""
     if route == "two-sided":
         return list(TWO_SIDED.theorems["dsat"].statement.hypotheses)
-    defaults = {key.name: key.default for key in kind_module("theorem").KEYS}
-    regime = {name: parse_term(str(defaults[name])) for name in _REGIME_KEYS}
-    hypotheses = JAO.theorems["arms"].statement.substitute(regime).hypotheses
+    hypotheses = JAO.theorems["arms"].statement.substitute(theorem.regime).hypotheses
     return [each for each in hypotheses if "kappa" not in each.variables]
 
 
@@ -51,13 +52,3 @@ def _meets(hypothesis: Relation, symbols: Mapping[str, Quadratic]) -> bool:
     if right.op == "div":
         left, right = left * right.args[1], right.args[0]
     return holds(Relation(left, op, right), symbols)
-
-
-@cache
-def _certified_constant(route: str, kappa: Term) -> tuple[str, Fraction] | None:
-    keys = {"timeout": "120"} if route == "two-sided" else {"timeout": "120", "kappa": str(kappa)}
-    for prover in ("direct", "sharp") if route == "direct" else (route,):
-        result = kind_module("theorem").solve(read_claim("theorem", {**keys, "route": prover}))
-        if result and isinstance(constant := result.values["constant"], Fraction):
-            return prover, constant
-    return None
