@@ -95,7 +95,7 @@ def test_route_last_arm_shows_the_quantities_of_its_theory(seed):
     point = {"i": rigid["m"] - 1, "a": Fraction(1, 8), "b": Fraction(5, 3)}
     bound = "sum(n < T, KL(i, n) + P0(i, n)*log(b/a) + b - 1 - log(b))"
     for side in [
-        ("credit", "left", "delta*sum(n < T, U(i, n)) + U(i, T)"),
+        ("rises", "left", "delta*sum(n < T, U(i, n)) + U(i, T)"),
         ("change-of-measure", "left", "(b - a)*sum(n < T, P(i, n))"),
         ("change-of-measure", "right", bound),
     ]:
@@ -103,7 +103,7 @@ def test_route_last_arm_shows_the_quantities_of_its_theory(seed):
     result = verify.instance(**keys, horizon=rigid["T"], route="last-arm", planted="all")
     for side in [
         ("disjoint-credit", "left", "sum(i < m, sum(n < T, P0(i, n)))"),
-        ("earlier-plays", "left", "sum(i < m, sum(n < T, sum(j < n, Q0(i, j))))"),
+        ("early-plays", "left", "sum(i < m, sum(n < T, sum(j < n, Q0(i, j))))"),
         ("all-arms", "left", "(b - a)*sum(i < m, sum(n < T, P(i, n)))"),
     ]:
         assert_side(result, *side, rigid, symbols, **point)

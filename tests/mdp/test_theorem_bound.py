@@ -55,6 +55,17 @@ def test_nor_in_another_regime_with_the_best_kappa(route):
     assert_above(result.values, theorem, 8, keys["delta"], keys["horizon"])
 
 
+@pytest.mark.parametrize("learner", ["uniform", "win-stay", "two-strikes"])
+def test_route_last_arm_shows_its_own_constant(learner):
+    theorem = verify.theorem(route="last-arm")
+    result = verify.instance(**CORNER | LEARNERS[learner], route="last-arm")
+    assert {step.verdict for step in result.steps} == {"proved"}
+    assert result.values["eps"] == theorem.values["kappa"] / 12
+    assert (
+        result.values["mean_regret"] >= result.values["bound"] == theorem.values["constant"] * 240
+    )
+
+
 def test_the_bound_beside_the_mean_is_the_theorem_s():
     values = verify.instance(**CORNER).values
     assert values["constant"] == verify.theorem().values["constant"]

@@ -157,8 +157,8 @@ def test_the_route_shows_the_quantities_of_its_theory(tree):
     result = verify.instance(**keys, horizon=HORIZON, planted="all")
     for label, text in {
         "disjoint-arms": "sum(i < m, N0(i))",
-        "earlier-plays": "sum(i < m, sum(n < T, sum(j < n, Qlow(i, j))))",
-        "earlier-plays-high": "sum(i < m, sum(n < T, sum(j < n, Qhigh(i, j))))",
+        "early-plays": "sum(i < m, sum(n < T, sum(j < n, Qlow(i, j))))",
+        "early-plays-high": "sum(i < m, sum(n < T, sum(j < n, Qhigh(i, j))))",
         "all-arms": "(b - a)*sum(i < m, N(i))",
     }.items():
         assert_side(result, label, "left", text, rigid, symbols, **point)

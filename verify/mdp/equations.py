@@ -1,56 +1,78 @@
 """The equations that are checked. The text here is what is evaluated, and what is printed.
 
-`table.MEANINGS` says what each name stands for. An equation that the kernel cites, or that a
-theorem states, is read from the kernel's theory.
+`table.MEANINGS` says what each name stands for. An equation that the kernel or a route states in
+the same shape is read from there.
 """
 
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
+from ..jao.outlines import read_claims
+from ..kernel.last_arm import LAST_ARM
 from ..kernel.model import JAO
 from ..kernel.parser import parse_chain, parse_term
-from ..kernel.terms import Relation, Statement
+from ..kernel.terms import Relation, Statement, variable
 from ..kernel.two_sided import TWO_SIDED
 from .formulas import evaluate
 from .reals import Real
 
+_SYMBOLS = {**LAST_ARM.symbols, **TWO_SIDED.symbols}
 # A table is about one planting, or about the mean over all, so its names take no arguments.
 _NAMES = {
-    "W(i, n + 1)": "P1",
-    "W(i, n)": "rho",
-    "Q(i, n)": "Q",
-    "gain(i)": "g",
-    "diameter()": "diameter",
-    "max(i < m, regret(i))": "mean_regret",
-    "constant": "c",
+    parse_term(term, _SYMBOLS): parse_term(name)
+    for term, name in {
+        "max(i < m, regret(i))": "mean_regret",
+        "sum(j < T, W0(j))": "R0",
+        "sum(n < T, Q(i, n))": "N",
+        "sum(n < T, U(i, n))": "U",
+        "sum(n < T, P(i, n))": "N + U",
+        "W(i, n + 1)": "P1",
+        "W(i, n)": "rho",
+        "Q(i, n)": "Q",
+        "W0(T)": "W0_T",
+        "d(i, T)": "d_T",
+        "U(i, T)": "U_T",
+        "gain(i)": "g",
+        "constant": "c",
+        **{f"{name}(i)": name for name in ("R", "N", "regret")},
+        **{f"{name}()": name for name in ("R0", "diameter")},
+    }.items()
 }
 
 
-def _from_kernel(statement: Statement, claim: int = -1) -> str:
-    left, op, right = statement.claims[claim]
-    for text, name in _NAMES.items():
-        old, new = parse_term(text, {**JAO.symbols, **TWO_SIDED.symbols}), parse_term(name)
-        left, right = left.replace(old, new), right.replace(old, new)
+def _in_table(relation: Relation) -> str:
+    left, op, right = relation
+    for term, name in _NAMES.items():
+        left, right = left.replace(term, name), right.replace(term, name)
     return str(Relation(left, op, right))
+
+
+def _from_kernel(statement: Statement, claim: int = -1) -> str:
+    return _in_table(statement.claims[claim])
+
+
+def _from_route(file: str, name: str) -> str:
+    """The last link of a lemma, at the horizon if it is about any round."""
+    link = parse_chain(read_claims([file])[name].claim, _SYMBOLS)[-1]
+    return _in_table(link.substitute({"n": variable("T")}))
 
 
 _ONE_CLASS = "(T*(T - 1)/4 + T/(4*delta))"  # (35), summed over the horizons below T
 _SPREAD = "(b - 1 - log(b))"
 _KL_UP, _KL_DOWN = "kl(delta, delta + eps)", "kl(delta, delta - eps)"
-_KL_BOUND, _KL_SUM_BOUND = "eps^2/(2*delta*(1 - delta))", "1.151*eps^2/(delta*(1 - delta))"
+_KL_STEP, _KL_SUM_STEP = _from_route("divergence", "kl-bound"), _from_route("two-sided", "kl-bound")
+_KL_BOUND, _KL_SUM_BOUND = (step.partition(" <= ")[2] for step in (_KL_STEP, _KL_SUM_STEP))
 
 HYPOTHESES = "0 < eps <= delta <= 1/3"
 EQUATIONS = {
     "one-step": _from_kernel(JAO.cited["one-step"][0]),
-    "closed-form": "W0_T = 1/2 + (rho - 1/2)*(1 - 2*delta)^T",
-    "reference-sum": "R0 = T/2 + (rho - 1/2)*(1 - (1 - 2*delta)^T)/(2*delta)",
-    "d-nonnegative": "d_T >= 0",
+    **{
+        label: _from_route("recursion", label)
+        for label in ("closed-form", "reference-sum", "d-nonnegative", "34", "35", "36")
+    },
     "telescoping": "2*delta*(R - R0) + d_T = eps*N",
-    "34": "R <= R0 + eps/(2*delta)*N",
-    "35": "R0 <= T/2 + 1/(4*delta)",
     "35-lower": "R0 >= T/2 - 1/(4*delta)",
-    "36": "R <= T/2 + 1/(4*delta) + eps/(2*delta)*N",
     "arm-count": "N0_all <= T/2 + 1/(2*delta)",
     "lemma-13": "R <= R0 + T/2*sqrt(2*eps^2/delta*N0)",
     "37": "N <= N0 + T/2*sqrt(2*eps^2/delta*N0)",
@@ -64,27 +86,28 @@ EQUATIONS = {
 ROUTE_EQUATIONS: dict[str, dict[str, str]] = {
     "direct": {},
     "last-arm": {
-        "credit": "delta*U + U_T = (delta + eps)*N",
-        "credit-plays": "(2*delta + eps)*N <= delta*(N + U) + 1",
-        "regret": "regret >= eps/(4*delta + 2*eps)*(T - N - U - 1/delta) - 1/(4*delta)",
-        "kl-bound": f"{_KL_UP} <= {_KL_BOUND}",
+        **{
+            label: _from_route("last-arm", label)
+            for label in ("rises", "credited-plays", "one-arm")
+        },
+        "kl-bound": _KL_STEP,
         "change-of-measure": f"(b - a)*(N + U) <= {_KL_UP}*M + (N0 + U0)*log(b/a) + T*{_SPREAD}",
         "disjoint-credit": "N0_all + U0_all <= T",
-        "earlier-plays": f"M_all <= {_ONE_CLASS}",
+        "early-plays": f"M_all <= {_ONE_CLASS}",
         "all-arms": (
             f"(b - a)*(N_all + U_all) <= {_KL_BOUND}*{_ONE_CLASS} + T*log(b/a) + m*T*{_SPREAD}"
         ),
     },
     "two-sided": {
         "gain": _from_kernel(TWO_SIDED.cited["stationary-gain"][0]),
-        "regret": "regret >= eps/(2*delta)*(T - N) - 1/(4*delta)",
-        "kl-bound": f"{_KL_UP} + {_KL_DOWN} <= {_KL_SUM_BOUND}",
+        "one-arm": _from_route("two-sided", "one-arm"),
+        "kl-bound": _KL_SUM_STEP,
         "change-of-measure": (
             f"(b - a)*N <= {_KL_UP}*M + {_KL_DOWN}*M_high + N0*log(b/a) + T*{_SPREAD}"
         ),
         "disjoint-arms": "N0_all <= T",
-        "earlier-plays": f"M_all <= {_ONE_CLASS}",
-        "earlier-plays-high": f"M_high_all <= {_ONE_CLASS}",
+        "early-plays": f"M_all <= {_ONE_CLASS}",
+        "early-plays-high": f"M_high_all <= {_ONE_CLASS}",
         "all-arms": f"(b - a)*N_all <= {_KL_SUM_BOUND}*{_ONE_CLASS} + T*log(b/a) + m*T*{_SPREAD}",
         "diameter": _from_kernel(TWO_SIDED.theorems["dsat"].statement, -2),
         "constant": _from_kernel(TWO_SIDED.theorems["dsat"].statement),

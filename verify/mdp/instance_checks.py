@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from fractions import Fraction
 
 from ..claim import Claim
 from ..result import Result
@@ -11,7 +12,7 @@ from .instance import Instance, Outcome
 from .instance_input import Setup
 from .quadratic import ZERO, Quadratic
 from .reals import Infinite, Real
-from .routes import ROUTES
+from .steps import STEPS
 from .tabulating import fingerprint, tabulate
 from .theorem_bound import Theorem, theorem_bound
 
@@ -33,7 +34,7 @@ Symbols = dict[str, Quadratic]
 
 
 def check_instance(claim: Claim, setup: Setup, theorem: Theorem) -> Result:
-    gadget, plantings, route = setup.gadget, setup.plantings, ROUTES[setup.route]
+    gadget, plantings, steps = setup.gadget, setup.plantings, STEPS[setup.route]
     learner, credits = setup.policy.learner, setup.route == "last-arm"
     instance = Instance(
         gadget, setup.delta, setup.eps, learner, setup.start, setup.horizon, credits
@@ -45,8 +46,12 @@ def check_instance(claim: Claim, setup: Setup, theorem: Theorem) -> Result:
     reference = instance.reference_reward()
     shared = {**numbers, "m": Quadratic.of(len(gadget.arms))}
     shared |= {"R0": reference.total, "W0_T": reference.final}
-    shared |= zip("ab", map(Quadratic.of, route.weights), strict=False)
-    if "arm-count" in route.steps:
+    shared |= {
+        name: Quadratic.of(Fraction(steps.parameters[name]))
+        for name in "ab"
+        if name in steps.parameters
+    }
+    if "arm-count" in steps.labels:
         shared["N0_all"] = instance.reference_plays(gadget.arms)
 
     # Plantings that share an outcome are checked once, under the first of them.
@@ -55,7 +60,7 @@ def check_instance(claim: Claim, setup: Setup, theorem: Theorem) -> Result:
     own = {pair: _own_symbols(setup, shared, outcomes[pair]) for pair in first.values()}
     checks = [
         instance.one_step(plantings) if label == "one-step" else _check(label, setup, shared, own)
-        for label in route.steps.split()
+        for label in steps.labels.split()
     ]
     values: dict[str, Real | Infinite] = {"delta": setup.delta} if gadget.two_sided else {}
     values["eps"] = setup.eps
@@ -70,7 +75,7 @@ def check_instance(claim: Claim, setup: Setup, theorem: Theorem) -> Result:
         values["max_regret"] = max(each["regret"] for each in own.values())
         bound, bound_values = theorem_bound(theorem, setup.route, setup.kappa, shared)
         checks += [
-            *(_check(each, setup, shared, own) for each in route.summed_steps.split()),
+            *(_check(each, setup, shared, own) for each in steps.summed_labels.split()),
             bound,
         ]
         values |= bound_values
@@ -80,7 +85,7 @@ def check_instance(claim: Claim, setup: Setup, theorem: Theorem) -> Result:
         if gadget.two_sided:
             checks.append(_diameter_check(diameter, shared))
     identity, setting = _identity(claim, setup), _setting(claim, setup)
-    return tabulate(claim, identity, setting, numbers, checks, values, regrets, route.hypotheses)
+    return tabulate(claim, identity, setting, numbers, checks, values, regrets, steps.hypotheses)
 
 
 def _numbers(claim: Claim, setup: Setup) -> Symbols:
@@ -104,7 +109,7 @@ def _own_symbols(setup: Setup, shared: Symbols, outcome: Outcome) -> Symbols:
     for credit in outcome.tallies:
         symbols |= {"U": credit.total, "U_T": credit.final}
     totals = (tally.total for tally in outcome.reference_tallies)
-    return symbols | dict(zip(ROUTES[setup.route].reference_tallies, totals, strict=True))
+    return symbols | dict(zip(STEPS[setup.route].reference_tallies, totals, strict=True))
 
 
 def _totals(own: Mapping[Pair, Symbols], counts: Mapping[Pair, int]) -> Symbols:
@@ -120,7 +125,7 @@ def _why_not(label: str, setup: Setup) -> str | None:
     gadget, planted, delta, eps = setup.gadget, setup.planted, setup.delta, setup.eps
     if label == "arm-count" and not gadget.arms:
         return "the gadget has no arm"
-    if label in ("gain", "regret") and planted and (reason := gadget.why_no_arm(planted)):
+    if label in ("gain", "one-arm") and planted and (reason := gadget.why_no_arm(planted)):
         return f"the planted pair is not an arm: {reason}"
     is_certain = delta + eps == 1 or (gadget.two_sided and eps == delta)
     if label in ("kl-bound", "change-of-measure", "all-arms") and is_certain:

@@ -15,7 +15,7 @@ from .gadget_input import read_gadget, read_pair
 from .limits import MAX_VALUE_BITS, within
 from .policy_input import Policy, PolicyReader
 from .quadratic import Quadratic
-from .routes import ROUTES
+from .steps import STEPS
 
 _TWO_SIDED_KEYS = ("states", "actions", "max_diameter")
 
@@ -52,7 +52,7 @@ def read_setup(claim: Claim) -> Setup:
         start = 0 if keys["start"] is None else states(keys["start"])
     with at("planted"):
         planted = _planted(keys["planted"], gadget, states, actions)
-    kappa = None if keys["eps"] else keys["kappa"] or exact_term(ROUTES[route].kappa)
+    kappa = None if keys["eps"] else keys["kappa"] or exact_term(STEPS[route].parameters["kappa"])
     with at("eps" if kappa is None else "kappa"):
         eps = exact_number(
             keys["eps"] if kappa is None else kappa * _scale(claim, gadget, fraction)
