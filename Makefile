@@ -4,18 +4,21 @@ LOCKED_FOR = $(shell $(PYTHON) -c 'import sysconfig; print(sysconfig.get_python_
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
 PROOFS := proofs $(patsubst %/claims.toml,%,$(wildcard proofs/*/claims.toml))
 
-.PHONY: verify frozen test lint crosscheck pdf bench lock clean
+.PHONY: verify reprint frozen test lint crosscheck pdf bench lock clean
+
+verify: .venv/.runtime
+	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --out $$folder || exit; done
 
 # A run keeps a printed proof whose certificate is unchanged, and a renderer may have changed.
-verify: .venv/.runtime
+reprint:
 	rm -f $(PROOFS:%=%/*.tex) $(PROOFS:%=%/*.md)
-	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --out $$folder || exit; done
+	$(MAKE) verify
 
 frozen: .venv/.runtime
 	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --frozen || exit; done
 
 test: .venv/.test
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

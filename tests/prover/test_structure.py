@@ -86,6 +86,12 @@ CASES = [
     ),
     (replacing.by_estimates, "0 < x < 1; y >= 0", "(1 - x)^y <= exp(-x*y)", None),
     (replacing.round_constants, "x >= 0", "(sqrt(2) + pi)*x <= 5*x + x^2", None),
+    (
+        combining.by_transitivity,
+        "x + y >= exp(-a); a <= 1",
+        "x + y >= exp(-1)",
+        "exp(-1) <= exp(-a)",
+    ),
     (combining.from_hypotheses, "kl(x, y) <= a; a + b <= 1", "kl(x, y) + b <= 1", None),
     (partial(combining.with_facts, 1), SIZES, "log(S) + log(A) <= S*log(T)", None),
     (definitions.unfold, "x >= 1; y = 2*x", "log2(y) >= 1", "log(2*x)/log(2) >= 1"),

@@ -16,6 +16,7 @@ from .witnesses import Counterexample, Hunter
 from .workspace import OutOfTime, Stuck
 
 _MAX_TURNS = 40
+_FEW_VARIABLES = 4
 
 
 class Proved(NamedTuple):
@@ -33,8 +34,10 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
             return Proved()
     attempt = Attempt(draft.context(statement), statement.claims)
     hunter, stuck = Hunter(statement, attempt.context), 0
-    # The methods that may take seconds wait longer where there are roots to compare by structure.
-    exact_turns = {0: thoroughly, 1 + any(map(_has_calls, statement.claims)): exhaustively}
+    # These expand, so they wait where there are roots to compare by structure.
+    wait = 1 if len(statement.variables) <= _FEW_VARIABLES else 3
+    first = wait if any(map(_has_calls, statement.claims)) else 0
+    exact_turns = {first: thoroughly, first + 1: exhaustively}
     with suppress(OutOfTime):
         if found := hunter.at_samples():
             return found

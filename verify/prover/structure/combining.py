@@ -13,10 +13,11 @@ from ..linear import combination
 from ..orders import through, undone
 from ..polynomials import atoms, is_call, root_of, written_atoms
 from .factors import comparisons
+from .hypotheses import orders
 from .logarithms import Splitter
-from .plans import Bound, NoWay, Plan, is_positive, planned, seems_true
+from .plans import Bound, NoWay, Plan, is_positive, planned, seems_true, weighted
 from .ranges import distinct_edges, rational_bound
-from .shapes import UNIT, Sides, at_most, beyond, identity, sides
+from .shapes import UNIT, Monomial, Sides, at_most, beyond, identity, sides
 from .standard import envelopes, estimates
 
 _MAX_RETRIES = 3
@@ -32,6 +33,26 @@ def from_hypotheses(context: Context, goal: Relation) -> Iterator[Reduction]:
         return
     if known := combination(context, goal, context.hypotheses):
         yield done(known)
+
+
+def by_transitivity(context: Context, goal: Relation) -> Iterator[Reduction]:
+    """A hypothesis has, as one of its sides, a sum that the goal has too."""
+
+    def script(known: Known, weight: Monomial, turn: int, rest: Sides, plan: Plan) -> Known:
+        strict = rest.strict and not (known.strict and is_positive(context, weight.term))
+        parts = [weighted(weight.scaled(turn), known)]
+        parts.append(part(ONE, plan.need(rest._replace(op="<" if strict else "<=").relation)))
+        return plan.sum(goal, parts, plan.multiplier(weight, rest.strict and not strict))
+
+    order = sides(goal)
+    for known, turn, given in orders(context) if "<" in order.op else ():
+        for shared, own in ((given.small, order.small), (given.large, order.large)):
+            for each in own if 1 < len(shared) <= len(own) else ():
+                weight = each.over(shared[0])
+                if {term.times(weight).key for term in shared} <= {term.key for term in own}:
+                    taken = [term.times(weight).scaled(-1) for term in given.gap]
+                    rest = Sides.of([*order.gap, *taken], order.op)
+                    yield from planned(context, partial(script, known, weight, turn, rest))
 
 
 def _calls(terms: Iterable[Term]) -> set[Term]:

@@ -78,6 +78,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (0, positivity.by_signs),
     (0, factors.by_factors),
     (0, positivity.by_ranges),
+    (0, combining.by_transitivity),
     (0, pieces.resolve_pieces),
     (0, partial(_when, _is_rational, quick_algebra)),
     (1, partial(_when, _is_rational, partial(generalising.by_algebra, 2, 40))),
