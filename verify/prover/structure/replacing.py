@@ -104,7 +104,8 @@ def _worst_values(context: Context, goal: Relation) -> Iterator[Bound]:
 
 def by_stated_value(context: Context, goal: Relation) -> Iterator[Reduction]:
     """For a name, such as a regret, of which the hypotheses say only that it has some bound."""
-    for bound in _worst_values(context, goal):
+    is_sign = len(sides(goal).gap) == 1 and len(sides(goal).bases) > 1
+    for bound in () if is_sign else _worst_values(context, goal):
         term, _, value = bound.relation
         others = [each.relation.right for each in solved_for(context, term, -bound.side)]
         is_free = all(each == ZERO or not each.variables <= goal.variables for each in others)

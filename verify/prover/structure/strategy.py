@@ -49,6 +49,10 @@ def _is_rational(goal: Relation) -> bool:
     return not compound_atoms(goal.gap)
 
 
+def _is_long_and_rational(goal: Relation) -> bool:
+    return goal.gap.size > 60 and _is_rational(goal)
+
+
 def _has_long_constant(goal: Relation) -> bool:
     return any(not base.variables and base.size > 8 for base in sides(goal).bases)
 
@@ -80,6 +84,7 @@ TACTICS: tuple[tuple[int, Tactic], ...] = (
     (0, positivity.by_ranges),
     (0, combining.by_transitivity),
     (0, pieces.resolve_pieces),
+    (0, partial(_when, _is_long_and_rational, replacing.by_worst_values)),
     (0, partial(_when, _is_rational, quick_algebra)),
     (1, partial(_when, _is_rational, partial(generalising.by_algebra, 2, 40))),
     (0, products.take_common_root),
