@@ -125,7 +125,7 @@ def _render(arguments: Namespace) -> int:
     if not result:
         print(result.message, file=sys.stderr)
         return EXIT_CODES[result.verdict]
-    notation = read_claims_file(arguments.notation).notation if arguments.notation else {}
+    notation = read_claims_file(arguments.notation).all_notation if arguments.notation else {}
     step = arguments.step and arguments.step.strip()
     style = Style(result.name, notation, arguments.detail, step, arguments.standalone)
     print(result.render(arguments.to, style), end="")

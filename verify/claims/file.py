@@ -11,7 +11,7 @@ from ..keys import at, key_spelling, read_toml, unknown
 from ..outline.model import Setting
 from ..outline.origin import Origin
 from ..render.labels import APPENDIX, MACROS
-from .from_latex import Translator
+from .from_latex import Translator, notation_of
 from .kinds import KINDS
 from .outline_keys import read_setting, written_value
 
@@ -36,6 +36,11 @@ class ClaimsFile(NamedTuple):
     entries: list[Entry]
     notation: dict[str, str]
     setting: Setting
+
+    @property
+    def all_notation(self) -> dict[str, str]:
+        """With the symbols of its formulas in LaTeX."""
+        return notation_of([entry.origin for entry in self.entries], self.notation)
 
 
 def read_claims_file(path: Path) -> ClaimsFile:

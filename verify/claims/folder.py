@@ -125,6 +125,7 @@ def save_all(
     names: Collection[str],
     outdated: Collection[str],
     setting: Setting,
+    notation: Mapping[str, str],
 ) -> None:
     """Stores the proofs and the shared files, all or none. The caller holds the lock."""
     bibliography = store.stamped(
@@ -136,12 +137,14 @@ def save_all(
     # A claim that is not proved now keeps its files, and so its place in the appendix.
     unproved = set(names) - {proof.style.name for proof in proofs}
     if not ((folder / APPENDIX).exists() and unproved & _stored_jsons(folder).keys()):
-        files |= _appendix_changes(folder, proofs)
+        files |= _appendix_changes(folder, proofs, notation)
     _write(folder, files | _macros_changes(folder, proofs, names, outdated))
 
 
-def _appendix_changes(folder: Path, proofs: Sequence[Proof]) -> dict[Path, str]:
-    path, notation = folder / APPENDIX, proofs[0].style.notation if proofs else {}
+def _appendix_changes(
+    folder: Path, proofs: Sequence[Proof], notation: Mapping[str, str]
+) -> dict[Path, str]:
+    path = folder / APPENDIX
     jsons = {proof.style.name: proof.texts[".json"] for proof in proofs}
     source = store.appendix_source(jsons, notation)
     with suppress(Drift):

@@ -97,11 +97,14 @@ def _printable(symbols: Mapping[str, str]) -> dict[str, str]:
 def notation_of(origins: Iterable[Origin], given: Mapping[str, str]) -> dict[str, str]:
     """The file's own table comes first, and no two names share a symbol."""
     found = dict(given)
-    for name, symbol in (pair for origin in origins for pair in origin.notation.items()):
+    if pairs := dict.fromkeys(pair for origin in origins for pair in origin.notation.items()):
         from ..render.notation import appearance
 
-        if name not in found and appearance(symbol) not in map(appearance, found.values()):
-            found[name] = symbol
+        taken = set(map(appearance, given.values()))
+        for name, symbol in pairs:
+            if name not in found and appearance(symbol) not in taken:
+                found[name] = symbol
+                taken.add(appearance(symbol))
     return found
 
 

@@ -63,7 +63,10 @@ def run_claim(kind: str, written: Mapping[str, object], out: Path | None = None)
         restored = _restored(claim, out)
         result = kind_module(kind).solve(claim) if restored is None else restored
         if result:
-            save_one(out, _proof(result, Style(name, origin.notation), out, restored is not None))
+            save_one(
+                out,
+                _proof(result, Style(name, notation_of([origin], {})), out, restored is not None),
+            )
     except (InputError, KernelError) as error:
         raise InputError(str(error)) from None
     except Exception as error:
@@ -239,9 +242,8 @@ def _save(path: Path, claims: ClaimsFile, out: Path, outcomes: Sequence[_Outcome
                 # As text, since nan differs from itself.
                 if path.is_file() and repr(read_claims_file(path)) != repr(claims):
                     raise InputError(f"{path} changed during the run; run it again")
-                save_all(
-                    out, proofs, [entry.name for entry in claims.entries], outdated, claims.setting
-                )
+                names = [entry.name for entry in claims.entries]
+                save_all(out, proofs, names, outdated, claims.setting, claims.all_notation)
     except Exception as error:
         return [failed(*_SHARED, f"{out} is not up to date: {cause_of(error)}")]
     return []
@@ -252,7 +254,7 @@ def _confirm(path: Path, claims: ClaimsFile, out: Path, results: Sequence[Result
 
     try:
         if results or (out / MACROS).exists():
-            confirm_shared(path, out, results, claims.notation)
+            confirm_shared(path, out, results, claims.all_notation)
             store.confirm_setting(out, claims.setting)
     except Drift as drift:
         return [Result(*_SHARED, "refuted", message=f"drift: {drift}")]

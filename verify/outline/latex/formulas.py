@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from ...kernel.terms import ZERO, Relation, Term, call
 from .layout import Sentence
-from .names import Key, Names
-from .symbols import INEXACT, LATTICE, RELATIONS, VERBS, is_digit
-from .terms import index_name, integer_set, read_term
+from .names import Key, Names, plain_name
+from .operators import index_name
+from .shapes import integer_set, is_name
+from .symbols import INEXACT, LATTICE, RELATIONS, VERBS
+from .terms import read_term
 from .tokens import Token, Tokens, Unreadable, has, not_read, spelled, split
 
 _CONDITIONS = (r"\forall", r"\if")
@@ -67,6 +69,14 @@ class _FormulaReader:
             raise not_read(marks[0:1] + ranges[0], "may be about all of the display, or a part")
         prefix = ""
         if self.role == "claim":
+            for part, mark in zip(ranges, marks, strict=True):
+                fixed = [
+                    e for e in _subjects(part) if is_name(e) and plain_name(e) in self.names.fixed
+                ]
+                if fixed and mark == r"\forall":
+                    raise not_read(
+                        [mark, *fixed[0]], "ranges over a name that the context or a fact fixes"
+                    )
             given = [
                 each for part in ranges if has(part, VERBS) for each in self._links(part, True)
             ]
@@ -80,8 +90,7 @@ class _FormulaReader:
         return prefix + _text(links)
 
     def _quantifier(self, written: Tokens) -> str:
-        parts, signs = split(written, VERBS)
-        subjects = split(parts[1] if len(parts) == 3 else parts[0], [","])[0]
+        signs, subjects = split(written, VERBS)[1], _subjects(written)
         indices: dict[Key, str] = {tuple(each): index_name(each, self.names) for each in subjects}
         self.bound |= indices
         before = len(self.integers)
@@ -109,7 +118,8 @@ class _FormulaReader:
 
     def _refuse_unclear_list(self, earlier: list[Link], own: list[Link], clause: Tokens) -> None:
         last, first = earlier[-1].relation, own[0].relation
-        is_pair = last.right.op == first.left.op == "variable" and not last.left.variables
+        is_pair = last.right.op == first.left.op == "variable"
+        is_pair = is_pair and not (self.role == "assume" and last.left.variables)
         if is_pair and last.op[0] == first.op[0] != "=":
             cause = f"may bound {last.right} too, or be a relation of its own"
             raise not_read(clause, cause)
@@ -136,7 +146,8 @@ class _FormulaReader:
         subjects = [self._term(each, signs[0]) for each in split(sides[0], [","])[0]]
         if len(subjects) > 1 and (signs[1:] or any(not each.names for each in subjects)):
             raise not_read(tokens, "has a list that is unclear")
-        if self.role == "assume" and sides[0] == ["e"]:
+        is_ranged = sides[0] == ["e"] or (["e"] in sides and ["0"] in sides)
+        if self.role == "assume" and is_ranged:
             self.names.bare.add("e")
         if signs == [r"\in"] or (signs == ["="] and integer_set(sides[1]) and has(sides[1], ",")):
             return [
@@ -176,7 +187,7 @@ class _FormulaReader:
                 op = ">="  # the weaker hypothesis, so a proof covers both meanings
             if op is not None and not (self.bound and named[0] == r"\mathbb{N}"):
                 return [Relation(subject, op, ZERO)] if op else []
-            raise not_read(written, "may hold 0, or not")
+            raise not_read(written, "may hold 0 or not, or is no set of numbers")
         bounds = split(written[1:-1], [","])[0]
         if len(bounds) != 2 or written[0] not in ("(", "[") or written[-1] not in (")", "]"):
             raise not_read([sign, *written], "is no interval, nor a range of integers")
@@ -190,6 +201,12 @@ class _FormulaReader:
         elif found:
             found = [Relation(subject, found[0].op.replace("<", ">"), found[0].left)]
         return found
+
+
+def _subjects(written: Tokens) -> list[Tokens]:
+    """The names that a range is about."""
+    parts = split(written, VERBS)[0]
+    return split(parts[1] if len(parts) == 3 else parts[0], [","])[0]
 
 
 def _without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
@@ -216,15 +233,8 @@ def _clauses(tokens: Tokens) -> list[Tokens]:
     clauses = [parts[0]]
     for mark, part in zip(marks, parts[1:], strict=True):
         last = clauses[-1]
-        if (
-            mark == ","
-            and last
-            and part
-            and is_digit(last[-1])
-            and is_digit(part[0])
-            and (has(part, VERBS) or not has(last, VERBS))
-        ):
-            raise not_read([last[-1], mark, part[0]], "may be one number, or part two")
+        if mark.is_tight and (has(part, VERBS) or not has(last, VERBS)):
+            raise not_read([*last[-1:], mark, *part[:1]], "may be one number, or part two")
         is_list = not has(last, VERBS) or (not has(part, VERBS) and r"\dots" in tokens)
         if mark == "," and is_list:
             last += [mark, *part]

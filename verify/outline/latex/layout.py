@@ -16,9 +16,15 @@ _REASON = re.compile(
 )
 _CONDITION = re.compile(
     r"\b(if|for|when\w*|unless|provided|where|or|otherwise|assuming|probability|w\.\W*[ph]|a\.\W*[se]"
-    r"|almost|long as|soon as|up to|forall)\b|\\to\b|\\rightarrow|\\infty",
+    r"|almost|expectation"
+    r"|on|under|given|such|s\.t|eventually|infinitely|long as|soon as|up to|forall)"
+    r"\b|\\to\b|\\rightarrow|\\infty",
     re.IGNORECASE,
 )
+_BECAUSE = re.compile(r"\W*text\W*(by|since|because|using|from|due)\b", re.IGNORECASE)
+_PROVISO = re.compile(r"\b(if|unless|provided|when\w*|probability|w\.\W*[ph])\b", re.IGNORECASE)
+_WORDY = (r"\text{", r"\mathrm{", r"\ref{", r"\eqref{")
+_MOST_CELLS = 50
 _WORDS = {
     **dict.fromkeys(["for all", "for every", "for each", "for any"], r"\forall"),
     **dict.fromkeys(["for", "if", "when", "whenever"], r"\if"),
@@ -68,29 +74,52 @@ def _cells(row: Tokens) -> list[Tokens]:
     """Without the reason that may end the row. Inside brackets, a break is only layout."""
     parts = split(row, [COLUMN, GAP])[0]
     cells = [cell for part in parts if (cell := [each for each in part if each not in BREAKS])]
-    for position, cell in enumerate(cells):
-        rest = [each for later in cells[position:] for each in later]
-        if position and _is_reason(rest):
+    for position in range(1, min(len(cells), _MOST_CELLS)):
+        if cells[position - 1][-1] not in _JOINING and _is_reason(cells[position:]):
             return cells[:position]
-        if len(rest) > 1 and rest is not cell and position == len(cells) - 1:
-            last = cell[-1]
-            if last.startswith(r"\text{") and _is_reason([last]) and len(cell) > 1:
-                return [*cells[:position], cell[:-1]]
-    return [] if cells and len(cells[0]) == len(cells) == 1 and _is_reason(cells[0]) else cells
+    if cells and cells[-1][1:] and cells[-1][-2] not in _JOINING and _REASON.match(cells[-1][-1]):
+        if _is_reason([cells[-1][-1:]]):
+            cells[-1].pop()
+    elif len(cells) == len(cells[0] if cells else "") == 1 and _REASON.match(cells[0][0]):
+        return [] if _is_reason(cells) else cells
+    return [_with_names(cell) for cell in cells]
 
 
-def _is_reason(tokens: Tokens) -> bool:
-    if _CONDITION.search(spelled(tokens)) or r"\if" in tokens:
+def _is_reason(cells: list[Tokens]) -> bool:
+    """Words beside a row, which set no condition and state nothing more."""
+    tokens = [each for cell in cells for each in cell]
+    text = spelled(tokens)
+    if _BECAUSE.match(text) and not _PROVISO.search(text):
+        text = ""  # in "by Jensen for concave f", for sets no condition
+    if _CONDITION.search(text) or r"\if" in tokens or r"\forall" in tokens:
         return False
-    if tokens[0] in ("(", "[") and tokens[1:]:
-        is_prose = tokens[1].startswith((r"\text{", r"\mathrm{", r"\ref", r"\eqref"))
-        return is_prose and tokens[-1] in (")", "]", *_PUNCTUATION) and _is_words(tokens[1:])
-    return bool(_REASON.match(tokens[0]))
+    if any(has(cell, VERBS) for cell in cells[1:]):
+        return False
+    words = [each for each in tokens if each not in (*"()[]", *_PUNCTUATION)]
+    if all(each.startswith(_WORDY) for each in words):
+        # A word alone in its column is a remark, but one in a font of mathematics may be a factor.
+        return bool(words) and (
+            tokens[0] in "([" or not words[0].startswith(r"\mathrm") or words[0].is_text
+        )
+    return bool(_REASON.match(words[0])) and (tokens[0] == words[0] or tokens[-1] in ")].,")
 
 
-def _is_words(tokens: Tokens) -> bool:
-    r"""(\mathrm{Reg} + 1) is a factor, and (\text{Jensen}) a reason."""
-    return not tokens[0].startswith(r"\mathrm") or tokens[1] in (")", "]")
+def _with_names(cell: Tokens) -> Tokens:
+    r"""Where a term must stand, \text{total regret} is a name."""
+    for position, each in enumerate(cell):
+        words = re.fullmatch(r"\\text\{([A-Za-z][A-Za-z -]*)\}", each)
+        before, after = (
+            cell[position - 1] if position else "=",
+            "".join(cell[position + 1 : position + 2]),
+        )
+        if (
+            words
+            and before in _JOINING
+            and after in (*_JOINING, "")
+            and not _CONDITION.search(each)
+        ):
+            cell[position] = token(rf"\mathrm{{{words[1].replace(' ', '-')}}}", each.place)
+    return cell
 
 
 def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: str) -> bool:
@@ -119,7 +148,8 @@ def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: s
         before += [] if last in _PUNCTUATION else [token(";", last.place)]
         return True
     is_aligned = any(a == COLUMN and b in VERBS for a, b in pairwise(row))
-    if last in _PUNCTUATION or is_aligned or environment.startswith("gather"):
+    is_unaligned = COLUMN not in row and environment.startswith(("align", "gather", "eqnarray"))
+    if last in _PUNCTUATION or is_aligned or is_unaligned or environment.startswith("gather"):
         return False
     raise _unclear(before, ahead)
 

@@ -5,17 +5,19 @@ depends on the index of a sum around it is an entry of a sequence.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from hashlib import sha256
 
 from ...kernel.grammar import RESERVED
 from . import symbols
+from .shapes import outline_of
 from .symbols import ACCENTS, FONTS, MARKS, is_digit, is_letter, word_of
-from .tokens import Token, Tokens, Unreadable, quoted, spelled
+from .tokens import Tokens, Unreadable, not_read, quoted, spelled
 
 HOLE = "#"
+_ENTRIES = "_at"  # ends the name of the sequence n_i, where n is a number too
 _LONGEST = 40
 _WORDS = {
     **MARKS,
@@ -52,6 +54,9 @@ class Names:
     bare: set[str] = field(default_factory=set)
     applied: set[str] = field(default_factory=set)
     patterns: list[Key] = field(default_factory=list)  # quantities with a HOLE for each index
+    given: set[str] = field(default_factory=set)  # those that are bare in a hypothesis
+    fixed: set[str] = field(default_factory=set)  # the numbers of the context and the facts
+    has_policy: bool = False  # \pi is part of a name
     has_exponential: bool = False
     keys: dict[str, Key] = field(default_factory=dict)  # what each plain name stands for
 
@@ -74,21 +79,26 @@ class Names:
             )
         return wanted
 
-    def entry(self, written: Tokens, bound: Iterable[Key]) -> tuple[str, list[Tokens]] | None:
+    def varies(self, written: Tokens, bound: Collection[Key]) -> bool:
+        return depends(written, bound) or any(_match(each, written) for each in self.patterns)
+
+    def entry(self, written: Tokens, bound: Collection[Key]) -> tuple[str, list[Tokens]] | None:
         """The sequence and the indices, if a sum shows this quantity to be an entry of one."""
+        _refuse_hidden_index(written, bound)
         own = _pattern(written, bound)
         if HOLE in own and own not in self.patterns:
             self.patterns.append(own)
         # The pattern with most holes covers the others: N_{i,1} is an entry of N_{i,j}.
         for pattern in sorted(self.patterns, key=lambda each: -each.count(HOLE)):
             if indices := _match(pattern, written):
-                covered = [each for index in indices for each in index]
-                if _pattern(covered, bound).count(HOLE) >= own.count(HOLE) or pattern == own:
-                    name = plain_name(pattern)
-                    is_taken = name in self.bare or self.keys.get(name, pattern) != pattern
-                    return self.name(pattern, written, f"{name}_at" if is_taken else name), indices
+                if depends(["0" if each == HOLE else each for each in pattern], bound):
+                    break
+                name = plain_name(pattern)
+                is_taken = name in self.bare or self.keys.get(name, pattern) != pattern
+                return self.name(pattern, written, name + _ENTRIES if is_taken else name), indices
         if HOLE in own:
-            raise Unreadable(written, f"it is unclear how {spelled(written)} depends on its index")
+            cause = f"it is unclear which are the indices of {spelled(written)}"
+            raise Unreadable(written, f"{cause}; list its name in sequences")
         return None
 
     def found_sequences(self) -> list[str]:
@@ -111,7 +121,7 @@ def plain_name(key: Sequence[str]) -> str:
     words = ["norm"] if key[0] == r"\|" else ["inner"] if key[0] == r"\langle" else []
     before = ""
     for each in text.removeprefix("| ").removesuffix(" |").split():
-        word = _word(each)
+        word = "bar" if each == "|" and text.count("|") % 2 == 0 else _word(each)
         is_glued = (is_digit(each) and (is_letter(before) or is_digit(before))) or (
             len(each) == len(before) == 1 and each.isalpha() and before.isalnum()
         )
@@ -142,11 +152,27 @@ def _word(each: str) -> str:
 
 def _is_arithmetic(tokens: Sequence[str]) -> bool:
     """Like t + 1 or 2k, but not ij, which may be two indices."""
-    shape = "".join("a" if is_letter(each) else each for each in tokens)
-    return bool(re.fullmatch(r"-?(\d+a?|a)([-+](\d+a?|a))*", shape))
+    return bool(re.fullmatch(r"-?(\d+a?|a)([-+](\d+a?|a))*", outline_of(tokens)))
 
 
-def _pattern(written: Tokens, bound: Iterable[Key]) -> Key:
+def depends(written: Sequence[str], bound: Iterable[Key]) -> bool:
+    return HOLE in _pattern(written, bound)
+
+
+def _refuse_hidden_index(written: Tokens, bound: Collection[Key]) -> None:
+    r"""In \text{arm $k$ is played}, or in a macro that the paper does not define."""
+    for each in written:
+        if each == HOLE:
+            raise not_read([each], "is out of place")
+        if bound and each.startswith((r"\text{", r"\mathrm{")):
+            words = re.findall(r"\\?[A-Za-z]+", each)[1:]
+            if any(index[0] in words for index in bound):
+                raise not_read([each], "may depend on an index, or not")
+        elif bound and each[1:].isalpha() and each not in symbols.KNOWN:
+            raise not_read([each], "is no macro of the paper, and may depend on an index")
+
+
+def _pattern(written: Sequence[str], bound: Iterable[Key]) -> Key:
     found: list[str] = list(written)
     for index in sorted(bound, key=len, reverse=True):
         for start in range(len(found) - len(index), -1, -1):
@@ -184,7 +210,7 @@ def _match(pattern: Key, written: Tokens) -> list[Tokens] | None:
     return indices if position == len(written) else None
 
 
-def printable(key: Key) -> str | None:
+def printable(name: str, key: Key) -> str | None:
     """The LaTeX of a quantity, if it holds only commands that are known to be harmless."""
 
     def is_safe(each: str) -> bool:
@@ -196,6 +222,8 @@ def printable(key: Key) -> str | None:
 
     if not all(map(is_safe, key)):
         return None
-    text = re.sub(r"_\{#(,?#)*\}$|\(#(,#)*\)$|\^\{\(#\)\}$", "", spelled(map(Token, key)))
+    text = spelled(key)
+    if not name.endswith(_ENTRIES):  # or else it would look like the number of the same name
+        text = re.sub(r"(_\{#(,?#)*\}|\(#(,#)*\)|\^\{\(#\)\})+$", "", text)
     text = re.sub(r"(?:\^\{\\prime\})", "'", text).replace(HOLE, r"{\cdot}")
     return re.sub(r"([_^])\{(\w)\}", r"\1\2", text)

@@ -7,7 +7,7 @@ from .names import HOLE, Key
 from .symbols import GREEK
 from .tokens import spelled
 
-_PROBABILITIES = (r"\Pr", r"\mathbb{P}")
+_PROBABILITIES = (r"\Pr", r"\mathbb{P}", r"\mathbb")  # the last starts an indicator
 _SIZES = (r"\|", "|")
 _OPERATORS = re.compile(r"\\Pr|\\langle|\\?\||\\math\w+\{([EPV]|[Vv]ar|[Cc]ov)\}")
 _KNOWN_FUNCTIONS = re.compile(r"\\(sin|cos|tan|sinh|cosh|tanh|arctan|gcd)")
@@ -21,7 +21,7 @@ def known_ranges(keys: Mapping[str, Key]) -> list[str]:
         start, value = (f"for {indices}: ", f"{name}({indices})") if indices else ("", name)
         if key[0] in _SIZES:
             found.append(f"{start}{value} >= 0")
-        elif key[0] in _PROBABILITIES and key[-1] in (")", "]", r"\}"):
+        elif key[0] in _PROBABILITIES and "^" not in key[1:2] and key[-1] in (")", "]", r"\}"):
             found.append(f"{start}0 <= {value} <= 1")
     return found
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...errors import InputError
 from ...keys import at, read_file, unknown
 from .macros import Lookup, Macro, defined_by
+from .symbols import KNOWN, SYNONYMS
 from .tokens import Tokens, token, tokenize
 
 MAX_CHARACTERS = 20_000_000
@@ -34,12 +35,15 @@ _LANDMARK = re.compile(
     | (?P<skip>(?:re)?newenvironment)\*?\s*\{[^{}]{1,80}\}
     | newif\s*\\[A-Za-z@]+ | verb\*?(?P<mark>[^A-Za-z\s]).{0,999}?(?P=mark) | url\{[^{}]{0,999}\}
     | (?P<word>if[A-Za-z@]*|else|fi|endinput|begingroup|endgroup)(?![A-Za-z@])(?P<then>\s*\{)?
-    | (?P<bracket>[\[\]]) | [^A-Za-z]
+    | (?P<short>[be][A-Za-z]{1,6})(?![A-Za-z]) | (?P<bracket>[\[\]]) | [^A-Za-z]
     )""",
     re.VERBOSE,
 )
 _BRACES = re.compile(r"\\.|%[^\n]*|[{}]", re.DOTALL)
 _HEAD = re.compile(r"((?:\[(?:[^\[\]{}]|\{[^{}]*\})*+\]|%[^\n]*|[^{}\[%]){0,200}+)\{")
+_REDEFINED = re.compile(r"\\(?:renewcommand|g?def)[\s*{]*(\\[A-Za-z]+)(?![A-Za-z@])")
+# TeX's own files, ours, and a path that a macro gives.
+_HARMLESS = re.compile(r"(^|/)(glyphtounicode|jao-macros|xy|xypic|epsf|insbox|pdfcolor)(\.|$)|\\")
 _LET = re.compile(r"\s*=?\s*(\\[A-Za-z@]+|\\?.)", re.DOTALL)
 
 
@@ -72,6 +76,7 @@ class Paper:
         self._reading: list[Path] = []
         self._conditions: list[str] = []  # false, true or unknown
         self._scopes: list[dict[str, _Definition | None]] = []  # what each environment hides
+        self._shorthands: dict[str, tuple[str, str]] = {}  # such as \be for \begin{equation}
         self._in_preamble, self._ended = True, False
         self._read(path.resolve(), path.name)
 
@@ -103,7 +108,7 @@ class Paper:
         if len(meanings) > 1:
             first, second, *_ = meanings.values()
             return Macro(fault=f"has two meanings, from {first} and {second}")
-        if meanings and not settled and rivals[0].place.endswith("renewed"):
+        if meanings and not settled and _is_standard(name):
             return Macro(fault=f"has LaTeX's meaning, or that from {rivals[0].place}")
         return next(iter(meanings), None)
 
@@ -134,15 +139,18 @@ class Paper:
                 position = found.end("word")
             if found.lastgroup is None or found["word"] or "false" in self._conditions:
                 continue
+            if found["short"] and found["short"] not in self._shorthands:
+                continue
             if found["brace"]:
                 self._groups = max(0, self._groups + (1 if found["brace"] == "{" else -1))
                 continue
             line, counted = line + text.count("\n", counted, found.start()), found.start()
-            name = found["environment"] or found["bracket"] or ""
+            edge, name = self._shorthands.get(found["short"]) or found.group("edge", "environment")
+            name = name or found["bracket"] or ""
             is_display = bool(found["bracket"] or _DISPLAYS.fullmatch(name))
             if found["label"]:
                 labels.append(found["label"].strip())
-            elif is_display and (found["edge"] == "begin" or name == "["):
+            elif is_display and (edge == "begin" or name == "["):
                 first = line + found[0].count("\n")
                 opened, start, labels = Display(name, "", file, first, self._moment), position, []
             elif is_display and opened:
@@ -206,14 +214,25 @@ class Paper:
                 macro = partial(Macro, fault=f"has a definition at {place} that is not followed")
             else:
                 macro = cache(partial(defined_by, command, head, groups))
+                self._look_inside(name, " ".join(groups), place)
         earlier = self._definitions.get(name, [])
-        if name and not (command.startswith("provide") and earlier and earlier[-1].macro()):
+        is_taken = bool(earlier and earlier[-1].macro())
+        if name and not (command.startswith("provide") and (is_taken or _is_standard(name))):
             if self._scopes and command not in ("gdef", "xdef"):
                 self._scopes[-1].setdefault(name, earlier[-1] if earlier else None)
             is_sure = not self._groups and "unknown" not in self._conditions
-            place += ", where it is renewed" if command.lower().startswith("renew") else ""
+            is_sure = is_sure and not (command == "newcommand" and is_taken)
             self._enter(name, _Definition(0, macro, place, is_sure, self._in_preamble))
         return end
+
+    def _look_inside(self, name: str | None, body: str, place: str) -> None:
+        edge = re.fullmatch(r"\s*\\(begin|end)\{([a-z*]+)\}\s*", body)
+        if name and edge and _DISPLAYS.fullmatch(edge[2]):
+            self._shorthands[name[1:]] = edge[1], edge[2]
+        if self._reading[-1].suffix == ".tex":
+            for inner in _REDEFINED.findall(body):
+                doubt = partial(Macro, fault=f"may be changed by the definition at {place}")
+                self._enter(inner, _Definition(0, doubt, place, True, False))
 
     def _load(self, found: re.Match[str], place: str) -> None:
         ending = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls"}.get(
@@ -233,9 +252,16 @@ class Paper:
             path = next((each for each in paths if each.is_file()), None)
             if path is None and ending == ".tex":
                 self.missing.append(f"{place} inputs {name}, which is missing")
+                is_authors = self._reading[-1].suffix == ".tex" and not self._conditions
+                if self._in_preamble and is_authors and not _HARMLESS.search(name):
+                    raise InputError(f"{self.missing[-1]}, and may define macros")
             elif path and (ending == ".tex" or path not in self._reading):
                 with at(place):
                     self._read(path, path.relative_to(self.root).as_posix())
+
+
+def _is_standard(name: str) -> bool:
+    return name in KNOWN or name in SYNONYMS
 
 
 def _groups(text: str, position: int, count: int) -> tuple[str, list[str], int]:

@@ -1,15 +1,23 @@
 """Reads one quantity: a name with its scripts and arguments, an expectation or a norm."""
 
 import re
-from abc import ABC, abstractmethod
 from itertools import takewhile
 
 from ...kernel.terms import Term, call, variable
-from .names import HOLE, Key, Names, plain_name
-from .symbols import ACCENTS, BOLD, FONTS, MARKS, NAMED, VERBS, is_digit, is_letter, word_of
+from .cursor import BRACKETS, Cursor
+from .names import HOLE, depends, plain_name
+from .shapes import (
+    WITH_ARGUMENT,
+    is_compound,
+    is_label,
+    is_like_index,
+    is_list,
+    is_single,
+    occurs,
+    starts_name,
+)
+from .symbols import BIG, BOLD, FONTS, LOGARITHMS, MARKS, NAMED, VERBS, is_digit, word_of
 from .tokens import (
-    OPENERS,
-    Token,
     Tokens,
     Unreadable,
     closing_of,
@@ -24,105 +32,103 @@ from .tokens import (
 EULER = call("exp", Term("number", name="1"))
 # What follows one of these is its argument, in any brackets.
 _OPERATOR = re.compile(
-    r"\\math(bb|bf|sf)\{[EPVI]\}|\\math(bb|bf)\{1\}|\\mathrm\{([EP]|[Vv]ar|[Cc]ov|KL|[Tt]r)\}"
+    r"\\math(bb|bf|sf)\{[EPVI1]\}|\\mathrm\{([EP]|[Vv]ar|[Cc]ov|KL|[Tt]r|sign|sgn|rank|diag|arg.*)\}"
 )
+_EXPECTATION = re.compile(r"E|\\math\w+\{E\}")
+_EVENT = re.compile(r"[PpQqI]|\\(mu|nu|chi)|\\math.*")  # what may be applied to a relation
+# Papers write V for a number and V(s) for a function in one line, so one use says nothing.
+_OFTEN_FUNCTIONS = frozenset(["f", "g", "F", "V", "Q", "U", "phi", "varphi", "psi", "ell"])
 _ORDER = re.compile(r"(\\(wide)?tilde\{)?(O|o|\\math(cal|rm)\{O\}|\\Omega|\\Theta)\}?(_.*)?")
 _LOOSE_WORD = re.compile(
     r"log|ln|exp|max|min|sup|inf|sin|cos|sqrt|[Vv]ar|Reg|UCB|LCB|KL\(|kl\(|Pr\("
 )
+_OPENINGS = ("{", "|", r"\|", r"\frac", r"\sqrt", r"\langle", r"\lfloor", r"\lceil")
 _TRANSPOSED = {r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}"}
 
 
-def starts_name(each: str) -> bool:
-    return is_letter(each) or bool(word_of(each)) or each in {*ACCENTS, *FONTS, *BOLD, *NAMED}
-
-
-class QuantityReader(ABC):
-    def __init__(self, tokens: Tokens, names: Names, bound: dict[Key, str]) -> None:
-        self.tokens, self.names, self.bound, self.position = tokens, names, bound, 0
-
-    @abstractmethod
-    def term_of(self, tokens: Tokens) -> Term: ...
-
-    @property
-    def next(self) -> str:
-        return self.tokens[self.position] if self.position < len(self.tokens) else ""
-
-    def take(self) -> Token:
-        self.position += 1
-        return self.tokens[self.position - 1]
-
-    def since(self, start: int) -> Tokens:
-        return self.tokens[start : self.position]
-
-    def ahead(self, skip: int = 0) -> Tokens:
-        """What the next brackets hold."""
-        start = self.position + skip
-        if start >= len(self.tokens) or self.tokens[start] not in OPENERS:
-            raise not_read(self.tokens[start - 1 :], "lacks an argument")
-        return self.tokens[start + 1 : closing_of(self.tokens, start)]
-
-    def group(self) -> Tokens:
-        inner = self.ahead()
-        self.position += len(inner) + 2
-        return inner
-
-    def script(self, mark: str) -> Tokens | None:
-        return self.group() if self.next == mark and self.take() else None
-
+class QuantityReader(Cursor):
     def quantity(self, written: Tokens) -> Term:
-        if (key := tuple(written)) in self.bound:
+        if self.bound.get(key := tuple(written)):
             return variable(self.bound[key])
-        if entry := self.names.entry(written, self.bound):
+        self._refuse_stray_index(written)
+        if entry := self.names.entry(written, [key for key, name in self.bound.items() if name]):
             return Term("sequence", tuple(map(self.term_of, entry[1])), entry[0])
         name = self.names.name(key, written)
         if name in self.bound.values():
             raise not_read(written, f"would be read as the index {name}")
         return variable(name)
 
+    def _refuse_stray_index(self, written: Tokens) -> None:
+        text = spelled(written)
+        ended = [key for key, name in self.bound.items() if not name]
+        if depends(written, [key for key in ended if f"_{{{spelled(key)}=" not in text]):
+            raise not_read(
+                written,
+                "has the index of an operator that a + or - has ended; it needs brackets, "
+                "if the operator reaches so far",
+            )
+
     def named(self) -> Term:
         """Any power that follows is left."""
-        start = self.position
+        start, names = self.position, self.names
         self._refuse_loose_word()
-        if self.take() in {*ACCENTS, *FONTS, *BOLD}:
-            self._refuse_accented_formula(self.group(), start)
+        if (first := self.take()) in WITH_ARGUMENT:
+            inner = self.group()
+            if not inner or (first in FONTS and len(inner) > 1):
+                raise not_read(self.since(start), "is not one name")
         base = self.since(start)
         below = self.script("_")
-        marks, above = self._superscripts(base)
+        marks, above = self._superscripts(base, self.since(start))
         head = self.since(start)
+        if self.bound.get(tuple(head)):
+            return self.quantity(head)
+        if (constant := self._constant(head)) is not None:
+            return constant
         stem = plain_name([*base, *marks])
-        is_sequence = stem in self.names.sequences and not (below and _is_label(below))
+        is_sequence = stem in names.sequences and not (below and is_label(below))
         # The entries of a sequence are all numbers, or all functions.
-        family = f"{stem}_" if below and (is_sequence or self._varies(head)) else plain_name(head)
-        if head == [r"\mathrm{e}"] or (head == ["e"] and self._is_euler(head)):
-            return EULER
-        if head == [r"\pi"] and not (self.next == "(" and self._lists(self.ahead())):
-            if not self.names.numbers.isdisjoint(["pi", "pi_"]):
-                return self.quantity(head)
-            return call("pi")
-        arguments = self._arguments(base, head, {family, stem}, family, is_sequence)
+        is_entry = below and (is_sequence or names.varies(head, self.bound))
+        family = f"{stem}_" if is_entry else plain_name(head)
+        declared = {family, plain_name(head), *([stem] if is_entry else [])}
+        arguments = None
+        if names.numbers.isdisjoint(declared):
+            is_function = not names.functions.isdisjoint({stem, *declared})
+            is_function |= is_sequence and below is None and above is None
+            arguments = self._arguments(base, head, family, is_function)
+        whole = self.since(start)
+        names.has_policy |= r"\pi" in whole[: len(head)]
         if (
-            arguments is None
-            and any(each.startswith(tuple(BOLD)) for each in base)
-            and plain_name(head) not in self.names.numbers
-        ):
-            way_out = f'if it is a number, add numbers = ["{plain_name(head)}"]'
-            raise Unreadable(head, f"{spelled(head)} may be a vector or a matrix; {way_out}")
-        if (
-            head == [r"\mathrm{kl}"]
-            and arguments
-            and "kl_" not in self.names.functions
-            and len(parts := split(arguments, [","])[0]) == 2
+            whole[:2] == [r"\mathrm{kl}", "("]
+            and names.functions.isdisjoint(["kl", "kl_"])
+            and len(parts := split(arguments or [], [","])[0]) == 2
         ):
             return call("kl", *map(self.term_of, parts))
-        if is_sequence and (below or above or arguments):
-            return self._entry(stem, [*base, *marks], [below, above, arguments], self.since(start))
-        if is_sequence:
+        if not is_sequence:
+            return self.quantity(whole)
+        if not (below or above or arguments):
             raise not_read(head, f"has no index, but {stem} is listed in sequences")
-        return self.quantity(self.since(start))
+        if (arguments and whole[len(head)] == "^") or depends([*base, *marks], self.bound):
+            raise not_read(whole, f"may be an entry of the sequence {stem}, or of another")
+        return self._entry(stem, [*base, *marks], [below, above, arguments], whole)
 
-    def _varies(self, head: Tokens) -> bool:
-        return self.names.entry(head, self.bound) is not None and tuple(head) not in self.bound
+    def _constant(self, head: Tokens) -> Term | None:
+        if head == [r"\mathrm{e}"]:
+            return EULER
+        if head not in (["e"], [r"\pi"]) or plain_name(head) in self.names.numbers:
+            return None
+        if self.next == "(" and (is_single(self.ahead()) or is_list(self.ahead())):
+            return None
+        if head == ["e"]:
+            return EULER if self._is_euler(head) else None
+        if "pi" in self.names.numbers:
+            return self.quantity(head)
+        if self.names.has_policy and not self.names.surveying:
+            raise Unreadable(
+                head,
+                r"\pi may be 3.14... or a name, as elsewhere in the claim; in the claims file, "
+                r"""write numbers = ["pi"] for a name, or read = { '\pi^2' = '\uppi^2' }""",
+            )
+        return call("pi")
 
     def _refuse_loose_word(self) -> None:
         """Without \\mathrm, Regret is a product of six names."""
@@ -135,11 +141,7 @@ class QuantityReader(ABC):
             run = run[: len(known[0].rstrip("("))] if known and not is_word else run
             raise two_readings(run, rf"\mathrm{{{''.join(run)}}}", r" \cdot ".join(run))
 
-    def _refuse_accented_formula(self, inner: Tokens, start: int) -> None:
-        if not inner or (self.tokens[start] in FONTS and len(inner) > 1):
-            raise not_read(self.since(start), "is not one name")
-
-    def _superscripts(self, base: Tokens) -> tuple[Tokens, Tokens | None]:
+    def _superscripts(self, base: Tokens, head: Tokens) -> tuple[Tokens, Tokens | None]:
         """Those that are part of the name: marks such as a star, and an index in brackets."""
         marks, above = Tokens(), None
         while self.next == "^":
@@ -166,21 +168,27 @@ class QuantityReader(ABC):
                     raise two_readings(whole, f"{text}^{{{index}}}", f"{text}_{{{index}}}")
                 self.script("^")
                 above = inner[1:-1]
-            elif _is_label(inner) or r"\pi" in inner[:3] or has(inner, ","):
+            elif self._is_mark(inner, head):
                 self.script("^")
                 marks += self.since(start)
             else:
                 break
         return marks, above
 
+    def _is_mark(self, script: Tokens, head: Tokens) -> bool:
+        r"""V^\pi and V^{\mathrm{opt}} are names, unless V and opt are said to be numbers."""
+        if is_label(script) and not word_of(script[0]):
+            return True
+        if word_of("".join(script)):
+            return plain_name(script) not in self.names.numbers | self.names.bare
+        is_number = head == [r"\pi"] or tuple(head) in self.bound
+        is_number = is_number or plain_name(head) in self.names.numbers
+        return (r"\pi" in script[:3] and not is_number) or has(script, [","])
+
     def _is_euler(self, head: Tokens) -> bool:
         names = self.names
         has_power = self.next == "^" and not all(map(is_digit, self.ahead(1)))
         names.has_exponential |= has_power
-        if "e" in names.numbers or ("e",) in self.bound:
-            return False
-        if self.next == "(" and _is_single(self.ahead()):
-            return False
         if names.surveying or ("e" not in names.bare and names.has_exponential):
             return True
         if "e" in names.bare and not names.has_exponential:
@@ -191,89 +199,101 @@ class QuantityReader(ABC):
             "read = { 'e' = '\\mathrm{e}' } or numbers = [\"e\"]",
         )
 
-    def _lists(self, inner: Tokens) -> bool:
-        return has(inner, [",", ";", r"\cdot"] if len(inner) == 1 else [",", ";", *VERBS]) or any(
-            inner.count(token(bar)) % 2 for bar in ("|", r"\|")
-        )
-
     def _arguments(
-        self, base: Tokens, head: Tokens, declared: set[str], family: str, is_sequence: bool
+        self, base: Tokens, head: Tokens, family: str, is_function: bool
     ) -> Tokens | None:
         """What the name is applied to. None if it is a number, which a bracket multiplies."""
-        names, start = self.names, self.position
-        declared.add(plain_name(head))
-        is_number = tuple(head) in self.bound or not names.numbers.isdisjoint(declared)
-        is_operator = base[0] in NAMED or _OPERATOR.fullmatch(spelled(base))
+        start = self.position
+        is_operator = (
+            base[0].is_operator or base[0] in NAMED or bool(_OPERATOR.fullmatch(spelled(base)))
+        )
+        if word_of(base[0]) and not _OPERATOR.fullmatch(base[0]) and VERBS.intersection(head):
+            is_operator = True
+        if is_operator and "arg" in base[0]:
+            raise not_read(head, "is not read")
         power = self.script("^")
-        if is_operator and not is_number and self.next == "{" and self.ahead()[0] in OPENERS:
-            inner = self.ahead()
-            self.tokens = [*self.since(0), *inner, *self.tokens[self.position + len(inner) + 2 :]]
-        if self.next not in ("(", "[", r"\{") or is_number:
-            follows, self.position = self.next, start
-            if (
-                is_operator
-                and not is_number
-                and (starts_name(follows) or follows[:1] in "{|\\")
-                and follows
-                and follows not in VERBS
-            ):
-                raise not_read(head, "has no brackets to show how far it reaches")
-            if power and not is_number and self._is_like_index(power):
-                self._require_number(head, family, power)
-            else:
-                names.bare.add(family)
-            return None
-        inner = self.ahead()
-        whole = [*head, *self.tokens[start : self.position + len(inner) + 2]]
-        is_function = not names.functions.isdisjoint(declared)
-        if _ORDER.fullmatch(spelled(head)) and not is_function:
+        if self.next in BRACKETS and self._is_applied(
+            head, family, power, is_function or is_operator
+        ):
+            inner = self.group()
+            is_loose = self.next == "^" or (self.next == "(" and self.since(start)[-1] == ")")
+            if _EXPECTATION.fullmatch(base[0]) and is_loose and has(inner, ["+", "-"]):
+                raise not_read([*head, *self.since(start)], "may take in what follows it, or not")
+            if self.is_at_argument:
+                raise not_read([*head, *self.since(start)], "seems to be a function itself")
+            return inner
+        self._confirm_number(head, family, power, is_operator)
+        self.position = start
+        return None
+
+    def _confirm_number(
+        self, head: Tokens, family: str, power: Tokens | None, is_operator: bool
+    ) -> None:
+        names, text = self.names, spelled(head)
+        way_out = (
+            f'if {text} is a number, write numbers = ["{plain_name(head)}"] in the claims file'
+        )
+        is_followed = starts_name(self.next) or self.next in {*LOGARITHMS, *BIG, *_OPENINGS}
+        if is_followed and (is_operator or head[0].startswith((r"\mathcal", r"\mathscr"))):
+            raise Unreadable(
+                head, f"{text} may act on what follows it, without brackets; {way_out}"
+            )
+        if head[0].startswith(tuple(BOLD)):
+            raise Unreadable(head, f"{text} may be a vector or a matrix; {way_out}")
+        if not (power and is_like_index(power)):
+            names.bare.update([] if self.next in BRACKETS else [family])
+        elif not names.surveying:
+            above = spelled(power)
+            is_known = family in (names.given if "_" in head else names.bare) and not is_digit(
+                above
+            )
+            if above == "T" and is_followed and "T" not in names.bare:
+                raise Unreadable(head, f"{text}^T may be a power or a transpose; {way_out}")
+            if not is_known:
+                index = f"read = {{ '{text}^{{{above}}}' = '{text}^{{({above})}}' }}"
+                cause = f"in {text}^{{{above}}}, {above} may be a power or an index"
+                raise Unreadable(head, f"{cause}; {way_out}, and for an index, {index}")
+
+    def _is_applied(
+        self, head: Tokens, family: str, power: Tokens | None, is_function: bool
+    ) -> bool:
+        """To the bracket that follows. Otherwise it multiplies it."""
+        names, inner = self.names, self.ahead()
+        end = self.position + len(inner) + 2
+        whole = [*head, *self.tokens[self.position - (len(power) + 3 if power else 0) : end]]
+        if _ORDER.fullmatch(spelled(head)) and plain_name(head) not in names.functions:
             raise not_read(whole, "hides a constant, and only exact relations are decided")
-        is_plain_entry = is_sequence and "_" not in head and power is None
-        is_sure = is_operator or is_function or is_plain_entry or self._lists(inner)
-        if is_sure or (_is_single(inner) and not (power and family in names.bare)):
-            names.applied.add(family)
-        elif self._occurs(head, inner):
-            names.bare.add(family)
-            self.position = start
-            return None
-        elif names.surveying or (family in names.bare and family not in names.applied):
-            self.position = start
-            return None
-        elif family not in names.applied or family in names.bare:
-            name, text = plain_name(head), spelled(head)
-            raise Unreadable(
-                whole,
-                f"{spelled(whole):.80} may be {text} times the bracket, or the function {text} at "
-                f'it; in the claims file, write numbers = ["{name}"] or functions = ["{name}"]',
-            )
-        if power and is_sequence:
-            text = spelled([*head, *self.tokens[self.position : self.position + len(inner) + 2]])
-            raise two_readings(whole, f"{text}^{{{spelled(power)}}}", "another sequence")
-        return self.group()
-
-    def _occurs(self, head: Tokens, inner: Tokens) -> bool:
-        """As in p(1 - p): a function is not applied to itself."""
-        for start in range(len(inner)):
-            after = inner[start + len(head) : start + len(head) + 3]
-            is_longer = after[:1] in (["_"], ["("]) or (after[:1] == ["^"] and after[-1] in MARKS)
-            is_inside = inner[max(start - 2, 0) : start][:1] in [["_"], *[[a] for a in ACCENTS]]
-            if inner[start : start + len(head)] == head and not is_longer and not is_inside:
-                return True
-        return False
-
-    def _is_like_index(self, power: Tokens) -> bool:
-        shape = "".join("a" if is_letter(each) else each for each in power)
-        return bool(re.fullmatch(r"a([-+]\d+)?", shape))
-
-    def _require_number(self, head: Tokens, family: str, power: Tokens) -> None:
-        if not (self.names.surveying or family in self.names.bare):
-            text, above = spelled(head), spelled(power)
-            raise Unreadable(
-                head,
-                f"in {text}^{{{above}}}, {above} may be a power or an index; in the claims file, "
-                f'write numbers = ["{plain_name(head)}"], or '
-                f"read = {{ '{text}^{{{above}}}' = '{text}^{{({above})}}' }}",
-            )
+        if has(inner, VERBS) and not (is_function or _EVENT.fullmatch(head[0])):
+            raise not_read(self.tokens[self.position : end], "may be a condition, or an argument")
+        has_power = self.tokens[end : end + 1] == ["^"]
+        is_base = has_power and "^" in inner and family in names.bare  # c(x^*)^2
+        is_argument = (is_single(inner) and not is_base) or is_list(inner) or has(inner, VERBS)
+        if is_function or is_argument:
+            is_sure = is_function or not (has_power and "^" in inner)
+            names.applied.update([family] if is_sure else [])
+            return True
+        if occurs(head, inner) or (power and is_digit(power[0]) and has_power):
+            names.bare.add(family)  # p(1 - p) and c^2(b - a)^2 apply no function
+            return False
+        if names.surveying:
+            return False
+        is_number = family in names.bare and (
+            is_compound(inner) or (has_power and not is_single(inner))
+        )
+        if (
+            is_number
+            and family not in names.applied
+            and plain_name(head[:1]) not in _OFTEN_FUNCTIONS
+        ):
+            return False
+        if family in names.applied and family not in names.bare:
+            return True
+        name, text = plain_name(head), spelled(head)
+        raise Unreadable(
+            whole,
+            f"{spelled(whole):.80} may be {text} times the bracket, or the function {text} at it; "
+            f'in the claims file, write numbers = ["{name}"] or functions = ["{name}"]',
+        )
 
     def _entry(self, name: str, symbol: Tokens, slots: list[Tokens | None], whole: Tokens) -> Term:
         """Of a sequence that the claims file declares."""
@@ -293,26 +313,3 @@ class QuantityReader(ABC):
         if self.names.name(key, whole, name) != name:
             raise not_read(whole, f"is written unlike the other entries of the sequence {name}")
         return Term("sequence", tuple(terms), name)
-
-
-def _is_label(script: Tokens) -> bool:
-    r"""Like *, + or \max: no number."""
-    is_mark = [each in MARKS or each in ("+", "-", r"\infty") for each in script]
-    is_word = len(script) == 1 and bool(word_of(script[0]) or script[0] in (r"\min", r"\max"))
-    return bool(script) and (all(is_mark) or is_word or script[0].startswith(r"\text{"))
-
-
-def _is_single(inner: Tokens) -> bool:
-    """One name or one number, which nobody brackets in a product."""
-    if inner and all(each in "0123456789." for each in inner):
-        return True
-    if not inner or not starts_name(inner[0]):
-        return False
-    position = 1 if inner[0] not in {*ACCENTS, *FONTS, *BOLD} else closing_of(inner, 1) + 1
-    while inner[position : position + 1] in (["_"], ["^"]):
-        end = closing_of(inner, position + 1)
-        script = inner[position + 2 : end]
-        if inner[position] == "^" and not (_is_label(script) or script[:1] == ["("]):
-            return False
-        position = end + 1
-    return position == len(inner)

@@ -10,7 +10,7 @@ from .macros import Lookup, Macro, expand
 from .paper import Paper
 from .spelling import respelled
 from .symbols import is_digit, is_letter
-from .tokens import Tokens, Unreadable, token, tokenize
+from .tokens import Tokens, Unreadable, moved, token, tokenize
 
 _MAX_NESTING = 40
 _TYPED = re.compile(
@@ -96,7 +96,7 @@ def _replaced(tokens: Tokens, pairs: list[tuple[Tokens, Tokens]]) -> Tokens:
     while position < len(tokens):
         first = tokens[position]
         old, new = next((pair for pair in pairs if _fits(tokens, position, *pair)), ([first], None))
-        done += old if new is None else [token(each, first.place, each.side) for each in new]
+        done += old if new is None else [moved(each, first.place) for each in new]
         position += len(old)
     return done
 

@@ -8,12 +8,16 @@ import unicodedata
 from itertools import groupby
 
 from . import symbols
+from .shapes import is_name
 from .symbols import GAP, ROW, VERBS, is_digit
 from .tokens import (
+    CLOSERS,
+    OPENERS,
     Token,
     Tokens,
     braced,
     not_read,
+    outermost,
     peek,
     spelled,
     take_argument,
@@ -98,6 +102,7 @@ def _ascii(character: Token) -> Tokens:
 def _clean(tokens: Tokens) -> Tokens:
     stack, done = tokens[::-1], Tokens()
     while stack:
+        _look_between_digits(done, stack)
         found = _next(stack)
         if found and found[0] in ("_", "^"):
             _add_script(done, found)
@@ -106,6 +111,18 @@ def _clean(tokens: Tokens) -> Tokens:
         elif not (found == [":"] and done[-1:] == ["="]):
             done += found
     return done
+
+
+def _look_between_digits(done: Tokens, stack: Tokens) -> None:
+    r"""10\,000 is one number, and 2\,10^3 is not."""
+    if not (done and is_digit(done[-1])) or is_digit(stack[-1]):
+        return
+    ahead = "".join(" " if each in symbols.UNSEEN else each for each in stack[:-12:-1])
+    if re.match(r",\d", ahead):
+        stack[-1].is_tight = True
+    elif re.match(r" +\d", ahead) and not re.match(r" +\d{3}(?![\d^])", ahead):
+        pair = [done[-1], token(r"\,"), token(ahead.lstrip()[0])]
+        raise not_read(pair, "may be a product, or one number")
 
 
 def _add_script(done: Tokens, script: Tokens) -> None:
@@ -147,9 +164,11 @@ def _next(stack: Tokens) -> Tokens:
     first = token(symbols.SYNONYMS.get(written, written), written.place, side)
     if first in symbols.UNSEEN:
         return []
+    if first == ",":
+        return [written]
     if first == "{":
         stack.append(first)
-        return _group(take_argument(stack, first), first)
+        return _group(take_argument(stack, first), first, peek(stack) in ("^", "'"))
     if first in ("_", "^"):
         is_bare = peek(stack) != "{"
         script = _argument(stack, first)
@@ -158,6 +177,11 @@ def _next(stack: Tokens) -> Tokens:
                 [first, *script, stack[-1]],
                 f"{first}{{{script[0]}{stack[-1]}}}",
                 rf"{first}{{{script[0]}}} \cdot {stack[-1]}",
+            )
+        run = "".join([*script, *stack[:-3:-1]]) if is_bare and len(script[0]) == 1 else ""
+        if re.match(r"[a-z]{3}|-[\w\\(]|\+\w|\(", run):
+            raise not_read(
+                [first, *map(token, run)], f"lacks braces, so only {run[0]} is the script"
             )
         return [first, *braced(script, first)]
     if first == "'":
@@ -178,11 +202,13 @@ def _next(stack: Tokens) -> Tokens:
         *symbols.GLOSSARY,
     }:
         take_star(stack)
-        return _in_font(first, take_argument(stack, first))
+        found = _in_font(first, take_argument(stack, first))
+        return _as_operator(found) if first == r"\operatorname" else found
     return _decoration(first, stack)
 
 
-def _group(inner: Tokens, opening: Token) -> Tokens:
+def _group(inner: Tokens, opening: Token, has_power: bool = True) -> Tokens:
+    """Braces around one name or one bracket change nothing, and go."""
     rest = inner[::-1]
     if peek(rest) in symbols.OLD_FONTS:
         font = token(symbols.OLD_FONTS[rest.pop()], opening.place)
@@ -194,8 +220,16 @@ def _group(inner: Tokens, opening: Token) -> Tokens:
             parts = [*braced(_unbraced(above), opening), *braced(_unbraced(below), opening)]
             return [token(r"\frac", opening.place), *parts]
     is_one = len(cleaned) == 1 and cleaned != [","]
-    is_accented = len(cleaned) == 4 and cleaned[0] in symbols.ACCENTS
-    return cleaned if not cleaned or is_one or is_accented else braced(cleaned, opening)
+    is_whole = is_name(cleaned) and not (has_power and "^" in cleaned)
+    is_bracket = bool(cleaned) and cleaned[0] in OPENERS and len([*outermost(cleaned)]) == 2
+    is_bracket = is_bracket and cleaned[-1] in CLOSERS
+    return cleaned if not cleaned or is_one or is_whole or is_bracket else braced(cleaned, opening)
+
+
+def _as_operator(tokens: Tokens) -> Tokens:
+    for each in tokens[:1]:
+        each.is_operator = True
+    return tokens
 
 
 def _sized(size: str, stack: Tokens) -> Tokens:
@@ -228,7 +262,9 @@ def _in_font(font: Token, inner: Tokens) -> Tokens:
         return [token(f"\\{letters}", font.place)]
     if name == r"\mathit" and len(letters) == 1:
         return cleaned
-    return [token(f"{name}{{{letters}}}", font.place)]
+    word = token(f"{name}{{{letters}}}", font.place)
+    word.is_text = font in symbols.TEXTS
+    return [word]
 
 
 def _decoration(first: Token, stack: Tokens) -> Tokens:
@@ -254,6 +290,10 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
         if first == r"\begin" and "".join(name) == "alignedat":
             take_argument(stack, first)
         return []
+    elif first == r"\mathop":
+        return _as_operator(_clean(take_argument(stack, first)))
+    elif first == r"\boxed":
+        return _group(take_argument(stack, first), first)
     elif first in symbols.WRAPPERS:
         return _clean(take_argument(stack, first))
     elif first in (r"\textcolor", r"\underbrace", r"\overbrace"):

@@ -70,7 +70,7 @@ UNSEEN = frozenset([" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"]) 
 )
 UNSEEN_WITH_ARGUMENT = _commands("tag phantom hphantom vphantom vspace color footnote intertext")
 WRAPPERS = _commands(
-    "ensuremath mathop mathrel mathbin mathord mathopen mathclose boxed smash lefteqn mathclap "
+    "ensuremath mathrel mathbin mathord mathopen mathclose smash lefteqn mathclap "
     "shoveleft shoveright mathnormal"
 )
 SIZE = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
@@ -86,6 +86,14 @@ PRINTABLE = (
     | {r"\{", r"\}", r"\|"}
     | _commands("frac sqrt langle rangle lfloor rfloor lceil rceil infty nabla top in cup cap sim")
 ) - {r"\mathscr"}  # fmt: skip
+KNOWN = (
+    PRINTABLE
+    | VERBS
+    | _commands(
+        "dots mathscr notin setminus subset subseteq exists forall emptyset "
+        "partial neg intercal bigcup bigcap"
+    )
+)
 
 _WORD = re.compile(r"\\(math[a-z]+|gls)\{([A-Za-z][A-Za-z0-9_-]*)\}")
 

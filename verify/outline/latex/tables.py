@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...kernel.errors import KernelError
-from ...kernel.parser import parse_chain
+from ...kernel.parser import parse_chain, parse_statement
 from ...kernel.tokens import tokenize
 from ...keys import at, key_spelling, text, texts
 from ..origin import Origin, is_latex
@@ -55,6 +55,10 @@ class TableReader:
             _write(table, position, self.slots, self.formulas)
         _add(tables[0], "sequences", self.names.found_sequences())
         self.context, *self.facts = tables
+        sequences = [*self.names.sequences, *self.names.found_sequences()]
+        with suppress(KernelError):  # which the plain grammar reports
+            plain = [each.text for each in self.formulas if each.text]
+            self.names.fixed |= parse_statement([], plain, [], None, sequences).variables
 
     def claim(
         self, written: Mapping[str, object], paper: Paper | None = None
@@ -78,7 +82,7 @@ class TableReader:
         }
         keys = {name: key for name, key in names.keys.items() if name in used or "solve" in table}
         _add(table, "assume", known_ranges(keys))
-        symbols = {name: symbol for name, key in keys.items() if (symbol := printable(key))}
+        symbols = {name: symbol for name, key in keys.items() if (symbol := printable(name, key))}
         places = [f.places for slot, f in zip(slots, formulas, strict=True) if slot.key == "claim"]
         is_read = any(slot.written for slot in slots)
         return table, Origin(symbols, tuple(*places[:1]), related(keys), is_read=is_read)
@@ -175,9 +179,12 @@ def _formula(slot: _Slot, names: Names) -> Formula:
 
 def _read(slots: list[_Slot], names: Names) -> list[Formula]:
     names.surveying = True
-    for slot in slots:
-        with suppress(InputError):  # the second pass reports it
-            _formula(slot, names)
+    for is_given in (True, False):
+        for slot in slots:
+            if (slot.key == "assume") == is_given:
+                with suppress(InputError):  # the second pass reports it
+                    _formula(slot, names)
+        names.given |= names.bare if is_given else set()
     names.surveying = False
     return [_formula(slot, names) for slot in slots]
 

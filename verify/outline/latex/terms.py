@@ -1,20 +1,20 @@
-"""Reads a term: sums, products without a sign, fractions, functions and big operators."""
+"""Reads a term: sums, products without a sign, fractions, roots and brackets."""
 
 import re
 from functools import reduce
 
 from ...kernel.terms import ONE, ZERO, Term, call
 from ...kernel.tokens import literal
-from .names import Key, Names, plain_name
-from .quantities import EULER, QuantityReader, starts_name
-from .symbols import BIG, INEXACT, LATTICE, LOGARITHMS, MARKS, TIMES, is_digit, is_letter
-from .tokens import Tokens, Unreadable, has, not_read, spelled, split, token, two_readings
+from .cursor import BRACKETS, Bound
+from .names import Names
+from .operators import ENDS, EXPLICIT, OperatorReader
+from .quantities import EULER
+from .shapes import starts_name
+from .symbols import BIG, INEXACT, LATTICE, LOGARITHMS, MARKS, TIMES, is_digit
+from .tokens import Tokens, Unreadable, has, not_read, spelled, token, two_readings
 
 _PAIRS = {"(": ")", "[": "]", r"\{": r"\}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", "{": "}"}
 _ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceil"}
-_BRACKETS = ("(", "[", r"\{")
-_ENDS = frozenset(["", "+", "-", *LATTICE])
-_EXPLICIT = frozenset([*TIMES, "*", "/"])
 _NUMBER = re.compile(r"\d{1,3}(\{,\}\d{3})+(?!\d)|\d+(\.\d+)?|\.\d+")
 _CAUSES = {
     **dict.fromkeys(INEXACT, "is no exact relation between numbers"),
@@ -24,11 +24,13 @@ _CAUSES = {
         [r"\int", r"\lim", r"\partial", r"\nabla"], "is not read: there is no calculus"
     ),
     r"\dots": "leaves terms to be guessed",
+    **dict.fromkeys([r"\sup", r"\inf"], "is not read: only a range of integers has a maximum"),
+    **dict.fromkeys([r"\in", r"\cup", r"\cap", r"\setminus"], "is not read: there are no sets"),
     r"\infty": "is no number",
 }
 
 
-def read_term(tokens: Tokens, names: Names, bound: dict[Key, str]) -> Term:
+def read_term(tokens: Tokens, names: Names, bound: Bound) -> Term:
     reader = _TermReader(tokens, names, bound)
     term = reader.sum()
     if reader.next:
@@ -36,30 +38,7 @@ def read_term(tokens: Tokens, names: Names, bound: dict[Key, str]) -> Term:
     return term
 
 
-def index_name(written: Tokens, names: Names) -> str:
-    if not written or not starts_name(written[0]) or has(written[1:], [*"+-,(", *TIMES]):
-        raise not_read(written, "cannot be an index")
-    if written[1:] and written[1] not in ("_", "^", "{"):
-        raise not_read(written, "cannot be an index")
-    return names.name(written, written)
-
-
-def integer_set(tokens: Tokens) -> tuple[Tokens, Tokens] | None:
-    r"""The ends of [n], of \{1, \dots, n\} or of 1, 2, \dots, n."""
-    if tokens[:1] == ["["] and tokens[-1] == "]" and not has(tokens[1:-1], ","):
-        return [token("1")], tokens[1:-1]
-    listed = split(tokens[1:-1] if tokens[:1] == [r"\{"] else tokens, [","])[0]
-    if len(listed) >= 3 and listed[-2] in ([r"\dots"], ["."] * 3):
-        first = ["".join(each) for each in listed[:-2]]
-        counts = all(map(str.isdigit, first)) and len(first[0]) < 9
-        if len(first) == 1 or (counts and first[1:] == [str(int(first[0]) + 1)]):
-            return listed[0], listed[-1]
-    return None
-
-
-class _TermReader(QuantityReader):
-    is_open = False  # the last factor has no bracket to end it, as in \log x
-
+class _TermReader(OperatorReader):
     def term_of(self, tokens: Tokens) -> Term:
         if not tokens:
             raise Unreadable(self.tokens, f"a term is missing in {spelled(self.tokens):.80}")
@@ -79,18 +58,12 @@ class _TermReader(QuantityReader):
 
     def sum(self) -> Term:
         parts: list[Term] = []
-        ended: set[str] = set()  # the indices of the big operators so far
         while not parts or self.next in ("+", "-"):
             sign = self.take() if self.next in ("+", "-") else ""
             part = self.product()
             if self.next in LATTICE:
                 return self._extreme(part, is_alone=not parts and not sign)
-            if stray := ended & part.variables:
-                cause = (
-                    f"has {min(stray)} after a + or -, where the operator over {min(stray)} ends"
-                )
-                raise not_read(self.tokens, f"{cause}; it may reach further, or not")
-            ended |= _open_indices(part) if self.is_open else set()
+            self.bound = dict.fromkeys(self.ended, "") | self.bound
             parts.append(-part if sign == "-" else part)
         return Term("add", tuple(parts)) if len(parts) > 1 else parts[0]
 
@@ -99,36 +72,41 @@ class _TermReader(QuantityReader):
         while self.next == sign and not self.is_open:
             self.take()
             parts.append(self.product())
-        if self.next in _ENDS - {""} or not is_alone:
+        if self.next in ENDS - {""} or not is_alone:
             cause = f"needs brackets: {sign} may take all on each side, or only what is next to it"
             raise not_read(self.tokens, cause)
         return reduce(lambda left, right: call(LATTICE[sign], left, right), parts)
 
-    def _starts_factor(self) -> bool:
-        return self.next not in _ENDS | _EXPLICIT
-
     def product(self) -> Term:
-        start = self.position
+        start, last = self.position, None
         term = self.factor()
-        while self.next not in _ENDS:
-            if self.next != "/":
-                if self.next in _EXPLICIT:
-                    self.take()
-                elif self.next == r"\frac" and is_digit(self.tokens[self.position - 1]):
-                    self._refuse_mixed_number()
-                term = term * self.factor()
-                continue
-            self.take()
-            slash = self.position
-            term = term / self.factor()
-            if self._starts_factor() or self.next == "/":
-                above, below, end = self.tokens[start:slash], self.since(slash), self.position
-                self.position += self.next == "/"
-                self.factor()
-                top, bottom, rest = spelled(above), spelled(below), spelled(self.since(end))
-                readings = f"{top}({bottom} {rest})", f"({top}{bottom}) {rest}"
-                raise two_readings(self.since(start), *readings)
+        while self.next not in ENDS:
+            sign = self.take() if self.next in EXPLICIT else ""
+            is_after_bracket = not sign and self.tokens[self.position - 1] in (")", "]")
+            if (sign == "*" or is_after_bracket) and self.is_at_argument:
+                self.group()
+                raise not_read(self.since(start), "may be a product, or a function at a point")
+            if not sign and self.next == r"\frac" and is_digit(self.tokens[self.position - 1]):
+                self._refuse_mixed_number()
+            begin, last = self.position, self.factor()
+            term = term / last if sign == "/" else term * last
+            if sign == "/" and (self.starts_factor() or self.next == "/"):
+                raise self._unclear_divisor(start, begin)
+        self.last_factor = last
         return term
+
+    def _unclear_divisor(self, start: int, begin: int) -> Unreadable:
+        above, below, end = (
+            spelled(self.tokens[start:begin]),
+            spelled(self.since(begin)),
+            self.position,
+        )
+        self.position += self.next == "/"
+        self.skip_factors()
+        rest = spelled(self.since(end))
+        return two_readings(
+            self.since(start), f"{above}({below} {rest})", f"({above}{below}) {rest}"
+        )
 
     def _refuse_mixed_number(self) -> None:
         start = self.position - 1
@@ -142,12 +120,12 @@ class _TermReader(QuantityReader):
             self.take()
             return -self.factor()
         if self.next in LOGARITHMS:
-            return self._function()
+            return self.function()
         if self.next in BIG:
-            return self._operator()
+            return self.operator()
         term = self._atom()
         self.is_open = False
-        is_bracket = self.tokens[start] in _BRACKETS
+        is_bracket = self.tokens[start] in BRACKETS
         if is_bracket and self.next in ("^", "_") and self.ahead(1) == ["+"]:
             self.script(self.next)
             term = call("max", term, ZERO)
@@ -155,8 +133,9 @@ class _TermReader(QuantityReader):
             if any(each in MARKS for each in power[:1]) or power in (["+"], ["-"], [r"\top"]):
                 raise not_read(self.since(start), "has a mark that is no power")
             if self.tokens[start] == r"\frac":
-                text = spelled(self.tokens[start : self.position - len(power) - 3])
-                raise two_readings(self.since(start), f"({text})^{{{spelled(power)}}}", "less")
+                raise not_read(self.since(start), "may have its power on the numerator alone")
+            if self.names.surveying and power == ["T"]:
+                return term  # it may be a transpose, so it does not show T to be a number
             exponent = self.term_of(power)
             term = call("exp", exponent) if term is EULER and not is_bracket else term**exponent
         return term
@@ -168,7 +147,9 @@ class _TermReader(QuantityReader):
         if starts_name(first):
             return self.named()
         if first in _PAIRS:
-            return self._bracket()
+            return self.bracket()
+        if first == r"\uppi" and self.take():
+            return call("pi")
         if first == r"\frac":
             self.take()
             above, below = self.group(), self.group()
@@ -208,11 +189,13 @@ class _TermReader(QuantityReader):
             written = self.tokens[start : self.position + exponent.end()]
             scientific = rf"{found[0]} \cdot 10^{{{exponent[1]}}}"
             raise two_readings(written, scientific, rf"{found[0]} \cdot {exponent[0]}")
+        if re.match(r"0\d", found[0]):
+            raise not_read(self.since(start), "may be the end of a number with a comma in it")
         if self.next == ".":
             raise self.unexpected()
         return Term("number", name=literal(found[0].replace("{,}", "")))
 
-    def _bracket(self) -> Term:
+    def bracket(self) -> Term:
         start, opening = self.position, self.next
         inner = self.group()
         whole = self.since(start)
@@ -225,19 +208,19 @@ class _TermReader(QuantityReader):
         if opening in ("[", r"\{") and not term.args and not is_part:
             raise not_read(whole, "may be a set, or the whole or the fractional part of a number")
         if opening == "{":
-            self._refuse_unseen_brackets(inner, start)
+            self._refuse_unseen_brackets(inner, term, start)
         return term
 
-    def _refuse_unseen_brackets(self, inner: Tokens, start: int) -> None:
+    def _refuse_unseen_brackets(self, inner: Tokens, term: Term, start: int) -> None:
         """The reader of {a + b}c sees a + bc."""
         before = self.tokens[start - 1] if start else "+"
-        alone = _TermReader(inner, self.names, self.bound)
-        if has(inner, ["+", "-", *LATTICE]):
+        if has(inner, LATTICE) or (has(inner, ["+", "-"]) and term.op in ("add", "neg")):
             is_unclear = before != "+" or self.next not in ("", "+", "-")
         elif self.next == "^":
-            is_unclear = alone.factor().op == "pow" or bool(alone.next) or inner[0] in LOGARITHMS
+            is_whole = term.op in ("number", "variable", "sequence", "call")
+            is_unclear = not is_whole or inner[0] in LOGARITHMS
         else:
-            is_unclear = before == "/" and has(inner, "/")
+            is_unclear = before == "/" and has(inner, ["/"])
         if is_unclear:
             raise two_readings(self.since(start), f"({spelled(inner)})", spelled(inner))
 
@@ -262,7 +245,7 @@ class _TermReader(QuantityReader):
                 self.group()
             elif (each := self.take()) == bar:
                 before = self.tokens[self.position - 2]
-                is_first = before in _ENDS | _EXPLICIT | LOGARITHMS or self.position == start + 2
+                is_first = before in ENDS | EXPLICIT | LOGARITHMS or self.position == start + 2
                 depth += 1 if each.side == "left" or (not each.side and is_first) else -1
         inner = self.since(start)[1:-1]
         is_set = any(
@@ -272,135 +255,3 @@ class _TermReader(QuantityReader):
             return call("abs", self.term_of(inner))
         self.script("_")
         return self.quantity(self.since(start))
-
-    def _function(self) -> Term:
-        start, name = self.position, self.take()
-        self.names.has_exponential = True
-        base, power = self.script("_"), self.script("^")
-        head = spelled(self.since(start))
-        if (base and name != r"\log") or (power and (name == r"\exp" or power[0] in "-(*+")):
-            raise not_read(self.since(start), "may be a power, an inverse or a repeated function")
-        begin, opening = self.position, self.next
-        if opening in (*_BRACKETS, "{"):
-            inner = self.ahead()
-            if opening == "{" and has(inner, "+-") and name != r"\exp":
-                raise two_readings(self.tokens[start:], f"{head}({spelled(inner)})", "less")
-            argument, is_open = (
-                self._bracket() if opening == "(" else self.term_of(self.group()),
-                False,
-            )
-            text = spelled(self.since(begin))
-            if self.next == "^" and (name != r"\exp" or opening == "{"):
-                above = f"^{{{spelled(self.script('^') or [])}}}"
-                readings = f"({head}{text}){above}", f"{head}({text}{above})"
-                raise two_readings(self.since(start), *readings)
-            if self.next == "(" and argument.op == "add" and name != r"\exp":
-                rest = f"({spelled(self.group())})"
-                readings = rf"{head}{text} \cdot {rest}", f"{head}({text}{rest})"
-                raise two_readings(self.since(start), *readings)
-            power = power or self.script("^")
-        else:
-            argument, is_open = self._loose_argument(start), True
-        if name == r"\exp":
-            term = call("exp", argument)
-        elif base == ["2"]:
-            term = call("log2", argument)
-        else:
-            term = call("log", argument)
-            term = term / call("log", self.term_of(base)) if base and base != ["e"] else term
-        self.is_open = is_open
-        return term ** self.term_of(power) if power else term
-
-    def _loose_argument(self, start: int) -> Term:
-        begin = self.position
-        argument = self.factor()
-        if argument is ONE and self.next == "/" and self.tokens[start] != r"\exp":
-            self.take()  # nobody writes \log 1 for 0
-            argument = ONE / self.factor()
-        end = self.position
-        if self.next == "/" and self.tokens[end + 1 : end + 2] not in ([r"\log"], [r"\ln"]):
-            self.take()
-        elif not self._starts_factor() or self.next in LOGARITHMS or self.next in BIG:
-            return argument
-        self.factor()
-        head, first, rest = map(
-            spelled, (self.tokens[start:begin], self.tokens[begin:end], self.since(end))
-        )
-        raise two_readings(self.since(start), f"{head}({first} {rest})", f"{head}({first}) {rest}")
-
-    def _operator(self) -> Term:
-        start, name = self.position, self.take()
-        below, above = self.script("_"), self.script("^")
-        if below is None and above is None and name in (r"\min", r"\max") and self.next in _PAIRS:
-            listed = self.group()
-            if self.tokens[start + 1] == "{" and listed[0] in _BRACKETS:
-                listed = _TermReader(listed, self.names, self.bound).only_group()
-            if len(parts := split(listed, [","])[0]) < 2:
-                raise not_read(self.since(start), "does not list what it ranges over")
-            term = reduce(lambda a, b: call(name[1:], a, b), map(self.term_of, parts))
-            self.is_open = False
-            return term ** self.term_of(power) if (power := self.script("^")) else term
-        written, first, last = self._range(below or [], above, self.since(start))
-        if last is None and name != r"\sum":
-            raise not_read(self.since(start), "has no end, and only a sum may be infinite")
-        index, outer, begin = index_name(written, self.names), self.bound, self.position
-        self.bound = {**outer, tuple(written): index}
-        body = self.product()
-        self.bound, self.is_open = outer, True
-        if (
-            name != r"\sum"
-            and body.op in ("mul", "div")
-            and index not in body.args[1].variables
-            and len(self.since(begin)) > 1
-            and not self._is_one_factor(begin, written, index)
-        ):
-            raise not_read(self.since(start), "may reach to its last factor, or not")
-        if last is None:
-            return Term("series", (first, body), index)
-        return Term(BIG[name], (first, last, body), index)
-
-    def only_group(self) -> Tokens:
-        inner = self.group()
-        if self.next:
-            raise self.unexpected()
-        return inner
-
-    def _is_one_factor(self, begin: int, written: Tokens, index: str) -> bool:
-        alone = _TermReader(self.since(begin), self.names, {**self.bound, tuple(written): index})
-        alone.factor()
-        return not alone.next
-
-    def _range(
-        self, below: Tokens, above: Tokens | None, whole: Tokens
-    ) -> tuple[Tokens, Term, Term | None]:
-        """The index, and its first and last values."""
-        parts, signs = split(below, ["=", r"\le", "<", r"\ge", ">", r"\in"])
-        if above is not None and signs == ["="]:
-            is_endless = above in ([r"\infty"], ["+", r"\infty"])
-            return parts[0], self.term_of(parts[1]), None if is_endless else self.term_of(above)
-        if above is None and signs in (["="], [r"\in"]) and (ends := integer_set(parts[1])):
-            return parts[0], self.term_of(ends[0]), self.term_of(ends[1])
-        # Under \max, 0 \le x \le 1 may be a range of reals.
-        is_counted = whole[0] in (r"\sum", r"\prod") or (
-            len(parts) == 3
-            and is_letter("".join(parts[1]))
-            and plain_name(parts[1]) in {*"ijklmn", "ell", *self.names.integers}
-        )
-        if above is None and is_counted and signs == [r"\ge"]:
-            return parts[0], self.term_of(parts[1]), None
-        if above is None and is_counted and len(signs) == 2 and {*signs} <= {r"\le", "<"}:
-            first, last = self.term_of(parts[0]), self.term_of(parts[2])
-            return (
-                parts[1],
-                first + ONE if signs[0] == "<" else first,
-                last - ONE if signs[1] == "<" else last,
-            )
-        raise not_read(whole, "does not give an integer index with its first and last values")
-
-
-def _open_indices(term: Term) -> set[str]:
-    """Those of the big operators with which a product ends."""
-    if term.op in ("mul", "div"):
-        return _open_indices(term.args[1])
-    is_big = term.op in (*BIG.values(), "series")
-    return {term.name, *_open_indices(term.args[-1])} if is_big else set()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from copy import copy
 
 from ...errors import InputError
 
@@ -13,6 +14,9 @@ CLOSERS = frozenset(["}", ")", "]", r"\}", r"\rfloor", r"\rceil", r"\rangle"])
 class Token(str):
     place = ""  # such as main.tex:12; a formula of the claims file has none
     side = ""  # left or right, for a bar that says which it is
+    is_operator = False  # a word that \operatorname or \mathop has made
+    is_text = False  # a word that \text has made
+    is_tight = False  # a comma with a digit directly on each side
     final = False  # it has TeX's own meaning, whatever the author's macros say
 
 
@@ -22,6 +26,12 @@ Tokens = list[Token]
 def token(text: str, place: str = "", side: str = "", final: bool = False) -> Token:
     made = Token(text)
     made.place, made.side, made.final = place, side, final
+    return made
+
+
+def moved(original: Token, place: str) -> Token:
+    made = copy(original)
+    made.place = place
     return made
 
 

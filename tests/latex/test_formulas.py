@@ -1,0 +1,224 @@
+import re
+
+import pytest
+
+import verify
+from tests.latex.reading import read
+from verify.outline.latex.tables import TableReader
+
+READINGS = r"""
+3 S A\,T \geq \frac12 x_0 => 3*S*A*T >= 1/2*x0
+\sqrt[3]{x} \le \dfrac{a}{b} \cdot 10\,000 => x^(1/3) <= a/b*10000
+\Bigl( a + b \Bigr)^2 < \left[ c - 1{,}000 \right] => (a + b)^2 < c - 1000
+\log^2 T + \ln\ln T \le \log_2 n \log_3(m) => log(T)^2 + log(log(T)) <= log2(n)*(log(m)/log(3))
+\log n / \log K = \log 1/\delta => log(n)/log(K) = log(1/delta)
+\log\frac{1}{\delta} + \log{2T} \ge \log x^2 => log(1/delta) + log(2*T) >= log(x^2)
+e^{-x} \ge 1 - 1/e + \mathrm{e}^2 => exp(-x) >= 1 - 1/exp(1) + exp(2)
+\min\{a, b, c\} \le (a \vee 2b) + [a - b]_+ => min(min(a, b), c) <= max(a, 2*b) + max(a - b, 0)
+\hat\mu_k + \mu^* \le h' => mu_hat_k + mu_star <= h_prime
+{\mu^*}^2 \le x'^2_t => mu_star^2 <= x_t_prime^2
+x^2_t = x_{t}^{2} => x_t^2 = x_t^2
+\varepsilon + \epsilon + \mathcal{T} > T => eps + epsilon + T_cal > T
+||x| - |y|| \le \left| x - y \right| => abs(abs(x) - abs(y)) <= abs(x - y)
+||x||_2 = \lVert x \rVert_2 => norm_x_2 = norm_x_2
+|\mathcal{S}| \ge \lceil x \rceil => size_S_cal >= ceil(x)
+p(1-p) \le \beta(T, \delta) => p*(1 - p) <= beta_of_T_delta
+f(x) \le f(x + y) => f_of_x <= f_of_x_plus_y
+f{\left(x\right)} = {f}(x) => f_of_x = f_of_x
+\sigma^2(t) \le \sigma^2 => sigma_sup_2_of_t <= sigma^2
+c^2 (b - a)^2 \ge 0 => c^2*(b - a)^2 >= 0
+a(b + c) = ab + ac => a*(b + c) = a*b + a*c
+V^\pi(s) \le V^*(s) + d^{(i)} => V_sup_pi_of_s <= V_star_of_s + d_sup_i
+\pi(a) \le 1 => pi_of_a <= 1
+\sum_{t=1}^T x_t \le x_1 + T x_{T+1} => sum(t = 1..T, x(t)) <= x(1) + T*x(T + 1)
+\sum_{i \in [n]} n_i = n => sum(i = 1..n, n_at(i)) = n
+\sum_{k=1}^K \mathbb{E}[N_k] \ge \mathbb{E}[N_1] => sum(k = 1..K, E_of_N(k)) >= E_of_N(1)
+\sum_{k \ge 1} 2^{-k} + 1 = 2 => sum(k = 1..inf, 2^(-k)) + 1 = 2
+\prod_{0 \le j < n} (1 + j) > 0 => prod(j = 0..n - 1, 1 + j) > 0
+\max_{1 \le i \le n} a_i \ge \mathrm{kl}(p, q) => max(i = 1..n, a(i)) >= kl(p, q)
+x, y \in (0, 1] => 0 < x <= 1 and 0 < y <= 1
+0 < x < 1, 0 < y \text{ and } z \ne 0 => 0 < x < 1 and 0 < y and abs(z) > 0
+a &\overset{(i)}{\le} b + {} \\ &\quad c && \text{by (3)} \\ &=: d. \tag{$*$} => a <= b + c = d
+a &= b \\ &\quad - c \le d & \text{Jensen} => a = b - c <= d
+a &= b \\ c &= d => a = b and c = d
+a \le \left( b \right. \\ \left. + c \right) => a <= b + c
+\text{total regret} \le {a \over b} => total_regret <= a/b
+δ ≤ ε² · √(T) − x₁ => delta <= eps^2*sqrt(T) - x1
+𝛿 ≥ ⌊x⌋ × 𝑇 => delta >= floor(x)*T
+"""
+
+REFUSALS = r"""
+x = a/2b => may mean a/(2 b) or (a/2) b
+x = a/b/c => may mean
+x = \log 3nK => may mean \log(3 nK) or \log(3) nK
+x = \log T/\delta => may mean
+x = \log(T)^2 => may mean (\log(T))^{2} or \log((T)^{2})
+x = \log{a+b} => may mean
+x = \log^{-1} y => an inverse
+x = 2\frac12 => or 2 + \frac{1}{2}
+x = 2^10 => may mean
+x = 2\,10^3 => may be a product, or one number
+x = 1e-3 => 10^{-3}
+x \le 1,5 \le y => may be one number
+x = \max(T, 1,000) => a number with a comma
+x = y^-1 => lacks braces
+x_max = 1 => lacks braces
+x = {a+b}c => may mean
+x = {ab}^2 => may mean
+x = \frac{a}{b}^2 => numerator alone
+x = [n] => may be a set
+y = g(t+1) => numbers = ["g"] or functions = ["g"]
+V - V(s + 1) \le 1 => functions = ["V"]
+N \le N(t) + N(t+1) => functions = ["N"]
+c \le c(2t) => functions = ["c"]
+(f + g)(x) = 0 => a function at a point
+V*(s) = 0 => a function at a point
+c \le c(x^*)^2 => functions = ["c"]
+x^{k+1} \le 1 => a power or an index
+x^0 \le x => a power or an index
+W_h^k \le W_h => a power or an index
+x^T A x \ge 0 => transpose
+x^\top y \ge 0 => transpose
+\mathbf{x} \ge 0 => a vector
+\mathcal{T} V \le V => may act on what follows
+\operatorname{tr} A \ge 0 => may act on what follows
+\operatorname*{argmin}_w (w + 1) = 0 => is not read
+\mathbb{E} X Y \ge 0 => may act on what follows
+\mathbb{E}(X - \mu)^2 \ge 0 => may take in what follows
+R \le O(\sqrt{T}) => hides a constant
+R \lesssim T => no exact relation
+X \overset{d}{=} Y => \overset
+\frac{dy}{dx} = y => a derivative
+e \le 3 => Euler's number or a variable
+\pi_t \le \pi => 3.14... or a name
+Regret \le T => \mathrm{Regret}
+log(x) \le x => \mathrm{log}
+a \vee b + c \ge 0 => needs brackets
+x > 0 \wedge y > 0 => join two relations
+\sum_{t=1}^T \mu - X_t \ge 0 => has the index of an operator
+\sum_{t=1}^T \mu - \mathbb{E}[X_t] \ge 0 => has the index of an operator
+\prod_{i=1}^n a_i b = 0 => may reach to its last factor
+\sum_i a_i = 0 => first and last values
+\sum_{1=1}^n a = 0 => cannot be an index
+\max_{0 \le x \le 1} x = 1 => first and last values
+\sum_{k=1}^K \Pr(\text{arm $k$ wins}) = 1 => may depend on an index
+\sum_{k=1}^K \Pr(\wins) = 1 => may depend on an index
+1 + \dots + n = s => guessed
+0 < x, y < 1 => may bound x too
+x \le y \; (n \ge 1) => may be a condition
+x \le y \quad \text{with probability } p => is prose
+a = b \\ (c + 1) \le d => may go on with the formula
+a &= b \\ -c &= d => may go on with the formula
+n \in \mathbb{N} => claims that a number is an integer
+x_1 \le x^* + x^\star => would both be the name x_star
+\bar x = \overline x => would both be the name x_bar
+\unknown \le 1 => no macro of the paper
+x \le 5% + y => starts a comment
+x \le \begin{cases} 1 \end{cases} => no cases
+"""
+
+
+def rows(table):
+    return [line.split(" => ") for line in table.strip().splitlines()]
+
+
+@pytest.mark.parametrize(("latex", "plain"), rows(READINGS))
+def test_a_formula_is_read(latex, plain):
+    assert read(latex) == plain
+
+
+@pytest.mark.parametrize(("latex", "cause"), rows(REFUSALS))
+def test_what_has_two_readings_is_refused(latex, cause):
+    with pytest.raises(verify.InputError, match=re.escape(cause)):
+        read(latex)
+
+
+@pytest.mark.parametrize(
+    ("latex", "keys", "plain"),
+    [
+        ("g(t+1) = 0", {"numbers": ["g"]}, "g*(t + 1) = 0"),
+        ("g(t+1) = 0", {"functions": ["g"]}, "g_of_t_plus_1 = 0"),
+        ("w(t+1) = 0", {"assume": ["w > 0"]}, "w*(t + 1) = 0"),
+        (r"\beta_1^t = 0", {"assume": [r"$0 < \beta_1$"]}, "beta1^t = 0"),
+        (r"\hat c(t+1) = 0", {"numbers": [r"\hat c"]}, "c_hat*(t + 1) = 0"),
+        (r"x_{t+1} \le x_{\max}", {"sequences": ["x"]}, "x(t + 1) <= x_max"),
+        ("N_i(t) = N_1(0)", {"sequences": ["N"]}, "N(i, t) = N(1, 0)"),
+        ("e^x = e", {"numbers": ["e"]}, "e^x = e"),
+        ("e^2 < e", {"assume": ["$0 < e < 1$"]}, "e^2 < e"),
+        (r"a/2b = 0", {"read": {"a/2b": "a/(2b)"}}, "a/(2*b) = 0"),
+        (r"\log x = 0", {"read": {r"\log": r"\log_2"}}, "log2(x) = 0"),
+    ],
+)
+def test_the_claims_file_settles_a_reading(latex, keys, plain):
+    assert read(latex, **keys) == plain
+
+
+@pytest.mark.parametrize(
+    ("latex", "keys", "cause"),
+    [
+        (r"\log 2TK = 0", {"read": {r"\log 2T": r"\log(2T)"}}, "may mean"),
+        ("x_t = x(t)", {"sequences": ["x"]}, "unlike the other entries"),
+        ("x_{ij} = 0", {"sequences": ["x"]}, "may mean"),
+        (r"\log(1 + e) \le e", {"assume": ["$0 < e$"]}, "Euler's number or a variable"),
+        (r"\sum_{t=1}^T x_t \ge 0", {"assume": [r"$x_t \ge 0$"]}, "one number or each index"),
+        ("\frac{1}{2} = 0", {}, "single quotes"),
+        ("2 \times 3 = 0", {}, "single quotes"),
+    ],
+)
+def test_a_declaration_settles_no_more_than_it_says(latex, keys, cause):
+    with pytest.raises(verify.InputError, match=cause):
+        read(latex, **keys)
+
+
+def test_the_way_out_that_a_message_offers_works():
+    import tomllib
+
+    for latex in (r"x = a/2b\sqrt{c}", r"x = \log 3n", "x = h'/2b"):
+        with pytest.raises(verify.InputError) as refusal:
+            read(latex)
+        assert read(latex, **tomllib.loads(str(refusal.value).partition("as in ")[2]))
+
+
+def test_quantities_that_differ_by_brackets_alone_have_two_names():
+    left, right = read(r"\mathbb{E}[(a+b)c] = \mathbb{E}[(a+bc)]").split(" = ")
+    assert left != right
+
+
+def test_ranges_and_conditions():
+    table, _ = TableReader(None, {}, []).claim(
+        {
+            "claim": r"$a_n \le x \quad \text{for all } n \in \mathbb{N}$",
+            "assume": [r"$\forall k \ge 0: a_k \le 1$", r"$x \in [1, \infty)$"],
+        }
+    )
+    assert table == {
+        "claim": "a(n) <= x",
+        "assume": ["for k >= 0: a(k) <= 1", "x >= 1", "n >= 0"],
+        "integers": ["n"],
+        "sequences": ["a"],
+    }
+
+
+def test_a_claim_cannot_change_what_the_context_says():
+    reader = TableReader(None, {"assume": ["$x_1 > 0$", "$T > 5$"]}, [])
+    with pytest.raises(verify.InputError, match="in another way"):
+        reader.claim({"claim": "$x_1 > 0$", "sequences": ["x"]})
+    with pytest.raises(verify.InputError, match="the context or a fact fixes"):
+        reader.claim({"claim": r"$\forall T \ge 1: T > 2$"})
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "verdict"),
+    [
+        (r"$\frac{1}{x} + x \ge 2$", ["$x > 0$"], "proved"),
+        (r"$\frac{1}{x} + x \ge 3$", ["x > 0"], "refuted"),
+        (r"$\|x\|^2 \le a^2$", [r"$\|x\| \le a$"], "proved"),
+        (r"$\|x\| \le \|y\|$", [], "refuted"),
+        (r"$\|x + y\| \le \|x\| + \|y\|$", [], "undecided"),
+        (r"$\mathbb{E}[X]^2 \le \mathbb{E}[X^2]$", [], "undecided"),
+        (r"$\sum_{k=1}^3 \|x_k\| \ge 0$", [], "proved"),
+        (r"$\sum_{k=1}^3 \mathbb{E}[N_k] = 3 \mathbb{E}[N_1]$", [], "refuted"),
+    ],
+)
+def test_verdicts(claim, assume, verdict):
+    assert verify.inequality(claim, assume=assume).verdict == verdict
