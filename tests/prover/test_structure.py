@@ -147,6 +147,11 @@ def test_tactic(tactic, assume, claim, left):
         (products.cancel, "x <= y", "a*x <= a*y"),
         (products.remove_roots, "x >= 0; y^2 >= x", "y <= sqrt(x)"),
         (factors.by_factors, SIZES, "S*A*A <= T"),
+        (
+            combining.by_transitivity,
+            "x + y > 0; 0 < d < 1",
+            "x*log(d) + y*log(d) + 9 >= -(x + y)/d",
+        ),
         (replacing.by_worst_values, "0 < d <= 1; x > 0", "d*log(x) <= x*(1 - d) + x"),
         (summands.term_by_term, "x >= 0; y >= 0", "x + y*x <= 1 + x^2*y"),
     ],

@@ -53,6 +53,8 @@ class Plan:
 
     def multiplier(self, each: Monomial, strict: bool = False) -> list[Known]:
         """What makes it evident that the product is not negative, or is positive."""
+        if self.answer and side_of(self.context, each.term) != 1:
+            raise NoWay
         return [
             self.signed(base, side_of(self.context, base) or 1, strict or power < 0)
             if power % 2 or side_of(self.context, base)
