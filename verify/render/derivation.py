@@ -132,15 +132,17 @@ def scopes_of(step: Step, algebra: Algebra) -> dict[str, Scope]:
 class Derivation:
     """The nodes of one printed step. `printed` has the labels of the steps to cite, not open."""
 
-    def __init__(self, checked: Checked, step: Step, printed: Container[str]) -> None:
+    def __init__(
+        self, checked: Checked, step: Step, printed: Container[str], values: Mapping[str, Term] = {}
+    ) -> None:
         self.checked, self.printed, self.algebra = checked, printed, algebra_of(checked)
         self.steps = {each.label: each for each in checked.certificate.steps}
         self.names = step.statement.variables.union(step.statement.sequences)
         self.opened = 0
         self._comparing = algebra_of(checked)  # apart, since it is metered
         self._scopes: dict[str, dict[str, Scope]] = {}
-        given = [Node("hypothesis", each) for each in step.statement.hypotheses]
-        self.nodes = _Copy(self, step, {}, given, ()).nodes
+        given = [Node("hypothesis", each, values) for each in step.statement.hypotheses]
+        self.nodes = _Copy(self, step, values, given, ()).nodes
 
     def scope(self, step: Step, line: Line) -> Scope:
         if step.label not in self._scopes:
@@ -154,7 +156,7 @@ class Derivation:
             scale, shape, offset = self._comparing.affine(tidy(claim.gap))
         except KernelError:
             return claim
-        return (shape, offset / scale) if scale else offset or None
+        return (shape, offset / scale, scale > 0 or claim.op == "=") if scale else offset or None
 
     def is_hidden(self, rule: Rule | None) -> bool:
         return isinstance(rule, Use) and rule.name in self.steps and rule.name not in self.printed

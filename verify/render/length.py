@@ -15,7 +15,7 @@ FULLNESS = (
     Fullness(0, repeats=False),
     Fullness(0, repeats=False, brief=True),
 )
-_BETWEEN = 4
+ROW, _BETWEEN = 60, 4  # the width of a display, and of a gap in it, in characters
 _MOST, _TIMES_INPUT = 900, 8  # characters of Markdown
 _HEADINGS, _INLINE, _DISPLAY, _ROW, _REFERENCE = 36, 4, 32, 30, 4  # what the markup takes
 

@@ -1,12 +1,13 @@
 """Checked certificates as a document: the setting, the facts, and each claim with its proof."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 from ..errors import InputError
 from ..kernel.checker import Checked
 from ..kernel.hypotheses import WHY_ADDED, added_conditions
 from ..kernel.records import Use
-from ..kernel.terms import BINDERS, Statement
+from ..kernel.terms import BINDERS, Relation, Statement
 from ..optimality import optimality_note
 from . import full
 from .claims import Claim, claims_of, fold
@@ -28,7 +29,8 @@ from .document import (
     sentence,
     terms_in,
 )
-from .length import FULLNESS, allowance, length
+from .folding import Folded, Folding, Origin, is_definition
+from .length import FULLNESS, ROW, allowance, length, width
 from .model_words import JAO_NUMBERS
 from .proof import Fullness, Telling, ends, is_calculation
 from .reasons import Sources
@@ -59,11 +61,13 @@ class _Paper:
         self.claims, self.detail, self.of_model = claims, detail, claims[-1].of_model
         if detail == "summary":
             fold(claims)
+        hosts = [each for each in claims if each.host is None and detail == "summary"]
+        self.foldings = {each: Folding(each, claims) for each in hosts}
         self.setting = Setting(claims, prefix)
         self.written = tidy if self.of_model else restacked
         if detail == "full":
             self.written = lambda term: term
-        lemmas = [each for each in claims if not each.is_goal]
+        lemmas = [each for each in claims if not (each.is_goal or each.host)]
         shared = [self.setting.own(each.step.statement) for each in lemmas]
         self.conditions = Conditions(shared if self.of_model else [], prefix, self.written)
         statements = [each.step.statement for each in claims]
@@ -129,17 +133,22 @@ class _Paper:
         return claim.is_goal or is_famous or size > _NUMBERED_SIZE or claim.host is not None
 
     def _tags(self, claim: Claim) -> list[Tag]:
-        count = len(chains(claim.step.statement.claims))
+        found = chains(claim.step.statement.claims)
+        is_one_row = claim.host and not claim.passage.steps and width(found) <= ROW
+        count = 1 if is_one_row else len(found)
         endings = [f"eq{position}" for position in range(1, count + 1)] if count > 1 else ["eq"]
         return [Tag("equation", f"{claim.key}:{ending}") for ending in endings]
 
     def _cite(self, user: Claim, use: Use) -> Spans:
         if (claim := user.printed.get(use.name)) is None:
             return self.setting.cite(use)
-        found = zip(chains(claim.step.statement.claims), self._tags(claim), strict=True)
+        return self._reference(claim, use.part)
+
+    def _reference(self, claim: Claim, part: int) -> Spans:
+        found = zip(chains(claim.step.statement.claims), cycle(self._tags(claim)))
         tags = [tag for chain, tag in found for _ in chain.links]
         is_whole = claim.host is None and len(set(tags)) == 1
-        return [Ref(Tag("statement", claim.key) if is_whole else tags[use.part - 1])]
+        return [Ref(Tag("statement", claim.key) if is_whole else tags[part - 1])]
 
     def _hypotheses(self, claim: Claim) -> Spans:
         statement = claim.step.statement
@@ -204,7 +213,11 @@ class _Paper:
             cite = lambda use: self._cite(claim, use)  # noqa: E731
             return full.Listing(claim.checked, claim.step, cite).paragraphs()
         derivation = Derivation(claim.checked, claim.step, claim.printed)
-        paragraphs = [Paragraph(self._folded(each, claim)) for each in claim.folded]
+        folding = self.foldings[claim]
+        steps = list(folding.steps())
+        paragraphs = [Paragraph(self._folded(each, folding)) for each in steps]
+        if steps and folding.settles(steps[-1], derivation):
+            return paragraphs
         fullness = _STEPS_GIVEN if claim.passage.steps or self.of_model else _NO_STEPS
         return [*paragraphs, Paragraph(self._told(claim, derivation, fullness, bool(paragraphs)))]
 
@@ -215,9 +228,23 @@ class _Paper:
         has_sums = any(part.op in ("sequence", *BINDERS) for part in parts)
         return not (self.of_model or has_sums or claim.passage.steps or claim.passage.uses)
 
-    def _telling(self, claim: Claim, derivation: Derivation, fullness: Fullness) -> Telling:
-        sources = Sources(lambda use: self._cite(claim, use), self.setting.facts)
-        return Telling(derivation, sources, claim.key, self.written, fullness)
+    def _telling(
+        self,
+        claim: Claim,
+        derivation: Derivation,
+        fullness: Fullness,
+        shown: Mapping[Relation, Origin] = {},
+    ) -> Telling:
+        folding = self.foldings[claim.host or claim]
+        facts = self.setting.facts | {each: self._reference(*shown[each]) for each in shown}
+
+        def settled(use: Use) -> set[str]:
+            values = folding.values.get(claim.printed.get(use.name, claim), {})
+            return {*values, *[k for k, v in use.at.items() if folding.defined.get(k) == v]}
+
+        sources = Sources(lambda use: self._cite(claim, use), facts, settled)
+        written = tidy if folding.values[claim] else self.written
+        return Telling(derivation, sources, claim.key, written, fullness)
 
     def _told(
         self, claim: Claim, derivation: Derivation, fullness: Fullness, goes_on: bool = False
@@ -227,22 +254,17 @@ class _Paper:
         telling.whole(claim.passage, self._tags(claim))
         return telling.spans
 
-    def _folded(self, claim: Claim, host: Claim) -> Spans:
-        """It states its own hypotheses, but for those of a host that alone uses it."""
-        users = [each for each in self.claims if claim in each.uses()]
-        is_local = all(host in (each, each.host) for each in users)
-        own = self.setting.own(claim.step.statement)
-        understood = set(host.step.statement.hypotheses) - set(
-            () if is_local else claim.passage.assume
-        )
-        given = self.conditions.of(tuple(each for each in own if each not in understood))
+    def _folded(self, folded: Folded, folding: Folding) -> Spans:
+        claim, passage = folded.claim, folded.claim.passage
+        own = self.setting.own(claim.step.statement._replace(hypotheses=folded.conditions))
         lead: Spans = []
-        if given:
-            lead = ["under " if isinstance(given[0], Ref) else "for ", *given]
-            lead += sorts(claim.step.statement, self.usual)
-        derivation = Derivation(claim.checked, claim.step, claim.printed)
-        passage = claim.passage
-        telling = self._telling(claim, derivation, _STEPS_GIVEN)
+        if given := self.conditions.of(own):
+            opening = "under " if isinstance(given[0], Ref) else "for "
+            if all(is_definition(each, folding.defined) for each in own):
+                opening = "put "
+            lead = [opening, *given, *sorts(claim.step.statement, self.usual)]
+        derivation = Derivation(claim.checked, claim.step, claim.printed, folded.values)
+        telling = self._telling(claim, derivation, _STEPS_GIVEN, folded.shown)
         telling.folded(passage, self._tags(claim), lead)
         text = passage.prose.text
         return [Plain(text), " ", *telling.spans] if text else telling.spans

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from ..kernel.records import Induction, Line, Monotone, Summation
+from ..kernel.records import Induction, Line, Monotone, Summation, Use
 from ..kernel.terms import ONE, Term, variable
 from ..outline.record import Passage
 from .derivation import Derivation, Node, beneath, size
@@ -53,9 +53,19 @@ class Telling:
 
     def folded(self, passage: Passage, tags: Sequence[Tag], lead: Spans) -> None:
         """A claim inside another's proof. `lead` has its hypotheses, as in "for n >= 0"."""
-        self._lead = lead
-        left = dict(zip(tags, self._chains(passage.links), strict=True))
-        for chain, nodes in (each for lines in passage.steps for each in self._chains(lines)):
+        if lead[:1] == ["put "]:
+            self._say([*lead, "."])
+        else:
+            self._lead = lead
+        found = list(self._chains(passage.links))
+        if len(tags) < len(found):  # they share one display
+            (first, _), *others = found
+            row = first._replace(beside=tuple(chain for chain, _ in others))
+            found = [(row, [node for _, nodes in found for node in nodes])]
+        left = dict(zip(tags, found, strict=True))
+        for chain, nodes in self._steps(passage):
+            if not any(term.names for term in chain.terms()):
+                continue  # with the numbers put in, it is arithmetic
             same = [tag for tag, (claim, _) in left.items() if claim in (chain, ends(chain))]
             self._display(chain, nodes, same[0] if same else None)
             left = {tag: each for tag, each in left.items() if tag not in same[:1]}
@@ -65,7 +75,7 @@ class Telling:
     def whole(self, passage: Passage, tags: Sequence[Tag]) -> None:
         """Proves what the statement just above claims. Only a long chain is written again."""
         last = None
-        for last, nodes in (each for lines in passage.steps for each in self._chains(lines)):
+        for last, nodes in self._steps(passage):
             self._display(last, nodes)
         found = list(self._chains(passage.links))
         if last and not found[1:] and self._says(last, found[0][0]):
@@ -83,6 +93,16 @@ class Telling:
                 for position, node in enumerate(nodes):
                     self._finish(node, [_link_name(position, chain), *where])
 
+    def _steps(self, passage: Passage) -> Iterator[tuple[Math, list[Node]]]:
+        """The author's, but for one that only repeats what it cites."""
+        for chain, nodes in (each for lines in passage.steps for each in self._chains(lines)):
+            rule = through_restatements(nodes[0], self.derivation, self.told).rule
+            if isinstance(rule, Use) and rule.name in self.derivation.printed and not nodes[1:]:
+                cited = self.derivation.checked.book[rule.name].parts[rule.part - 1]
+                if cited.claims[0] == nodes[0].written:
+                    continue
+            yield chain, nodes
+
     def _says(self, chain: Math, claim: Math) -> bool:
         """Whether a chain is the claim, or its ends are once a term changes sides."""
         if chain == claim or chain.ranges != claim.ranges or claim.links[1:]:
@@ -92,8 +112,8 @@ class Telling:
 
     def _is_aligned(self, chain: Math, nodes: Sequence[Node]) -> bool:
         """Not so for a pair of bounds that are short, or that hold for the same reasons."""
-        if len(nodes) != 2:
-            return len(nodes) > 2
+        if len(nodes) != 2 or chain.beside:
+            return len(nodes) > 2 and not chain.beside and not _is_range(chain)
         first, second = (self._why(node) for node in nodes)
         is_range = not chain.links[0].left.names or not chain.links[1].right.names
         is_short = sum(term.size for term in chain.terms()) <= (3 if is_range else 1) * SHORT
@@ -117,7 +137,7 @@ class Telling:
 
     def _chains(self, lines: Sequence[Line]) -> Iterator[tuple[Math, list[Node]]]:
         nodes = map(self._node, lines)
-        for chain in chains(line.claim for line in lines):
+        for chain in chains(self._node(line).claim for line in lines):
             yield chain.changed(self.written), [next(nodes) for _ in chain.links]
 
     def _say(self, spans: Spans) -> None:
@@ -242,6 +262,11 @@ class Telling:
                     said: Spans = [" Indeed, ", Math((function,), stated=True), f" is {slope} in "]
                     return [*said, math(x), " for ", where, "."]
         return []
+
+
+def _is_range(chain: Math) -> bool:
+    """Such as 0 < x <= y < 1."""
+    return "=" not in chain.parts and all(term.size <= 3 for term in chain.terms())
 
 
 def is_calculation(chain: Math) -> bool:

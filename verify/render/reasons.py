@@ -1,6 +1,6 @@
 """Why a line holds, in a few words. Each reason is something that its certificate really used."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..kernel.library import LIBRARY
@@ -20,7 +20,7 @@ from ..kernel.terms import ONE, ZERO, Relation, Term, variable
 from .derivation import Derivation, Node, beneath, is_bound, size
 from .document import Math, Spans, assigned, distinct, formula, listed, math, terms_in
 from .standard_words import words_for
-from .tidy import restacked, tidy
+from .tidy import tidy
 
 SHORT = 15  # parts of a formula that may stand among the words of a reason
 FEW_CASES = 4
@@ -36,7 +36,8 @@ class Sources(NamedTuple):
     """How the printed proof refers to what stands outside it."""
 
     use: Callable[[Use], Spans]  # a lemma, a cited fact or a definition
-    facts: Mapping[Relation, Spans]  # the hypotheses that are facts of the author's
+    facts: Mapping[Relation, Spans]  # the hypotheses that are facts, or were shown above
+    settled: Callable[[Use], Container[str]]  # the names whose values the text has put in
 
 
 def shown(relation: Relation) -> Math:
@@ -100,6 +101,9 @@ class Reasons:
         lines = [n for n, main in grounds.items() if main and n.rule and n not in self.told]
         named = distinct(each for node in lines for each in self._methods(node, brief))
         methods = [*self._blocks(lines, brief), *[e for e in named if isinstance(e[0], str)]]
+        given_numbers = [n.claim for n, main in grounds.items() if main and n.kind == "hypothesis"]
+        if any(not each.gap.names and size(each) > SHORT for each in given_numbers):
+            methods.append(["numerical evaluation"])
         formulas = [each for each in named if not isinstance(each[0], str)]
         if ["telescoping"] in methods:
             methods = [each for each in methods if each != ["summation"]]
@@ -119,7 +123,7 @@ class Reasons:
     def equations(self, root: Node) -> list[Spans]:
         """The hypotheses of that form which it rests on."""
         given = [node.claim for node in beneath(root, self.told) if node.kind == "hypothesis"]
-        return distinct([formula(each).changed(restacked)] for each in given if each.op == "=")
+        return distinct([shown(each)] for each in given if each.op == "=")
 
     def _references(self, grounds: Mapping[Node, bool]) -> list[Spans]:
         """What only gives a sign is named where there is little else."""
@@ -164,7 +168,11 @@ class Reasons:
                 for name, written in use.at.items():
                     value = tidy(node.put(written))
                     is_index = name in ("i", "j", "k", "n") or value.op == "variable"
-                    if not is_index and value.size <= 2 * SHORT:
+                    if (
+                        not is_index
+                        and name not in self.sources.settled(use)
+                        and value.size <= 2 * SHORT
+                    ):
                         chosen.append([assigned(name, "=", value)])
         return [["the choice ", *listed(distinct(chosen), ", ")]] if chosen else []
 
@@ -221,7 +229,9 @@ class Reasons:
         used = {
             node.claim: main
             for node, main in grounds.items()
-            if node.kind == "hypothesis" and node.claim not in self.sources.facts
+            if node.kind == "hypothesis"
+            and node.claim not in self.sources.facts
+            and node.claim.gap.names
         }
         real = [each for each, main in used.items() if main and not _is_plain_sign(each)]
         chosen = real or (list(used) if is_all else [])
@@ -240,7 +250,7 @@ class Reasons:
         if any(isinstance(rule, Summation) for rule in rules):
             return ["linearity"]
         if not root.claim.left.names and not root.claim.right.names and not root.claim.is_general:
-            return ["arithmetic"]
+            return ["arithmetic" if size(root.claim) <= SHORT else "numerical evaluation"]
         is_equation = formula(root.claim).parts[1] == "="
         return _EXPANDING if is_equation else ["the signs of the terms"]
 
@@ -256,7 +266,7 @@ def _is_plain_sign(relation: Relation) -> bool:
 
 def _named(hypothesis: Relation) -> Spans:
     """A long one is called after the thing that it bounds."""
-    written = formula(hypothesis).changed(restacked)
+    written = formula(hypothesis).changed(tidy)
     left, op, right = written.links[0]
     if left.op == "sequence" and any(name == left.name for name, _ in right.sequences):
         return ["the recurrence for ", math(variable(left.name))]

@@ -24,13 +24,12 @@ from .document import (
     listed,
 )
 from .labels import claim_key
-from .length import width
+from .length import ROW, width
 from .model_words import FACTS, described
 from .statements import assumed, sorts
 from .tidy import restacked
 
 _GADGET, _INDICES = frozenset(["delta", "eps", "rho"]), frozenset("in")
-_ROW = 58  # the width of a display, in characters
 
 
 class Setting:
@@ -155,7 +154,7 @@ def _displays(formulas: Iterable[Math]) -> Spans:
     """Short formulas share a row."""
     rows: list[list[Math]] = []
     for each in formulas:
-        if rows and not rows[-1][-1].ranges and width([*rows[-1], each]) <= _ROW:
+        if rows and not rows[-1][-1].ranges and width([*rows[-1], each]) <= ROW:
             rows[-1].append(each)
         else:
             rows.append([each])

@@ -99,6 +99,8 @@ def _fold(term: Term) -> Term:
 def _sum(parts: tuple[Term, ...]) -> Term:
     flat = [each for part in parts for each in (part.args if part.op == "add" else [part])]
     whole = [each for each in flat if _unsigned(each).op == "number" and _ratio(each) is not None]
+    if None not in map(_ratio, flat):
+        whole = flat
     if len(whole) > 1:
         total = sum((_ratio(each) or 0 for each in whole), Fraction())
         flat = [*[each for each in flat if each not in whole], number(total)]
@@ -120,6 +122,9 @@ def _product(value: Fraction, factors: list[Term]) -> Term:
         return -_product(-value, factors)
     if not value:
         return ZERO
+    if value.denominator > 1 and factors and all(each.op == "variable" for each in factors):
+        return _product(Fraction(value.numerator), factors) / number(value.denominator)
+    factors = sorted(factors, key=lambda each: each.op != "number")
     return reduce(mul, factors if factors and value == 1 else [number(value), *factors])
 
 
