@@ -13,7 +13,8 @@ _LONGEST, _DEEPEST, _FEW_TERMS = 30, 6, 3
 
 def difference(node: Node) -> Term | None:
     """A square or a factorisation, whose sign can be read off from the hypotheses."""
-    if node.claim.op == "=" or (total := _expanded(node, _DEEPEST)) is None:
+    is_sign = is_bound(node.claim) and node.claim.gap.op == "variable"
+    if node.claim.op == "=" or is_sign or (total := _expanded(node, _DEEPEST)) is None:
         return None
     total = tidy(total)
     terms = total.args if total.op == "add" else (total,)

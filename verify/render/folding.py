@@ -1,6 +1,6 @@
 """The steps inside one proof: at which numbers each is told, in what order, and assuming what."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,19 +11,18 @@ from ..kernel.records import Use
 from ..kernel.scope import Scope
 from ..kernel.terms import Relation, Term, variable
 from .claims import Claim
-from .derivation import Derivation, uses_of
+from .derivation import Derivation, Node, beneath, size, uses_of
+from .document import Spans
+from .reasons import SHORT
 
-
-class Origin(NamedTuple):
-    claim: Claim
-    part: int
+Cite = Callable[[Claim, int], Spans]  # the reference to one part of a claim
 
 
 class Folded(NamedTuple):
     claim: Claim
     values: Mapping[str, Term]  # the numbers at which every use takes it
     conditions: tuple[Relation, ...]  # the hypotheses that it still has to state
-    shown: Mapping[Relation, Origin]  # those that an earlier step or a lemma gives
+    shown: Mapping[Relation, Spans]  # those that an earlier step or a lemma gives
 
 
 class Folding:
@@ -99,12 +98,23 @@ class Folding:
             waiting.remove(ordered[-1])
         return ordered
 
-    def steps(self) -> Iterator[Folded]:
+    def is_early(self, node: Node) -> bool:
+        """Whether a line of the host gives what a step assumes, and needs no step itself."""
+        labels = {each.step.label for each in self.host.folded}
+        if any(isinstance(each.rule, Use) and each.rule.name in labels for each in beneath(node)):
+            return False
+        return any(
+            _gives([node.claim], hypothesis)
+            for claim in self.host.folded
+            for hypothesis in self._at_values(claim, claim.step.statement.hypotheses)
+        )
+
+    def steps(self, told: Mapping[Relation, Spans], cite: Cite) -> Iterator[Folded]:
         given = list(self.host.step.statement.hypotheses)
-        known: dict[Relation, Origin] = {}
+        known = dict(told)
         for lemma in self.host.uses():
             if lemma.host is None and lemma in self._uses and not self._varied(lemma):
-                known |= self._conclusions(lemma)
+                known |= self._conclusions(lemma, cite)
         for claim in self._ordered():
             hypotheses = self._at_values(claim, claim.step.statement.hypotheses)
             if claim in self.general:
@@ -114,12 +124,13 @@ class Folding:
             varied = self._varied(claim)
             same = [each for each in hypotheses if varied.isdisjoint(each.gap.names)]
             new = [each for each in same if each.variables and not _gives(given, each)]
-            shown = {h: known[k] for h in new for k in known if _gives([k], h)}
+            closed = [each for each in same if not each.variables and size(each) > SHORT]
+            shown = {h: known[k] for h in new + closed for k in known if _gives([k], h)}
             left = tuple(h for h in hypotheses if h not in same or (h in new and h not in shown))
             yield Folded(claim, self.values[claim], left, shown)
             if all(is_definition(each, self.defined) for each in left):
                 given += left
-                known |= self._conclusions(claim)
+                known |= self._conclusions(claim, cite)
 
     def settles(self, last: Folded, derivation: Derivation) -> bool:
         """Whether the last step, as it is told, is the host's own claim."""
@@ -132,9 +143,9 @@ class Folding:
 
         return meanings(last.claim) == meanings(self.host)
 
-    def _conclusions(self, claim: Claim) -> dict[Relation, Origin]:
+    def _conclusions(self, claim: Claim, cite: Cite) -> dict[Relation, Spans]:
         claims = self._at_values(claim, claim.step.statement.claims)
-        return {each: Origin(claim, part) for part, each in enumerate(claims, 1)}
+        return {each: cite(claim, part) for part, each in enumerate(claims, 1)}
 
 
 def is_definition(relation: Relation, defined: Mapping[str, Term]) -> bool:

@@ -126,7 +126,7 @@ class _Body:
             match part:
                 case Paragraph(spans=spans, heading=heading):
                     head = rf"\jaohead{{{heading}}}" if heading else r"\par\addvspace{6pt}\noindent"
-                    pieces.append(f"{head}\n{self._spans(spans)}\n")
+                    pieces.append(f"{head}\n{self._spans(spans)}\\par\\penalty300\n")
                 case Assertion():
                     pieces.append(self._assertion(part))
                 case Proof():
@@ -148,7 +148,9 @@ class _Body:
             for position, each in enumerate(proof.paragraphs)
         )
         body = re.sub(r"\\jaoshow(?=\{.*\}\Z)", r"\\jaoshowlast", body)
-        body = re.sub(r"(?=\}\n\\end\{jaoalign\}\Z)", r"\\qedhere", body)
+        body = re.sub(
+            r"(?=\}\n\\end\{jaoalign\}\Z)", r"{\\def\\qed{\\quad\\qedsymbol}\\qedhere}", body
+        )
         return f"{head}\n{body}\n\\end{{proof}}\n"
 
     def _ref(self, tag: Tag) -> str:

@@ -29,7 +29,7 @@ from .document import (
     sentence,
     terms_in,
 )
-from .folding import Folded, Folding, Origin, is_definition
+from .folding import Folded, Folding, is_definition
 from .length import FULLNESS, ROW, allowance, length, width
 from .model_words import JAO_NUMBERS
 from .proof import Fullness, Telling, ends, is_calculation
@@ -134,7 +134,10 @@ class _Paper:
 
     def _tags(self, claim: Claim) -> list[Tag]:
         found = chains(claim.step.statement.claims)
-        is_one_row = claim.host and not claim.passage.steps and width(found) <= ROW
+        is_new = not any(
+            line in each for each in claim.passage.steps for line in claim.passage.links
+        )
+        is_one_row = claim.host and is_new and width(found) <= ROW
         count = 1 if is_one_row else len(found)
         endings = [f"eq{position}" for position in range(1, count + 1)] if count > 1 else ["eq"]
         return [Tag("equation", f"{claim.key}:{ending}") for ending in endings]
@@ -214,12 +217,18 @@ class _Paper:
             return full.Listing(claim.checked, claim.step, cite).paragraphs()
         derivation = Derivation(claim.checked, claim.step, claim.printed)
         folding = self.foldings[claim]
-        steps = list(folding.steps())
-        paragraphs = [Paragraph(self._folded(each, folding)) for each in steps]
-        if steps and folding.settles(steps[-1], derivation):
-            return paragraphs
         fullness = _STEPS_GIVEN if claim.passage.steps or self.of_model else _NO_STEPS
-        return [*paragraphs, Paragraph(self._told(claim, derivation, fullness, bool(paragraphs)))]
+        telling = self._telling(claim, derivation, fullness)
+        told = telling.early(claim.passage, folding.is_early)
+        paragraphs = [Paragraph(telling.spans)] if told else []
+        steps = list(folding.steps(told, self._reference))
+        last = steps[-1] if steps and folding.settles(steps[-1], derivation) else None
+        paragraphs += [Paragraph(self._folded(each, folding, each is last)) for each in steps]
+        if not last:
+            telling.spans, telling.goes_on = [], bool(paragraphs)
+            telling.whole(claim.passage, self._tags(claim))
+            paragraphs.append(Paragraph(telling.spans or ["This is the claim."]))
+        return paragraphs
 
     def _is_one_step(self, claim: Claim) -> bool:
         """An inequality between numbers, with no outline: a paper would give it a line or two."""
@@ -233,10 +242,10 @@ class _Paper:
         claim: Claim,
         derivation: Derivation,
         fullness: Fullness,
-        shown: Mapping[Relation, Origin] = {},
+        shown: Mapping[Relation, Spans] = {},
     ) -> Telling:
         folding = self.foldings[claim.host or claim]
-        facts = self.setting.facts | {each: self._reference(*shown[each]) for each in shown}
+        facts = {**self.setting.facts, **shown}
 
         def settled(use: Use) -> set[str]:
             values = folding.values.get(claim.printed.get(use.name, claim), {})
@@ -246,17 +255,15 @@ class _Paper:
         written = tidy if folding.values[claim] else self.written
         return Telling(derivation, sources, claim.key, written, fullness)
 
-    def _told(
-        self, claim: Claim, derivation: Derivation, fullness: Fullness, goes_on: bool = False
-    ) -> Spans:
+    def _told(self, claim: Claim, derivation: Derivation, fullness: Fullness) -> Spans:
         telling = self._telling(claim, derivation, fullness)
-        telling.goes_on = goes_on
         telling.whole(claim.passage, self._tags(claim))
         return telling.spans
 
-    def _folded(self, folded: Folded, folding: Folding) -> Spans:
+    def _folded(self, folded: Folded, folding: Folding, is_last: bool) -> Spans:
         claim, passage = folded.claim, folded.claim.passage
         own = self.setting.own(claim.step.statement._replace(hypotheses=folded.conditions))
+        own = self.conditions.without_named(own, folding.host.step.statement.hypotheses)
         lead: Spans = []
         if given := self.conditions.of(own):
             opening = "under " if isinstance(given[0], Ref) else "for "
@@ -265,7 +272,7 @@ class _Paper:
             lead = [opening, *given, *sorts(claim.step.statement, self.usual)]
         derivation = Derivation(claim.checked, claim.step, claim.printed, folded.values)
         telling = self._telling(claim, derivation, _STEPS_GIVEN, folded.shown)
-        telling.folded(passage, self._tags(claim), lead)
+        telling.folded(passage, self._tags(claim), lead, is_last)
         text = passage.prose.text
         return [Plain(text), " ", *telling.spans] if text else telling.spans
 

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ..kernel.records import Induction, Line, Monotone, Summation, Use
-from ..kernel.terms import ONE, Term, variable
+from ..kernel.terms import ONE, ZERO, Term, variable
 from ..outline.record import Passage
 from .derivation import Derivation, Node, beneath, size
 from .difference import difference
@@ -51,8 +51,11 @@ class Telling:
         self._lead: Spans = []  # hypotheses that the next sentence has to state
         self._previous: Spans | None = None  # the reference that "hence" stands for
 
-    def folded(self, passage: Passage, tags: Sequence[Tag], lead: Spans) -> None:
-        """A claim inside another's proof. `lead` has its hypotheses, as in "for n >= 0"."""
+    def folded(self, passage: Passage, tags: Sequence[Tag], lead: Spans, is_last: bool) -> None:
+        """A claim inside another's proof. `lead` has its hypotheses, as in "for n >= 0".
+
+        The last step of a proof may be the claim of that proof, which is not written again.
+        """
         if lead[:1] == ["put "]:
             self._say([*lead, "."])
         else:
@@ -70,13 +73,25 @@ class Telling:
             self._display(chain, nodes, same[0] if same else None)
             left = {tag: each for tag, each in left.items() if tag not in same[:1]}
         for tag, (chain, nodes) in left.items():
-            self._display(chain, nodes, tag)
+            if is_last and self.spans and len(left) == len(nodes) == 1:
+                self._finish(nodes[0], ["the claim"])
+            else:
+                self._display(chain, nodes, tag)
+
+    def early(self, passage: Passage, is_early: Callable[[Node], bool]) -> dict[Relation, Spans]:
+        """States those of the author's steps that the folded steps after them will assume."""
+        for chain, nodes in self._steps(passage):
+            if all(map(is_early, nodes)):
+                self._display(chain, nodes)
+        self._previous = None
+        return {node.claim: name for node, name in self.told.items() if not node.supposing}
 
     def whole(self, passage: Passage, tags: Sequence[Tag]) -> None:
         """Proves what the statement just above claims. Only a long chain is written again."""
         last = None
-        for last, nodes in self._steps(passage):
-            self._display(last, nodes)
+        for chain, nodes in self._steps(passage):
+            if not all(node in self.told for node in nodes):
+                self._display(last := chain, nodes)
         found = list(self._chains(passage.links))
         if last and not found[1:] and self._says(last, found[0][0]):
             return
@@ -110,6 +125,9 @@ class Telling:
         (own,), (wanted,) = ends(chain).links, claim.links
         return own.op == wanted.op and self.derivation.shape(own) == self.derivation.shape(wanted)
 
+    def _is_inductive(self, node: Node) -> bool:
+        return isinstance(through_restatements(node, self.derivation, self.told).rule, Induction)
+
     def _is_aligned(self, chain: Math, nodes: Sequence[Node]) -> bool:
         """Not so for a pair of bounds that are short, or that hold for the same reasons."""
         if len(nodes) != 2 or chain.beside:
@@ -123,7 +141,7 @@ class Telling:
         tag = own or next(self._tags)
         self._prepare(nodes)
         stated = chain._replace(stated=True, number=tag)
-        if self._is_aligned(chain, nodes):
+        if self._is_aligned(chain, nodes) or (_is_wide(chain) and not self._is_inductive(nodes[0])):
             reasons = tuple(because(self._why(node)) for node in nodes)
             opening = self._opening("we have " if self._lead else self._next_opening())
             self._say([*opening, stated._replace(reasons=reasons), "."])
@@ -248,20 +266,34 @@ class Telling:
         ]
 
     def _derivative(self, work: Node) -> Spans:
-        """Says what was differentiated, where that is short."""
+        """Says what was differentiated, and with what result, where these are short."""
         for node, main in reversed(beneath(work, self.told).items()):
-            is_open = node is work or node not in self.told
-            if main and is_open and isinstance(rule := node.rule, Monotone):
-                function, start, end = (
-                    tidy(node.put(each)) for each in (rule.function, rule.start, rule.end)
-                )
-                is_short = function.size + start.size + end.size <= 3 * SHORT
-                if self.fullness.milestones and is_short and node.supposing == work.supposing:
-                    x, slope = node.put(variable(rule.fresh)), _SLOPES[rule.slope]
-                    where = math(start, "<=", x, "<=", end)
-                    said: Spans = [" Indeed, ", Math((function,), stated=True), f" is {slope} in "]
-                    return [*said, math(x), " for ", where, "."]
+            is_open = (node is work or node not in self.told) and node.supposing == work.supposing
+            if main and is_open and isinstance(node.rule, Monotone) and self.fullness.milestones:
+                return _monotonicity(node, node.rule)
         return []
+
+
+def _monotonicity(node: Node, rule: Monotone) -> Spans:
+    function, start, end = (tidy(node.put(each)) for each in (rule.function, rule.start, rule.end))
+    if function.size + start.size + end.size > 4 * SHORT:
+        return []
+    x, last = node.put(variable(rule.fresh)), node.ends["inside"].claim
+    spans: Spans = [" Indeed, ", Math((function,), stated=True), f" is {_SLOPES[rule.slope]} in "]
+    spans += [math(x), " for ", math(start, "<=", x, "<=", end)]
+    # The kernel has found such a left side identical to the derivative.
+    if (
+        last[1:] == (rule.slope, ZERO)
+        and last.op != "="
+        and last.left.names
+        and size(last) <= 3 * SHORT
+    ):
+        spans += [", as its derivative is ", shown(last)._replace(stated=True)]
+    return [*spans, "."]
+
+
+def _is_wide(chain: Math) -> bool:
+    return not chain.beside and sum(term.size for term in chain.terms()) > 5 * SHORT
 
 
 def _is_range(chain: Math) -> bool:

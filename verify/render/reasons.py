@@ -102,7 +102,10 @@ class Reasons:
         named = distinct(each for node in lines for each in self._methods(node, brief))
         methods = [*self._blocks(lines, brief), *[e for e in named if isinstance(e[0], str)]]
         given_numbers = [n.claim for n, main in grounds.items() if main and n.kind == "hypothesis"]
-        if any(not each.gap.names and size(each) > SHORT for each in given_numbers):
+        if any(
+            not each.gap.names and size(each) > SHORT and each not in self.sources.facts
+            for each in given_numbers
+        ):
             methods.append(["numerical evaluation"])
         formulas = [each for each in named if not isinstance(each[0], str)]
         if ["telescoping"] in methods:
@@ -110,7 +113,8 @@ class Reasons:
         if len(methods := distinct(methods)) + len(formulas) > _FEW_METHODS:
             methods = [each for each in methods if each not in _MINOR] or methods[:1]
         others = [*methods, *self._references(grounds), *formulas]
-        if any(map(is_long, lines)):
+        is_identity = all(root.claim.op == "=" for root in roots) and not methods
+        if any(map(is_long, lines)) and not is_identity:
             return [*others, *self._hypotheses(grounds, brief=True, is_all=False), _MACHINE]
         if len(found := self._squares(lines)) > 2 or (found and brief):
             found = [["a sum of squares"]]
@@ -209,7 +213,7 @@ class Reasons:
             match node.rule:
                 case Induction(on=on):
                     found.append(["induction on ", math(tidy(node.put(variable(on))))])
-                case Summation() if self.derivation.shape(node.ends["each"].claim) is not None:
+                case Summation() if node.claim.op != "=":
                     found.append(["summation"])
                 case Monotone():
                     found.append(["differentiation"])

@@ -143,11 +143,13 @@ class Setting:
         )
         conditions = [*assumed(common), *sorts(whole, usual)]
         spans: Spans = ["For ", *conditions, ","] if common else []
-        formulas = []
+        formulas: list[Math] = []
         for clause, own in zip(clauses, guards, strict=True):
             ranges = tuple(Range(each.parts) for each in chains(g for g in own if g not in common))
             formulas.append(Math(clause.claims[0], ranges))
-        return Assertion("fact", self._tag(name), FACTS[name], [*spans, *_displays(formulas)])
+        is_short = spans and not formulas[1:] and width(formulas) < ROW / 4
+        spans += [" ", *formulas, "."] if is_short else _displays(formulas)
+        return Assertion("fact", self._tag(name), FACTS[name], spans)
 
 
 def _displays(formulas: Iterable[Math]) -> Spans:

@@ -69,6 +69,12 @@ class Conditions:
             for position, shared in enumerate(self.shared)
         ]
 
+    def without_named(
+        self, hypotheses: tuple[Relation, ...], standing: tuple[Relation, ...]
+    ) -> tuple[Relation, ...]:
+        """Those left, once each named set that is among the standing ones is taken out."""
+        return _without(hypotheses, [e for s in self.shared if set(s) <= set(standing) for e in s])
+
     def of(self, hypotheses: tuple[Relation, ...]) -> Spans:
         named: list[Spans] = []
         for position, shared in enumerate(self.shared):
