@@ -9,8 +9,9 @@ from verify.kernel.limits import MAX_TERM_DEPTH
 from verify.kernel.model import SYMBOLS
 from verify.kernel.parser import parse_term
 from verify.kernel.terms import ONE, ZERO, Term, call, variable
+from verify.render.boxes import DISPLAY, INLINE, SCRIPT
 from verify.render.document import Math, terms_in
-from verify.render.formula import DISPLAY, INLINE, SCRIPT, Typesetter
+from verify.render.formula import Typesetter
 from verify.render.notation import assign_symbols
 from verify.render.outline import outline
 from verify.render.symbols import typesetter

@@ -56,6 +56,14 @@ def test_all_samples_fit_in_one_document(tmp_path, opening, detail):
 
 
 @needs_latex
+def test_the_direct_proof_has_twelve_lemmas_on_six_pages(tmp_path):
+    source = tmp_path / "direct.tex"
+    source.write_text(text := render(theorem(), Style("direct", standalone=True)))
+    assert appendix.typeset(source) == [] and "geometry" not in text
+    assert text.count(r"\begin{lemma}") <= 12 and pages(source.with_suffix(".log")) <= 6
+
+
+@needs_latex
 def test_three_steps_of_papers_fit_on_one_page(tmp_path):
     names = ("jao-c3-step", "dom-final-fixed", "jao-21")
     assert faults(tmp_path, "".join(published_step(name).render("latex") for name in names)) == []

@@ -235,6 +235,14 @@ def test_a_step_folds_and_a_reason_is_what_was_used(folder):
     assert r"\label{jao:x:claim}\label{jao:x:small}" in latex.render(checked, Style("x"))
 
 
+def test_a_step_is_told_at_the_numbers_at_which_it_is_used():
+    closing = words(theorem()).partition("Proof of Theorem 1")[2]
+    assert "Put u = sqrt(m/(delta*T))" in closing and "0 < u <= 1/4" in closing
+    assert "kappa" not in closing and "max_u" not in closing
+    # Another proof cites this one at other arms, so it keeps its hypotheses.
+    assert "For 2*delta + eps <= 1, 0 <= i < m and T >= 0" in words(theorem())
+
+
 def test_the_authors_words_stay_text(folder):
     checked = check((folder / "main.json").read_text())
     source, page = latex.render(checked, Style("x")), markdown.render(checked, Style("x"))

@@ -10,7 +10,8 @@ from typing import Any
 from ..kernel.errors import KernelError
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import Term
-from ..render.formula import INLINE, Level, Typesetter
+from ..render.boxes import INLINE, Level
+from ..render.formula import Typesetter
 from ..render.labels import claim_key
 from ..render.model_words import BIBLIOGRAPHY_ENTRIES
 from ..result import Result

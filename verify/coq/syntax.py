@@ -5,7 +5,18 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from ..kernel.limits import MAX_SEQUENCE_ARGUMENTS
-from ..kernel.terms import BINDERS, ZERO, Relation, Term, parameters
+from ..kernel.terms import (
+    ATOM,
+    BINDERS,
+    POWER,
+    PRECEDENCE,
+    PRODUCT,
+    SUM,
+    ZERO,
+    Relation,
+    Term,
+    parameters,
+)
 
 # The grammar's name: the function on reals, and the constructor of its term.
 _FUNCTIONS = {
@@ -54,8 +65,7 @@ RESERVED = frozenset(
         *[real for real, _ in _FUNCTIONS.values()],
     ]
 )
-_SUM, _PRODUCT, _POWER, _CALL, _ATOM = range(5)
-_LEVELS = {"add": _SUM, "neg": _SUM, "mul": _PRODUCT, "div": _PRODUCT, "pow": _POWER}
+_ARGUMENT = ATOM + 1  # in Coq a call, too, needs brackets as the argument of another
 
 
 def quoted(text: str) -> str:
@@ -84,29 +94,29 @@ class _Printer(ABC):
     def leaf(self, term: Term) -> str:
         """Any term but + - * / and ^."""
 
-    def __call__(self, term: Term, level: int = _SUM) -> str:
+    def __call__(self, term: Term, level: int = SUM) -> str:
         match term.op, term.args:
             case "add", (first, *rest):
-                text = self(first, _SUM if first.op == "neg" else _PRODUCT)
+                text = self(first, SUM if first.op == "neg" else PRODUCT)
                 for position, arg in enumerate(rest, 1):
                     sign, part = ("-", arg.args[0]) if arg.op == "neg" else ("+", arg)
                     mark = self.inner_addition * (position < len(rest))
-                    text += f" {sign}{mark} {self(part, _PRODUCT)}"
+                    text += f" {sign}{mark} {self(part, PRODUCT)}"
             case "neg", (inner,):
                 # Coq would read -2 as one literal.
-                text = f"-({self(inner)})" if inner.op == "number" else f"- {self(inner, _CALL)}"
+                text = f"-({self(inner)})" if inner.op == "number" else f"- {self(inner, ATOM)}"
             case "mul" | "div", (left, right):
                 sign = "*" if term.op == "mul" else "/"
-                text = f"{self(left, _PRODUCT)} {sign} {self(right, _POWER)}"
+                text = f"{self(left, PRODUCT)} {sign} {self(right, POWER)}"
             case "pow", (base, exponent):
                 text = f"{self.argument(base)} ^ {self.argument(exponent)}"
             case _:
                 text = self.leaf(term)
-        own = _LEVELS.get(term.op, _CALL if " " in text else _ATOM)
+        own = PRECEDENCE.get(term.op, ATOM if " " in text else _ARGUMENT)
         return f"({text})" if own < level else text
 
     def argument(self, term: Term) -> str:
-        return self(term, _ATOM)
+        return self(term, _ARGUMENT)
 
     def applied(self, head: str, args: Iterable[Term]) -> str:
         return " ".join([head, *map(self.argument, args)])

@@ -5,7 +5,8 @@ from fractions import Fraction
 from io import StringIO
 
 from ..kernel.parser import parse_term
-from ..render.formula import INLINE, Typesetter
+from ..render.boxes import INLINE
+from ..render.formula import Typesetter
 from ..result import Result
 from ..values import Value, decimal_text, exact_text
 from .sweep import Sweep

@@ -117,19 +117,20 @@ class Term:
         """Text that parses back to this very tree."""
         match self.op, self.args:
             case "add", (first, *rest):
-                head = repr(first) if first.op == "neg" else _bracket(first, 2)
+                head = repr(first) if first.op == "neg" else _bracket(first, PRODUCT)
                 return head + "".join(
-                    f" - {_bracket(arg.args[0], 2)}"
+                    f" - {_bracket(arg.args[0], PRODUCT)}"
                     if arg.op == "neg"
-                    else f" + {_bracket(arg, 2)}"
+                    else f" + {_bracket(arg, PRODUCT)}"
                     for arg in rest
                 )
             case "neg", (inner,):
-                return f"-{_bracket(inner, 2)}"
+                return f"-{_bracket(inner, PRODUCT)}"
             case "mul" | "div", (left, right):
-                return f"{_bracket(left, 2)}{'*' if self.op == 'mul' else '/'}{_bracket(right, 3)}"
+                sign = "*" if self.op == "mul" else "/"
+                return f"{_bracket(left, PRODUCT)}{sign}{_bracket(right, POWER)}"
             case "pow", (base, exponent):
-                return f"{_bracket(base, 4)}^{_bracket(exponent, 4)}"
+                return f"{_bracket(base, ATOM)}^{_bracket(exponent, ATOM)}"
             case "call" | "sequence", args if self.name != "pi":
                 return f"{self.name}({', '.join(map(repr, args))})"
             case "if", (left, right, then, otherwise):
@@ -219,11 +220,13 @@ class Term:
 
 
 _POLYNOMIAL = ("number", "variable", "add", "neg", "mul")
-_PRECEDENCE = {"add": 1, "neg": 1, "mul": 2, "div": 2, "pow": 3}
+# How tightly a term binds. Every printer takes its brackets from this table.
+SUM, PRODUCT, POWER, ATOM = range(4)
+PRECEDENCE = {"add": SUM, "neg": SUM, "mul": PRODUCT, "div": PRODUCT, "pow": POWER}
 
 
 def _bracket(term: Term, level: int) -> str:
-    return f"({term})" if _PRECEDENCE.get(term.op, 4) < level else repr(term)
+    return f"({term})" if PRECEDENCE.get(term.op, ATOM) < level else repr(term)
 
 
 def bit_size(value: int | Fraction) -> int:

@@ -8,8 +8,9 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from ..kernel.parser import parse_term
+from ..render.boxes import INLINE
 from ..render.escape import latex_text
-from ..render.formula import INLINE, Typesetter
+from ..render.formula import Typesetter
 from ..render.style import Style
 from ..values import Value, decimal_text, short_exact
 from .table import TRUST, WORDS, Line, Table

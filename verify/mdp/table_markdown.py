@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ..kernel.terms import Term, variable
+from ..render.boxes import INLINE
 from ..render.escape import markdown_text
-from ..render.formula import INLINE, Typesetter
+from ..render.formula import Typesetter
 from ..render.markdown import inline_math
 from ..render.style import Style
 from ..values import Value, decimal_text, short_exact

@@ -1,6 +1,6 @@
 """The LaTeX symbols of the quantities in a table."""
 
-from ..render.formula import MODEL_FORMS
+from ..render.model_words import MODEL_FORMS
 from ..render.notation import assign_symbols
 from ..render.style import Style
 from .table import Table

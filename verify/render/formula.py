@@ -6,8 +6,6 @@ root that would not fit a narrow column is written along the line.
 
 import re
 from collections.abc import Mapping, Sequence
-from enum import IntEnum
-from typing import NamedTuple
 
 from ..kernel.domains import successor
 from ..kernel.terms import (
@@ -20,35 +18,23 @@ from ..kernel.terms import (
     condition,
     number,
 )
+from .boxes import (
+    DISPLAY,
+    INLINE,
+    SCRIPT,
+    Box,
+    Level,
+    Place,
+    indicator_box,
+    row_box,
+    symbol_box,
+    width_of,
+)
 from .document import Math, formula
+from .model_words import MODEL_FORMS
 from .notation import group
 
 _RELATIONS = {"<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
-_REFERENCE = r"\mathrm{unif}"  # not 0, which numbers an arm
-# What stands for each symbol of the model; <1> and <2> are its arguments.
-MODEL_FORMS = {
-    "W": "W_<1>(<2>)",
-    "W0": f"W_{{{_REFERENCE}}}(<1>)",
-    "Q": "Q_<1>(<2>)",
-    "Q0": f"Q_{{{_REFERENCE},<1>}}(<2>)",
-    "U": "U_<1>(<2>)",
-    "U0": f"U_{{{_REFERENCE},<1>}}(<2>)",
-    "P": "P_<1>(<2>)",
-    "P0": f"P_{{{_REFERENCE},<1>}}(<2>)",
-    "Qlow": r"Q_{\mathrm{low},<1>}(<2>)",
-    "Qhigh": r"Q_{\mathrm{high},<1>}(<2>)",
-    "KL": r"\mathrm{KL}_<1>(<2>)",
-    "d": "d_<1>(<2>)",
-    "gain": "g_<1>",
-    "F": r"\mathbb{E}_<1>[f]",
-    "F0": rf"\mathbb{{E}}_{{{_REFERENCE}}}[f]",
-    "B": "B",
-    "R": r"\mathbb{E}_<1>[R]",
-    "R0": rf"\mathbb{{E}}_{{{_REFERENCE}}}[R]",
-    "N": r"\mathbb{E}_<1>[N_<1>]",
-    "N0": rf"\mathbb{{E}}_{{{_REFERENCE}}}[N_<1>]",
-    "regret": r"\mathrm{Reg}_<1>",
-}
 _OPERATORS = {"log": r"\log", "log2": r"\log_2", "exp": r"\exp", "min": r"\min", "max": r"\max"}
 _FENCES = {
     "abs": (r"\lvert ", r"\rvert "),
@@ -62,37 +48,6 @@ _SMALL_FRACTION = 15  # a wider one is hard to read in running text
 _KEPT_WHOLE = 16  # a bracket this short is never broken; in a display, nor is one twice as long
 _DIGIT_RUN = 24
 _FLAT_RADICAND = 7  # parts of a quotient that is written along the line under a root
-
-
-class Level(IntEnum):
-    SUM = 0
-    SIGNED = 1  # -a b
-    QUOTIENT = 2  # a/b along the line
-    PRODUCT = 3
-    POWER = 4  # also a fraction, a root or a logarithm: whole, but no base
-    ATOM = 5
-
-
-class Box(NamedTuple):
-    latex: str
-    width: float  # roughly, in characters
-    level: Level = Level.ATOM
-    height: int = 0  # the size of brackets that fit it
-
-
-class Place(NamedTuple):
-    stacks: int  # how many fractions may still be set one inside another
-    display: bool = False
-    small: bool = False  # in a script, or in a fraction in running text
-    followed: bool = False  # by a factor, which a logarithm, sum or divisor must not swallow
-
-
-INLINE, DISPLAY, SCRIPT = Place(1), Place(2, display=True), Place(0, small=True)
-
-
-def width_of(latex: str) -> float:
-    visible = re.sub(r"\\(math[a-z]+|text|allowbreak|[bB]igg?[lr]|frac)|[{}_^ ]", "", latex)
-    return len(re.sub(r"\\[A-Za-z]+", "x", visible))
 
 
 class Typesetter:
@@ -115,14 +70,14 @@ class Typesetter:
             Box(_RELATIONS.get(part, part), 2.5) if isinstance(part, str) else self.box(part, place)
             for part in parts
         ]
-        return _row(" ".join(box.latex for box in boxes), boxes, Level.SUM)
+        return row_box(" ".join(box.latex for box in boxes), boxes, Level.SUM)
 
     def math(self, span: Math, place: Place) -> Box:
         box, ranges = self.chain(span.parts, place), self.ranges(span, place)
-        own = _row(box.latex + ranges.latex, [box, ranges], Level.SUM)
+        own = row_box(box.latex + ranges.latex, [box, ranges], Level.SUM)
         boxes = [own, *[self.math(each, place) for each in span.beside]]
         between = r",\qquad\allowbreak " if self.paged else r",\qquad "
-        return _row(between.join(each.latex for each in boxes), boxes, Level.SUM)
+        return row_box(between.join(each.latex for each in boxes), boxes, Level.SUM)
 
     def rows(self, span: Math) -> list[str]:
         """The first side of a chain, and then each relation with the side after it."""
@@ -142,7 +97,7 @@ class Typesetter:
         ]
         gap = r"\allowbreak" if self.paged else ""
         start = r"\quad\text{for }" if place.display else r"\text{ for }"
-        return _row(f" {gap}{start} " + rf",{gap}\ ".join(texts), boxes, Level.SUM, 6)
+        return row_box(f" {gap}{start} " + rf",{gap}\ ".join(texts), boxes, Level.SUM, 6)
 
     def box(self, term: Term, place: Place, least: Level = Level.SUM) -> Box:
         """In brackets if it binds less tightly than `least`."""
@@ -168,17 +123,17 @@ class Typesetter:
             case "number", _:
                 return self._number(term.name)
             case "variable", _:
-                return _symbol(self.variables[term.name])
+                return symbol_box(self.variables[term.name])
             case "add", parts:
                 first, *rest = boxes = [self.box(part, place) for part in parts]
                 signed = [
                     f" - {box.latex[1:]}" if box.latex[0] == "-" else f" + {box.latex}"
                     for box in rest
                 ]
-                return _row(first.latex + "".join(signed), boxes, Level.SUM, 2 * len(rest))
+                return row_box(first.latex + "".join(signed), boxes, Level.SUM, 2 * len(rest))
             case "neg", (inner,):
                 box = self.box(inner, place, Level.QUOTIENT)
-                return _row(f"-{box.latex}", [box], Level.SIGNED, 1)
+                return row_box(f"-{box.latex}", [box], Level.SIGNED, 1)
             case "mul", (left, right):
                 return self._product(left, right, place)
             case "div", (top, bottom):
@@ -186,23 +141,23 @@ class Typesetter:
             case "pow", (base, exponent):
                 return self._power(base, self.box(exponent, SCRIPT), place)
             case "sequence", args:
-                return self._applied(_symbol(self.variables[term.name]), args, place)
+                return self._applied(symbol_box(self.variables[term.name]), args, place)
             case "if", (_, _, then, otherwise):
                 pieces = self.box(then, place), self.chain(condition(term), place)
                 boxes = [*pieces, self.box(otherwise, place)]
                 latex = r"{} \text{{ if }} {}, \text{{ else }} {}".format(*[b.latex for b in boxes])
-                return self._fenced(_row(latex, boxes, Level.ATOM, 10))
+                return self._fenced(row_box(latex, boxes, Level.ATOM, 10))
             case "iterate", (first, steps, body):
                 step = self.box(body, place._replace(followed=False))
                 arrow = rf"{self.variables[term.name]} \mapsto {step.latex}"
-                rule = self._fenced(_row(arrow, [step], Level.ATOM, 4))
+                rule = self._fenced(row_box(arrow, [step], Level.ATOM, 4))
                 times = rf"^{{\circ {self.box(steps, SCRIPT, Level.ATOM).latex}}}"
                 return self._applied(rule._replace(latex=rule.latex + times), [first], place)
             case "converges", args:
                 series = self.box(Term("series", args, term.name), place._replace(followed=False))
-                return _indicator(series._replace(latex=rf"{series.latex} \text{{ converges}}"))
+                return indicator_box(series._replace(latex=rf"{series.latex} \text{{ converges}}"))
             case op, _ if op in QUANTIFIERS:
-                return _indicator(self.math(formula(Relation(term, ">", ZERO)), INLINE))
+                return indicator_box(self.math(formula(Relation(term, ">", ZERO)), INLINE))
             case op, _ if op in BINDERS:
                 return self._bracketed(term, place) if place.followed else self._binder(term, place)
         return self._call(term, place._replace(followed=False), place.followed)
@@ -245,7 +200,7 @@ class Typesetter:
         else:
             between = " "
         level = min(left.level, right.level, Level.PRODUCT)
-        return _row(left.latex + between + right.latex, [left, right], level, len(between) / 5)
+        return row_box(left.latex + between + right.latex, [left, right], level, len(between) / 5)
 
     def _quotient(self, top: Term, bottom: Term, place: Place) -> Box:
         if fraction := self._stacked(top, bottom, place):
@@ -257,7 +212,7 @@ class Typesetter:
         slash = rf"{_SIZES[max(left.height, right.height) * place.display]}/"
         slash += r"\allowbreak " * (self.paged and left.width + right.width > _UNBROKEN)
         level = min(left.level, Level.QUOTIENT)
-        return _row(left.latex + slash + right.latex, [left, right], level, 1)
+        return row_box(left.latex + slash + right.latex, [left, right], level, 1)
 
     def _stacked(self, top: Term, bottom: Term, place: Place) -> Box | None:
         """None where a fraction would be too wide, or too small to read."""
@@ -311,8 +266,8 @@ class Typesetter:
     def _applied(self, head: Box, args: Sequence[Term], place: Place) -> Box:
         boxes = [self.box(arg, place._replace(followed=False)) for arg in args]
         listed = ", ".join(box.latex for box in boxes)
-        inside = self._fenced(_row(listed, boxes, Level.ATOM, len(boxes) - 1))
-        return _row(head.latex + inside.latex, [head, inside], Level.ATOM)
+        inside = self._fenced(row_box(listed, boxes, Level.ATOM, len(boxes) - 1))
+        return row_box(head.latex + inside.latex, [head, inside], Level.ATOM)
 
     def _call(self, term: Term, place: Place, followed: bool) -> Box:
         name, args = term.name, term.args
@@ -330,17 +285,17 @@ class Typesetter:
                 latex = latex.replace(f"<{position}>", inner)
             breakable = self.paged and any(arg.op == "add" for arg in args)
             return Box(f"{{{latex}}}" if breakable else latex, 0.85 * width_of(latex))
-        head = _symbol(self.functions.get(name) or _OPERATORS.get(name) or rf"\mathrm{{{name}}}")
+        head = symbol_box(self.functions.get(name) or _OPERATORS.get(name) or rf"\mathrm{{{name}}}")
         boxes = [self.box(arg, SCRIPT if _is_ratio(arg) else place) for arg in args]
         if not boxes:
             return head
         if name in ("log", "log2") and not followed and _needs_no_brackets(args[0], boxes[0]):
-            return _row(f"{head.latex} {boxes[0].latex}", boxes, Level.POWER, 3.5)
+            return row_box(f"{head.latex} {boxes[0].latex}", boxes, Level.POWER, 3.5)
         wide = self.paged and sum(box.width for box in boxes) > _KEPT_WHOLE
         listed = (r",\allowbreak " if wide else ", ").join(box.latex for box in boxes)
-        inside = self._fenced(_row(listed, boxes, Level.ATOM, len(boxes) - 1))
+        inside = self._fenced(row_box(listed, boxes, Level.ATOM, len(boxes) - 1))
         level = Level.POWER if name in _OPERATORS else Level.ATOM
-        return _row(head.latex + inside.latex, [inside], level, max(head.width, 3))
+        return row_box(head.latex + inside.latex, [inside], level, max(head.width, 3))
 
     def _root(self, radicand: Term, place: Place) -> Box:
         is_tall = place == DISPLAY and (radicand.op != "div" or radicand.size > _FLAT_RADICAND)
@@ -349,20 +304,6 @@ class Typesetter:
         if inner.width > _UNBROKEN:
             return self._power(radicand, Box("1/2", 3), place)
         return Box(rf"\sqrt{{{inner.latex}}}", inner.width + 2, Level.POWER, height)
-
-
-def _symbol(latex: str) -> Box:
-    """One that has a superscript or a prime is no base as it stands."""
-    return Box(latex, width_of(latex), Level.POWER if re.search(r"[\^']", latex) else Level.ATOM)
-
-
-def _indicator(statement: Box) -> Box:
-    return Box(rf"\mathbf{{1}}[{statement.latex}]", statement.width + 3, height=statement.height)
-
-
-def _row(latex: str, boxes: Sequence[Box], level: Level, spacing: float = 0) -> Box:
-    width = sum(box.width for box in boxes) + spacing
-    return Box(latex, width, level, max(box.height for box in boxes))
 
 
 def _is_ratio(term: Term) -> bool:

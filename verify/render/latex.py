@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ..kernel.checker import Checked
+from .boxes import DISPLAY, INLINE
 from .document import (
     Assertion,
     Document,
@@ -20,7 +21,6 @@ from .document import (
     punctuated,
 )
 from .escape import latex_text
-from .formula import DISPLAY, INLINE
 from .outline import outline
 from .style import Style
 from .symbols import typesetter
@@ -71,9 +71,9 @@ _OPENING = r"""\par\begingroup\makeatletter
   \ifdim\wd\z@<.27\linewidth\edef\jao@left{\the\wd\z@}\def\jao@first{\llap{$\displaystyle#1$}}%
   \else{\jao@rows{#1}{}}\nobreak\def\jao@left{1em}\let\jao@first\relax\fi}%
   {\vskip\belowdisplayskip\@endpetrue}%
-\def\jaolink#1#2{{\leftskip\dimexpr\jao@left+3em\relax\rightskip0pt plus.6\hsize\parfillskip\z@
+\def\jaolink#1#2{{\leftskip\dimexpr\jao@left+2.5em\relax\rightskip0pt plus.6\hsize\parfillskip\z@
   \noindent\hskip-2em\jao@first$\displaystyle{}#1$\nobreak\hfill\penalty0\hskip1em\null
-  \nobreak\hfill\sbox\tw@{\normalfont\small#2}%
+  \nobreak\hfill\sbox\tw@{\normalfont\footnotesize#2}%
   \ifdim\wd\tw@<\dimexpr\linewidth-\leftskip\relax\box\tw@
   \else\hbox to\dimexpr\linewidth-\leftskip\relax{\hss
     \parbox[t]{\dimexpr\linewidth-2em\relax}{\raggedleft\unhcopy\tw@}}\fi\@@par}%

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from ..kernel.checker import Checked
+from .boxes import DISPLAY, Box
 from .document import Math, Ref, Spans, terms_in
-from .formula import DISPLAY, Box, Typesetter
+from .formula import Typesetter
 from .notation import default_symbol
 from .proof import Fullness
 from .reasons import SHORT

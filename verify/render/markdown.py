@@ -3,6 +3,7 @@
 import re
 
 from ..kernel.checker import Checked
+from .boxes import DISPLAY, INLINE, width_of
 from .document import (
     Assertion,
     Document,
@@ -17,7 +18,6 @@ from .document import (
     spans_of,
 )
 from .escape import markdown_text
-from .formula import DISPLAY, INLINE, width_of
 from .labels import claim_key
 from .outline import outline
 from .style import Style

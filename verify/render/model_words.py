@@ -1,8 +1,34 @@
-"""What the model's symbols mean, and where its cited facts come from."""
+"""What the model's symbols mean and look like, and where its cited facts come from."""
 
 from ..kernel.theory import Theory
 from ..kernel.two_sided import TWO_SIDED
 from .document import Source, Spans, sentence
+
+_REFERENCE = r"\mathrm{unif}"  # not 0, which numbers an arm
+# What stands for each symbol of the model; <1> and <2> are its arguments.
+MODEL_FORMS = {
+    "W": "W_<1>(<2>)",
+    "W0": f"W_{{{_REFERENCE}}}(<1>)",
+    "Q": "Q_<1>(<2>)",
+    "Q0": f"Q_{{{_REFERENCE},<1>}}(<2>)",
+    "U": "U_<1>(<2>)",
+    "U0": f"U_{{{_REFERENCE},<1>}}(<2>)",
+    "P": "P_<1>(<2>)",
+    "P0": f"P_{{{_REFERENCE},<1>}}(<2>)",
+    "Qlow": r"Q_{\mathrm{low},<1>}(<2>)",
+    "Qhigh": r"Q_{\mathrm{high},<1>}(<2>)",
+    "KL": r"\mathrm{KL}_<1>(<2>)",
+    "d": "d_<1>(<2>)",
+    "gain": "g_<1>",
+    "F": r"\mathbb{E}_<1>[f]",
+    "F0": rf"\mathbb{{E}}_{{{_REFERENCE}}}[f]",
+    "B": "B",
+    "R": r"\mathbb{E}_<1>[R]",
+    "R0": rf"\mathbb{{E}}_{{{_REFERENCE}}}[R]",
+    "N": r"\mathbb{E}_<1>[N_<1>]",
+    "N0": rf"\mathbb{{E}}_{{{_REFERENCE}}}[N_<1>]",
+    "regret": r"\mathrm{Reg}_<1>",
+}
 
 JAO = Source("Jaksch, Ortner and Auer", "jao-verify:jaksch2010")
 _BANDITS = Source("Lattimore and Szepesvári", "jao-verify:lattimore2020")

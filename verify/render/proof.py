@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ..kernel.records import Induction, Line, Monotone, Summation, Use
-from ..kernel.terms import ONE, ZERO, Term, variable
+from ..kernel.terms import ONE, ZERO, Relation, Term, variable
 from ..outline.record import Passage
 from .derivation import Derivation, Node, beneath, size
 from .difference import difference
@@ -144,6 +144,8 @@ class Telling:
         if self._is_aligned(chain, nodes) or (_is_wide(chain) and not self._is_inductive(nodes[0])):
             reasons = tuple(because(self._why(node)) for node in nodes)
             opening = self._opening("we have " if self._lead else self._next_opening())
+            follows_display = self.spans[-1:] == ["."] and isinstance(self.spans[-2], Math)
+            opening = [] if follows_display and opening == ["now "] else opening
             self._say([*opening, stated._replace(reasons=reasons), "."])
         else:
             self._state(nodes, stated)
@@ -293,7 +295,7 @@ def _monotonicity(node: Node, rule: Monotone) -> Spans:
 
 
 def _is_wide(chain: Math) -> bool:
-    return not chain.beside and sum(term.size for term in chain.terms()) > 5 * SHORT
+    return not chain.beside and sum(term.size for term in chain.terms()) > 4 * SHORT
 
 
 def _is_range(chain: Math) -> bool:

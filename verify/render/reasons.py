@@ -110,6 +110,8 @@ class Reasons:
         formulas = [each for each in named if not isinstance(each[0], str)]
         if ["telescoping"] in methods:
             methods = [each for each in methods if each != ["summation"]]
+        if ["squaring"] in methods:
+            methods = [each for each in methods if each != ["monotonicity of the root"]]
         if len(methods := distinct(methods)) + len(formulas) > _FEW_METHODS:
             methods = [each for each in methods if each not in _MINOR] or methods[:1]
         others = [*methods, *self._references(grounds), *formulas]

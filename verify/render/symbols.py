@@ -3,7 +3,8 @@
 from ..kernel.terms import BINDERS
 from ..kernel.theories import THEORIES
 from .document import Document, terms_in
-from .formula import MODEL_FORMS, Typesetter
+from .formula import Typesetter
+from .model_words import MODEL_FORMS
 from .notation import assign_symbols
 from .style import Style
 

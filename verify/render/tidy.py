@@ -77,6 +77,8 @@ def _fold(term: Term) -> Term:
             return _sum(parts)
         case "neg", (inner,) if inner == ZERO or inner.op == "neg":
             return _unsigned(inner)
+        case "mul", (left, right) if right.op == "variable" and _is_part_of_a_name(left):
+            return _quotient(left.args[0] * right, left.args[1])
         case "mul", _:
             return _product(*_factors(term))
         case "div", (top, bottom):
@@ -94,6 +96,11 @@ def _fold(term: Term) -> Term:
         case "call", (inner,) if term.name == "log" and inner == ONE:
             return ZERO
     return term
+
+
+def _is_part_of_a_name(term: Term) -> bool:
+    """Such as x/5."""
+    return term.op == "div" and [arg.op for arg in term.args] == ["variable", "number"]
 
 
 def _sum(parts: tuple[Term, ...]) -> Term:
