@@ -162,7 +162,7 @@ def test_tidying_keeps_the_value(change):
         ("1*sqrt(x)", "sqrt(x)"),
         ("1/5/(4 + x)", "1/(5*(4 + x))"),
         ("(a + b/c)/n", "1/n*(a + b/c)"),
-        ("n/2*eps/sqrt(x)", "n/2*(eps/sqrt(x))"),
+        ("n/2*eps/sqrt(x)", "n*eps/(2*sqrt(x))"),
         ("2*2/1 + 0", "4"),
         ("1/(a*1)", "1/a"),
     ],

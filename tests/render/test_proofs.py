@@ -278,6 +278,6 @@ def test_a_theorem_of_version_1_prints_every_step(name):
 
 
 def test_rendering_imports_no_sympy():
-    modules = ", ".join(f"verify.render.{name}" for name in ("text", "markdown", "latex", "macros"))
+    modules = ", ".join(f"verify.render.{name}" for name in ("text", "markdown", "latex", "full"))
     code = f"import sys, {modules}; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

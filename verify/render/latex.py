@@ -66,7 +66,7 @@ _OPENING = r"""\par\begingroup\makeatletter
   \par\nobreak\vskip\abovedisplayskip{\jao@rows{#1}{#2}}\vskip\belowdisplayskip
   \ifx\relax#2\noindent\fi\fi\ignorespaces}%
 \def\jaoshow#1{\jao@show{#1}\relax}\def\jaoshowlast#1{\jao@show{#1}\qedhere}%
-\newenvironment{jaoalign}[1]{\par\nobreak\vskip\abovedisplayskip\parindent\z@\parskip\z@
+\newenvironment{jaoalign}[1]{\par\penalty2000\vskip\abovedisplayskip\parindent\z@\parskip\z@
   \lineskiplimit3pt\lineskip4pt\relpenalty\z@\sbox\z@{$\displaystyle#1$}%
   \ifdim\wd\z@<.27\linewidth\edef\jao@left{\the\wd\z@}\def\jao@first{\llap{$\displaystyle#1$}}%
   \else{\jao@rows{#1}{}}\nobreak\def\jao@left{1em}\let\jao@first\relax\fi}%
@@ -81,7 +81,7 @@ _OPENING = r"""\par\begingroup\makeatletter
 \def\jaonumber#1{\quad\refstepcounter{equation}\label{#1}\normalsize(\theequation)}%
 \makeatother
 \tolerance9999 \emergencystretch.3\linewidth \lineskiplimit.5pt \lineskip1.2pt
-\abovedisplayskip3pt plus 2pt \belowdisplayskip\abovedisplayskip
+\abovedisplayskip3pt plus 2pt minus 1pt \belowdisplayskip\abovedisplayskip
 \abovedisplayshortskip0pt plus 2pt \belowdisplayshortskip\abovedisplayskip
 """
 _DOCUMENT = r"""\documentclass{article}
@@ -125,7 +125,7 @@ class _Body:
         for part in self.document.parts:
             match part:
                 case Paragraph(spans=spans, heading=heading):
-                    head = rf"\jaohead{{{heading}}}" if heading else r"\par\addvspace{6pt}\noindent"
+                    head = rf"\jaohead{{{heading}}}" if heading else r"\par\addvspace{6pt minus 2pt}\noindent"
                     pieces.append(f"{head}\n{self._spans(spans)}\\par\\penalty300\n")
                 case Assertion():
                     pieces.append(self._assertion(part))

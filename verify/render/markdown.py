@@ -24,12 +24,12 @@ from .style import Style
 from .symbols import typesetter
 from .text import as_text
 
-_RUN_IN, _ROW = 44, 84  # widths, in characters
+_RUN_IN, _ROW = 44, 72  # widths, in characters
 # GitHub charges each formula 1 and its braces, and shows none beyond these totals.
 _PAGE_BUDGET, _FORMULA_BUDGET = 2000, 1000
 _NEXT_ROW = " \\\\ &\\quad {}"
 _MAX_EDGES = 500  # Mermaid draws no more
-_BREAKS = re.compile(r"[{}]| (?=[-+=<>] |\\[lgn]e )")
+_BREAKS = re.compile(r"[{}()]| (?=[-+=<>] |\\[lgn]e )")
 
 
 def render(checked: Checked, style: Style) -> str:
@@ -116,10 +116,10 @@ class _Page:
         first, *links = self.typesetter.rows(span)
         links[-1] += mark
         rows = [
-            f"&{_NEXT_ROW.join(_rows(link))} && {self._reason(why)}"
+            f"&{_NEXT_ROW.join(_rows(link))}" + (f" && {self._reason(why)}" if why else "")
             for link, why in zip(links, span.reasons, strict=True)
         ]
-        if width_of(first) > _ROW / 3:
+        if width_of(first) > _ROW / 2.5:
             return _aligned([f"&{_NEXT_ROW.join(_rows(first))}", *rows])
         return _aligned([f"{first} {rows[0]}", *rows[1:]])
 
@@ -148,10 +148,10 @@ def _for_html(latex: str) -> str:
 
 
 def _rows(latex: str) -> list[str]:
-    """MathJax breaks no lines, so cut before operators that stand outside all braces."""
+    """MathJax breaks no lines, so cut before operators that stand outside all brackets."""
     cuts, depth = [0], 0
     for found in _BREAKS.finditer(latex):
-        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        depth += {"{": 1, "(": 1, "}": -1, ")": -1}.get(found[0], 0)
         if found[0] == " " and depth == 0:
             cuts.append(found.start())
     rows, width = [""], 0.0

@@ -62,7 +62,7 @@ FACTS: dict[str, Spans] = {
     "divergence-decomposition": ["chain rule; ", _BANDITS, ", Lemma 15.1"],
     "pinsker": ["Pinsker’s inequality; ", _BANDITS, ", Chapter 14"],
     "change-of-measure": _VARIATIONAL,
-    "stationary-gain": ["the stationary reward of a learner that keeps to the planted arm"],
+    "stationary-gain": ["a stationary law"],
     "tree": ["counting and hitting times in the tree, after JAO, Section 6"],
     "last-arm": ["conditioning on one round, for the latest arm"],
     "disjoint-credit": ["a round is credited to at most one arm"],

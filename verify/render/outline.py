@@ -15,6 +15,7 @@ from .derivation import Derivation
 from .document import (
     Assertion,
     Document,
+    Math,
     Paragraph,
     Part,
     Plain,
@@ -54,6 +55,11 @@ def outline(checked: Checked, style: Style) -> Document:
 def document_of(claims: Sequence[Claim], prefix: str, detail: str = "summary") -> Document:
     """`prefix` is for the labels of what the claims share."""
     return _Paper(claims, prefix, detail).document()
+
+
+def _aligned_if_wide(chain: Math) -> Math:
+    is_wide = chain.links[1:] and width([chain]) > ROW
+    return chain._replace(reasons=tuple([] for _ in chain.links)) if is_wide else chain
 
 
 class _Paper:
@@ -171,7 +177,7 @@ class _Paper:
         if self.detail == "summary" and not found[1:] and is_calculation(found[0]):
             found = [ends(found[0])]
         conclusions: list[Spans] = [
-            [each._replace(stated=True, number=tag)]
+            [_aligned_if_wide(each)._replace(stated=True, displayed=self.of_model, number=tag)]
             for each, tag in zip(found, self._tags(claim), strict=True)
         ]
         spans = [*self._hypotheses(claim), *listed(conclusions, ", "), "."]
@@ -235,7 +241,8 @@ class _Paper:
         statement = claim.step.statement
         parts = terms_in(map(formula, statement.hypotheses + statement.claims))
         has_sums = any(part.op in ("sequence", *BINDERS) for part in parts)
-        return not (self.of_model or has_sums or claim.passage.steps or claim.passage.uses)
+        is_outlined = claim.passage.steps or claim.passage.uses or not claim.is_goal
+        return not (self.of_model or has_sums or is_outlined or self.setting.context)
 
     def _telling(
         self,

@@ -95,7 +95,16 @@ class Telling:
         found = list(self._chains(passage.links))
         if last and not found[1:] and self._says(last, found[0][0]):
             return
+        alike = [
+            tag
+            for (_, nodes), tag in zip(found, tags, strict=True)
+            if self._is_like(nodes, found[0][1])
+        ]
+        if len(alike) > 1:
+            self._finish(found[0][1][0], ["each of ", *listed([[Ref(tag)] for tag in alike])])
         for (chain, nodes), tag in zip(found, tags, strict=True):
+            if len(alike) > 1 and tag in alike:
+                continue
             name: Spans = [Ref(tag)] if found[1:] else ["the claim"]
             is_new = not any(node in self.told for node in nodes)
             is_repeated = is_new and self.fullness.repeats and self._is_aligned(chain, nodes)
@@ -125,6 +134,12 @@ class Telling:
         (own,), (wanted,) = ends(chain).links, claim.links
         return own.op == wanted.op and self.derivation.shape(own) == self.derivation.shape(wanted)
 
+    def _is_like(self, nodes: Sequence[Node], first: Sequence[Node]) -> bool:
+        """Whether both are single links that one and the same reference gives."""
+        reasons = self._why(nodes[0])
+        is_cited = len(reasons) == 1 and isinstance(reasons[0][0], Ref)
+        return len(nodes) == len(first) == 1 and is_cited and reasons == self._why(first[0])
+
     def _is_inductive(self, node: Node) -> bool:
         return isinstance(through_restatements(node, self.derivation, self.told).rule, Induction)
 
@@ -144,8 +159,6 @@ class Telling:
         if self._is_aligned(chain, nodes) or (_is_wide(chain) and not self._is_inductive(nodes[0])):
             reasons = tuple(because(self._why(node)) for node in nodes)
             opening = self._opening("we have " if self._lead else self._next_opening())
-            follows_display = self.spans[-1:] == ["."] and isinstance(self.spans[-2], Math)
-            opening = [] if follows_display and opening == ["now "] else opening
             self._say([*opening, stated._replace(reasons=reasons), "."])
         else:
             self._state(nodes, stated)

@@ -108,7 +108,7 @@ class Reasons:
         ):
             methods.append(["numerical evaluation"])
         formulas = [each for each in named if not isinstance(each[0], str)]
-        if ["telescoping"] in methods:
+        if ["telescoping"] in methods or ["exchanging the sums"] in methods:
             methods = [each for each in methods if each != ["summation"]]
         if ["squaring"] in methods:
             methods = [each for each in methods if each != ["monotonicity of the root"]]

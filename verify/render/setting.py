@@ -148,7 +148,7 @@ class Setting:
             ranges = tuple(Range(each.parts) for each in chains(g for g in own if g not in common))
             formulas.append(Math(clause.claims[0], ranges))
         is_short = spans and not formulas[1:] and width(formulas) < ROW / 4
-        spans += [" ", *formulas, "."] if is_short else _displays(formulas)
+        spans += [" we have ", *formulas, "."] if is_short else _displays(formulas)
         return Assertion("fact", self._tag(name), FACTS[name], spans)
 
 

@@ -21,6 +21,8 @@ _WORDS = {
     r"min-order": "monotonicity of min",
     r"max-order": "monotonicity of max",
     r"(floor|ceil)-order": "monotonicity of rounding",
+    r"floor-(below|near)": "the definition of the floor",
+    r"ceil-(above|near)": "the definition of the ceiling",
     r"sqrt-subadditive": "subadditivity of the root",
     r"quadratic-bound": "solving the quadratic inequality",
     r"power-bernoulli": "Bernoulli’s inequality",

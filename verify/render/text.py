@@ -56,7 +56,7 @@ def _chain(span: Math, mark: str, numbers: Mapping[Tag, str]) -> list[str]:
     for position, (link, why) in enumerate(zip(span.links, span.reasons, strict=True), 1):
         end = mark if position == len(span.reasons) else ""
         words = " ".join(_wrapped(why, numbers, 0).split())
-        rows.append(f"{_GLUE * 2}{link.op} {link.right}{end}   [{words}]")
+        rows.append(f"{_GLUE * 2}{link.op} {link.right}{end}" + (f"   [{words}]" if why else ""))
     return rows
 
 

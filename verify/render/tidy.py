@@ -8,6 +8,7 @@ from ..kernel.errors import TooLarge
 from ..kernel.terms import ONE, ZERO, Term, number
 
 _SHORT_DIVISOR = 3  # parts of a term
+_SHORT_DENOMINATOR, _LONG_DECIMAL = 100, 8
 _SMALL = 10**6  # a larger number is left as it was built
 
 
@@ -73,6 +74,8 @@ def _ratio(term: Term) -> Fraction | None:
 
 def _fold(term: Term) -> Term:
     match term.op, term.args:
+        case "number", _ if len(term.name) >= _LONG_DECIMAL and term.name.endswith("25"):
+            return min(term, number(term.value), key=lambda each: len(str(each)))
         case "add", parts:
             return _sum(parts)
         case "neg", (inner,) if inner == ZERO or inner.op == "neg":
@@ -105,12 +108,10 @@ def _is_part_of_a_name(term: Term) -> bool:
 
 def _sum(parts: tuple[Term, ...]) -> Term:
     flat = [each for part in parts for each in (part.args if part.op == "add" else [part])]
-    whole = [each for each in flat if _unsigned(each).op == "number" and _ratio(each) is not None]
-    if None not in map(_ratio, flat):
-        whole = flat
-    if len(whole) > 1:
-        total = sum((_ratio(each) or 0 for each in whole), Fraction())
-        flat = [*[each for each in flat if each not in whole], number(total)]
+    others = [each for each in flat if _ratio(each) is None]
+    total = sum((_ratio(each) or 0 for each in flat), Fraction())
+    if len(flat) > len(others) + 1 and (total.denominator <= _SHORT_DENOMINATOR or not others):
+        flat = [*others, number(total)]
     kept = [each for each in flat if each != ZERO] or [ZERO]
     return Term("add", tuple(kept)) if kept[1:] else kept[0]
 
