@@ -8,8 +8,8 @@ from ..confirming import Counterexample
 from ..decide import Proved, decide
 from ..first_look import first_look
 from ..steps import Draft
-from ..sums.place import STAGES
 from ..sums.proving import Search
+from ..sums.run import STAGES
 from ..workspace import Clock, OutOfTime
 from .instances import has_indices
 

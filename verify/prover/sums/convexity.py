@@ -23,7 +23,8 @@ from .forms import (
     unknowns,
 )
 from .linearity import expansion, summation, summed_lead, weighted
-from .place import Lead, Place, at_least, bounded
+from .place import Place, at_least, bounded
+from .run import Lead
 from .scalars import from_facts
 
 _X = variable("?x")
@@ -93,7 +94,8 @@ def jensen(place: Place, span: Span, body: Term) -> Iterator[Lead]:
         ):
             continue
         mass, given = _total(place, span, weight)
-        if place.seems(at_least(mass, 1, True)):
+        is_usual = weight == ONE or given or is_leaf(weight) or place.run.level
+        if is_usual and place.seems(at_least(mass, 1, True)):
             mean = one_fraction(expansion(place, span, times(weight, point)) / mass)
             value = times(mass, curve.substitute({_X.name: mean}))
             claim = bounded(span.over(index, body), -bend, value)
@@ -133,15 +135,8 @@ def _ranges(place: Place, curve: Term, term: Term) -> list[Known]:
 
 
 def _square(body: Term) -> Term:
-    return tidy(
-        _by_factors(
-            body, lambda base, k: (base.args[0], k) if is_call(base, "sqrt") else (base, 2 * k)
-        )
-    )
-
-
-def _by_factors(body: Term, change: object) -> Term:
-    return monomial(change(base, power) for base, power in factors(body).items())  # type: ignore[operator]
+    powers = factors(body).items()
+    return tidy(monomial((b.args[0], k) if is_call(b, "sqrt") else (b, 2 * k) for b, k in powers))
 
 
 def _root(square: Term) -> Term:

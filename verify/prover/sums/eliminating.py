@@ -12,12 +12,12 @@ from typing import NamedTuple, TypeVar
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Known, part, positive, summed
-from ..linear import combination
 from ..numeric import Column, Samples
 from ..polynomials import constant, is_zero, tidy, total
 from ..workspace import Stuck
 from .forms import form
-from .place import Lead, Place, bounded
+from .place import Place, bounded
+from .run import Lead
 from .supports import supports
 
 _NODES = (60, 150, 400, 1_000, 2_000)  # by level
@@ -85,7 +85,7 @@ class _Search:
     loose: str
     exactly: bool  # only equations will do
     nodes: int
-    wavered: bool = False  # a coefficient had both signs, so one lead may not do for it
+    wavering: Path = ()  # it leaves one coefficient, which takes both signs
 
     def row(self, gap: Term) -> dict[Key, Column]:
         columns = {key: self.samples.values(value) for key, value in form(gap, self.loose).items()}
@@ -121,7 +121,8 @@ class _Search:
         options = {unknown: self._options(goal, unknown, path) for unknown in left}
         # The sign of a coefficient that has none may yet be settled by removing the others.
         ready = [each for each in left if options[each] or _side(goal[each])] or left
-        self.wavered |= not any(options.values()) and not any(_side(goal[each]) for each in left)
+        if len(left) == 1 and not options[left[0]] and not _side(goal[left[0]]):
+            self.wavering = self.wavering or path
         unknown = min(ready, key=lambda each: (len(options[each]), -each.size))
         for lead in options[unknown]:
             if (chosen := frozenset([lead, *(each for _, each in path)])) in self.seen:
@@ -238,16 +239,15 @@ def eliminated(
 ) -> Known | None:
     """If the search does not finish with all the leads, linear programming picks some."""
     search = _search(place, loose, goal.op == "=")
-    if (known := _first(search, goal, leads)) or (search.nodes >= 0 and not search.wavered):
+    if known := _first(search, goal, leads):
         return known
-    chosen: list[Lead] = []
-    for chosen in supports(place, goal, list(search.sides), loose):
+    if search.wavering:
+        with suppress(KernelError, KeyError):
+            for coefficient in _repeated(goal.gap, search.wavering, loose).vanishing.values():
+                place.doubts[positive(coefficient, False)] = None
+    for chosen in supports(place, goal, list(search.sides), loose) if search.nodes < 0 else ():
         if known := _first(_search(place, loose, goal.op == "="), goal, chosen):
             return known
-    if search.wavered and chosen:
-        with suppress(Stuck):
-            facts = [*[each.force(place.run) for each in chosen], *place.plain.hypotheses]
-            return combination(place.context, goal, facts, 2)
     return None
 
 

@@ -14,10 +14,11 @@ from ..linear import combination
 from ..nonlinear.methods import quickly
 from ..polynomials import constant, is_call, is_zero, one_fraction, tidy
 from .forms import Span, at, cofactor, factors, monomial, neat, plus
-from .growth import antiderivative, antidifference, powers_of, raised
+from .growth import antiderivative, antidifference, geometric_part, powers_of, raised
 from .linearity import summed_lead, telescoping, weight_and_rest, weighted
-from .place import Lead, Place, bounded
+from .place import Place, bounded
 from .ranges import fact
+from .run import Lead
 from .scalars import scalar
 
 HEADS = ((1,), (1, 3), (1, 3, 10), (1, 3, 10, 24), (1, 3, 10, 24))  # terms set apart, by level
@@ -25,8 +26,12 @@ HEADS = ((1,), (1, 3), (1, 3, 10), (1, 3, 10, 24), (1, 3, 10, 24))  # terms set 
 
 def closed_form(place: Place, span: Span, body: Term) -> Iterator[Lead]:
     inner, index = place.inside(span)
-    if (potential := antidifference(body, index)) and inner.has_values(potential):
+    if (potential := antidifference(body, index)) is None:
+        return
+    if inner.has_values(potential):
         yield from telescoping(place, span, span.over(index, body), "=", potential)
+    elif (curved := geometric_part(body, index)) and curved[1].variables:
+        place.doubts[Relation(curved[1], "!=", ONE)] = None
 
 
 def simplified(place: Place, span: Span, body: Term) -> Iterator[Lead]:

@@ -277,3 +277,8 @@ def neat(term: Term) -> Term:
     if term.op == "pow" and term.args[1].variables and constant(term.args[1]) is not None:
         return term  # the kernel tells x^2 from x^(n - n + 2)
     return Term(term.op, tuple(map(neat, term.args)), term.name)
+
+
+def gap_op(goal: Relation) -> str:
+    """As it stands between the gap and 0."""
+    return goal.op.replace("<", ">")

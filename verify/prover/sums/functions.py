@@ -1,44 +1,18 @@
 """Leads on products and functions of opaque terms."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.terms import ONE, ZERO, Relation, Term
-from ..known import Evident, Known, part, restated, rewriting, summed
+from ...kernel.terms import ONE, TWO, ZERO, Relation, Term
+from ..known import Known, part, restated, rewriting, summed
 from ..polynomials import canonical, constant, is_call, is_zero, product, tidy
-from ..workspace import Stuck
-from .forms import combined, factors, form, heads, is_leaf, is_opaque, opaque_atoms
-from .place import Lead, Place, at_least, bounded
+from .forms import combined, form, heads, is_leaf, is_opaque, opaque_atoms
+from .place import Place, bounded
+from .run import Lead
 from .scalars import from_facts
 
-Bounder = Callable[[Place, Term, int], list[tuple[Term, Lead]]]
 _RISING = ("sqrt", "log", "log2", "exp", "min", "max", "floor", "ceil")
-
-
-def sign_of(place: Place, whole: Term) -> Iterator[Lead]:
-    """That a monomial is not negative."""
-    claim = at_least(whole, 1)
-    if known := place.context.evident(claim):
-        yield Lead.of(known)
-    elif whole not in opaque_atoms(whole):
-        yield Lead(claim, partial(by_signs, place, claim), guess=True)
-
-
-def by_signs(place: Place, claim: Relation) -> Known:
-    """A product is positive, or not negative, by its factors."""
-    needs, strict = [], 0 not in claim.signs
-    for base, power in factors(claim.left).items():
-        if is_call(base, "sqrt") or base.op == "pow":
-            needs.append(place.require_sign(base.args[0], strict or power < 0))
-        elif is_call(base, "log", "log2"):
-            needs.append(place.require_sign(base.args[0] - ONE, strict or power < 0))
-        elif power % 2 or strict:
-            needs.append(place.require_sign(base, strict or power < 0))
-    scope = place.context.scope.assuming_all("sign", [each.relation for each in needs])
-    if not scope.evident(claim):
-        raise Stuck(claim)
-    return Known(claim, Evident(), place.context, tuple(needs))
 
 
 def pieces_of(place: Place, atom: Term) -> Iterator[Lead]:
@@ -97,7 +71,19 @@ def unfolded(place: Place, whole: Term, atom: Term, leads: Iterable[Lead]) -> It
         yield Lead(claim, partial(script, lead, scale, equation, claim), lead.origin, lead.guess)
 
 
-def monotone(place: Place, base: Term, power: int, bounds: Bounder) -> Iterator[Lead]:
+def square(place: Place, base: Term) -> Iterator[Lead]:
+    """The square of what has a bound on each side."""
+    for (high, above), (low, below) in zip(
+        place.bounds(base, 1), place.bounds(base, -1), strict=False
+    ):
+        for end in (high, low):
+            if place.seems(Relation(high**TWO + low**TWO, "<=", TWO * end**TWO)):
+                claim = Relation(base**TWO, "<=", tidy(end**TWO))
+                yield Lead(claim, partial(_moved, place, claim, base, above, below), guess=True)
+                break
+
+
+def monotone(place: Place, base: Term, power: int) -> Iterator[Lead]:
     """Puts a plain bound for the argument of a monotone function."""
     factor, way = product(Fraction(1), [(base, power)]), 1 if power > 0 else -1
     inner = [arg for arg in base.outer if is_opaque(arg)]
@@ -111,16 +97,18 @@ def monotone(place: Place, base: Term, power: int, bounds: Bounder) -> Iterator[
     else:
         return
     for side in (1, -1) if way else ():
-        for value, lead in bounds(place, point, side):
+        for value, lead in place.bounds(point, side):
             if value == ZERO and not is_call(base, "exp", "min", "max") and base.op != "pow":
                 continue  # that is only its sign
+            if power % 2 == 0 and point == base and place.side(value) <= 0:
+                continue
             if place.has_values(moved := factor.replace(point, value)):
                 claim = bounded(factor, side * way, moved)
                 yield Lead(claim, partial(_moved, place, claim, point, lead), guess=True)
 
 
-def _moved(place: Place, claim: Relation, point: Term, bound: Lead) -> Known:
-    facts = [bound.force(place.run)]
+def _moved(place: Place, claim: Relation, point: Term, *bounds: Lead) -> Known:
+    facts = [each.force(place.run) for each in bounds]
     place.define(claim.left, claim.right)
     facts += place.best_sign(point)
     return from_facts(place, claim, facts, [point])

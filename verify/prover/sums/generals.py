@@ -8,6 +8,7 @@ from itertools import count, islice
 
 from ...kernel.domains import needs
 from ...kernel.terms import BINDERS, ONE, Relation, Term, opened, variable
+from ..indices import parts_of
 from ..known import Evident, Instantiating, Known, Needing, part, summed, using
 from ..polynomials import compound_atoms, expanded, is_call, is_zero
 from ..workspace import Stuck
@@ -23,7 +24,8 @@ from .forms import (
     solved,
     term_at,
 )
-from .place import Lead, Place
+from .place import Place
+from .run import Lead
 
 Binding = dict[str, Term]
 _BOUND = variable("?bound")
@@ -136,7 +138,7 @@ def _matches(pattern: Term, atom: Term) -> list[Binding]:
 
 
 def _indices(term: Term) -> set[str]:
-    return ({term.name} if term.op in BINDERS else set()).union(*map(_indices, term.args))
+    return {each.name for each in parts_of(term) if each.op in BINDERS}
 
 
 def _all(pairs: Sequence[tuple[Term, Term]], binding: Binding) -> Iterator[Binding]:
@@ -287,3 +289,13 @@ def learn_needs(place: Place) -> None:
             for lead in islice(unprompted(place, general), 1):
                 with suppress(Stuck):
                     place.learn(Known(condition, Needing(lead.force(place.run)), place.context))
+
+
+def hypotheses(place: Place) -> list[Lead]:
+    facts = [each for each in place.facts if not is_plain(each.relation)]
+    return [
+        place.root.once(("lead", each), partial(Lead.of, each))
+        for each in facts
+        if each.relation.op != "!="
+        and each.relation.left.op not in ("for", "for real", "converges")
+    ]

@@ -8,9 +8,10 @@ from functools import lru_cache
 
 from ...kernel.frames import frames
 from ...kernel.records import Line, Summation
-from ...kernel.terms import ONE, Relation, Term, function
+from ...kernel.terms import ONE, ZERO, Relation, Term, function
 from ..known import Evident, Known, Nested, part, summed
 from ..polynomials import constant, is_zero, tidy
+from ..workspace import Stuck
 from .forms import (
     Form,
     Span,
@@ -28,7 +29,8 @@ from .forms import (
     span_of,
     times,
 )
-from .place import Lead, Place
+from .place import Place
+from .run import Lead
 
 
 @lru_cache(1 << 12)
@@ -82,6 +84,8 @@ def summation(
 ) -> Known:
     """`each` proves the relation between the summands; by default, the search does."""
     inner, index = place.inside(span)
+    if span.length == ZERO:
+        raise Stuck(claim)  # the kernel would read a side 0 as the number of terms
     rule = Summation(index.name, *span, ())
     target = frames(Line("", claim, rule))["each"].target or claim
     needs = [] if 0 in claim.signs else [place.need(Relation(span.start, "<=", span.end))]

@@ -2,138 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from math import inf
-from typing import NamedTuple
 
 from ...kernel.domains import index_range
-from ...kernel.errors import KernelError
 from ...kernel.frames import Frame
 from ...kernel.scope import NotEstablished, Scope
 from ...kernel.terms import ZERO, Relation, Term, opened, variable
 from ..context import SAMPLE_COUNT, Context
-from ..indices import Indices
 from ..known import Known, restated, using
 from ..numeric import Samples
 from ..region import Region
-from ..workspace import Stuck, keep_time
+from ..workspace import Stuck
 from .forms import Span, is_opaque, is_plain, neat
+from .run import Lead, Run
 
 MAX_DEPTH = 12
 _FEW_SAMPLES = 8
-
-
-class OutOfFuel(Exception):
-    """One way of proving a goal has used its share. Fuel is counted, so results are repeatable."""
-
-
-class Stage(NamedTuple):
-    level: int  # how far to look for leads and cases
-    turns: int  # of the scalar search; with none, it only compares by structure, and briefly
-    fuel: int  # for each way of proving the claim; a lead takes 1
-
-
-STAGES = (
-    *[Stage(0, 0, 500), Stage(0, 1, 1_500), Stage(1, 1, 3_000)],
-    *[Stage(2, 2, 8_000), Stage(3, 5, 20_000), Stage(4, 12, 100_000)],
-)
 _SAMPLING_FUEL = 10
-
-
-@dataclass
-class Run:
-    """What all places of one search share."""
-
-    search: Callable[[Place, Relation, bool], Known | None]
-    indices: Indices
-    uses: Sequence[str]  # the names in the book that may be used
-    stage: int = 0  # a position in STAGES
-    depth: int = 0  # of goals within goals
-    fuel: float = inf
-    lightly: int = 0  # the depth of searches for a sign or a bound, which gather fewer leads
-    memory: dict[Hashable, object] = field(default_factory=dict)
-    obstacles: dict[Relation, tuple[int, str]] = field(default_factory=dict)
-
-    @property
-    def level(self) -> int:
-        return STAGES[self.stage].level
-
-    def blame(self, goal: Relation, part: str, weight: int) -> None:
-        """Notes the part that a goal stops at. The first of the greatest weight is reported."""
-        if weight > self.obstacles.get(goal, (-1, ""))[0]:
-            self.obstacles[goal] = weight, part
-
-    def spend(self, fuel: float) -> None:
-        keep_time()
-        self.fuel -= fuel
-        if self.fuel < 0:
-            raise OutOfFuel
-
-    @contextmanager
-    def at_most(self, fuel: float) -> Iterator[None]:
-        """Ends the work inside, with no error, once it has used that much."""
-        before = self.fuel
-        self.fuel = allowed = min(before, fuel)
-        try:
-            yield
-        except OutOfFuel:
-            if before <= fuel:
-                raise
-        finally:
-            self.fuel = before if before == inf else before - (allowed - self.fuel)
-
-    @contextmanager
-    def light(self, by: int = 1) -> Iterator[None]:
-        self.lightly += by
-        try:
-            yield
-        finally:
-            self.lightly -= by
-
-    @contextmanager
-    def deeper(self) -> Iterator[None]:
-        self.depth += 1
-        try:
-            yield
-        finally:
-            self.depth -= 1
-
-
-@dataclass(eq=False)
-class Lead:
-    """A relation that may be of use. It is proved only once a proof needs it."""
-
-    relation: Relation
-    script: Callable[[], Known]  # raises `Stuck`; the result has the relation's gap
-    origin: Hashable = None  # leads of one origin are not chained without end
-    guess: bool = False  # it may well be false
-    derived: bool = False  # the scalar prover could get it from the others
-    known: Known | None = None
-    failed_stage: int = -1
-    active: bool = False
-
-    @classmethod
-    def of(cls, known: Known) -> Lead:
-        return cls(known.relation, lambda: known, known=known)
-
-    def is_open(self, run: Run) -> bool:
-        return not self.active and (self.known is not None or self.failed_stage < run.stage)
-
-    def force(self, run: Run) -> Known:
-        if self.known is None and self.is_open(run):
-            self.active = True
-            try:
-                with suppress(Stuck, KernelError):
-                    self.known = self.script()
-                self.failed_stage = run.stage
-            finally:
-                self.active = False
-        if self.known is None:
-            raise Stuck(self.relation)
-        return self.known
 
 
 class Place:
@@ -237,6 +123,10 @@ class Place:
         if (known := self.prove(goal, aside)) is None:
             raise Stuck(goal)
         return known
+
+    def bounds(self, term: Term, side: int) -> list[tuple[Term, Lead]]:
+        """Plain upper bounds or, with side -1, lower ones."""
+        return self.run.bounds(self, term, side)
 
     def seems(self, relation: Relation) -> bool:
         """Whether no sample point speaks against it."""

@@ -8,13 +8,13 @@ from ...kernel.terms import ONE, ZERO, Relation, Term, call, function
 from ..known import Known, part, rewriting, summed
 from ..polynomials import canonical, constant, is_call, tidy
 from .forms import Span, at, is_opaque, neat, plus, span_of
-from .functions import Bounder
 from .linearity import expansion, summation, summed_lead
-from .place import Lead, Place, bounded
+from .place import Place, bounded
 from .ranges import fact
+from .run import Lead
 
 
-def about_product(place: Place, whole: Term, bounds: Bounder) -> Iterator[Lead]:
+def about_product(place: Place, whole: Term) -> Iterator[Lead]:
     span = span_of(whole)
     inner, index = place.inside(span)
     body = whole.body_at(index)
@@ -30,7 +30,7 @@ def about_product(place: Place, whole: Term, bounds: Bounder) -> Iterator[Lead]:
     if not place.is_thorough:
         return
     for side in (1, -1):
-        others = [each for each, _ in bounds(inner, body, side)] if is_opaque(body) else []
+        others = [each for each, _ in inner.bounds(body, side)] if is_opaque(body) else []
         for other in dict.fromkeys(others or [ONE]):
             if inner.seems(bounded(body, side, other)):
                 yield from ordered(place, span, *[body, other][::side])
@@ -76,7 +76,7 @@ def member(place: Place, extremum: Term, position: Term) -> Iterator[Lead]:
         yield Lead(claim, lambda: Known(claim, rule, place.context, (*map(place.need, guards),)))
 
 
-def about_extremum(place: Place, extremum: Term, bounds: Bounder) -> Iterator[Lead]:
+def about_extremum(place: Place, extremum: Term) -> Iterator[Lead]:
     span, side = span_of(extremum), side_of(extremum)
     inner, index = place.inside(span)
     for lead in member(inner, extremum, index):
@@ -88,7 +88,7 @@ def about_extremum(place: Place, extremum: Term, bounds: Bounder) -> Iterator[Le
     if not place.is_thorough:
         return
     body = extremum.body_at(index)
-    values = [each for each, _ in bounds(inner, body, side)] if is_opaque(body) else [body]
+    values = [each for each, _ in inner.bounds(body, side)] if is_opaque(body) else [body]
     for value in values:
         for end in dict.fromkeys(neat(at(value, index, each)) for each in span):
             if inner.has_values(end) and inner.seems(bounded(value, side, end)):

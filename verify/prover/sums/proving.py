@@ -19,14 +19,15 @@ from ..search import search as scalar_search
 from ..steps import Draft
 from ..tactics.intervals import evaluated
 from ..workspace import OutOfTime, Stuck
-from . import induction, recurrences, series, tactics
+from . import inducting, induction, recurrences, series, tactics
 from .eliminating import eliminated
 from .forms import factors, form, is_leaf, is_linear, is_plain, leaves, opaque_atoms, span_of
-from .functions import by_signs
-from .gathering import Pool, bounds, hypotheses, loose
 from .generals import generals, instances, learn_needs, nonzero_divisor, unprompted
-from .place import MAX_DEPTH, STAGES, Lead, Place, Run
+from .place import MAX_DEPTH, Place
+from .pool import Pool, bounds, loose
+from .run import STAGES, Lead, Run
 from .scalars import scalar
+from .signs import by_parts, is_about_sign
 
 Way = Callable[[], Known | None]
 _UNDEFINED = 3  # the greatest weight of an obstacle
@@ -51,7 +52,7 @@ class Search:
     ) -> None:
         self.draft, self.label, self.statement = draft, label, statement
         context = draft.context(statement, _side_condition)
-        run = Run(_search, Indices(statement, draft.theory.rigid), uses)
+        run = Run(_search, bounds, Indices(statement, draft.theory.rigid), uses)
         self.place = Place(run, context, context.hypotheses)
         self.proofs: dict[Relation, Known] = {}
 
@@ -167,7 +168,7 @@ def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     if goal.is_general:
         yield partial(_for_each, place, goal, aside)
     elif goal.left.op == "converges":
-        yield partial(_first_proved, place, series.converging(place, goal, bounds))
+        yield partial(_first_proved, place, series.converging(place, goal))
     elif goal.op == "=" and goal.right == call("floor", goal.left) and goal.left.op == "pow":
         yield partial(place.use, "power-integer", j=goal.left.args[0], n=goal.left.args[1])
     elif goal.op == "!=" and goal.right == ZERO and factors(goal.left).keys() - {goal.left}:
@@ -233,8 +234,13 @@ def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     may_induct = may_split and place.inductions <= (level > 1)
     may_induct = may_induct and (level > 0 or not _is_about_whole_sums(place, goal))
     linear = is_linear(goal.gap)
+    if is_about_sign(goal):
+        yield partial(by_parts, place, goal)
+        if place.run.lightly and not linear:
+            yield partial(_by_leads, place, goal, layers, True, 2)
+            return
     yield partial(_by_leads, place, goal, layers, True, 2)
-    if is_leaf(goal.left) and goal.right == ZERO and ">" in goal.op and not place.inductions:
+    if aside and is_leaf(goal.left) and is_about_sign(goal) and not place.inductions:
         signs = recurrences.invariants(place, goal.left)
         yield partial(_first_proved, place, (each for each in signs if each.relation == goal))
     yield from _structural(place, goal, aside)
@@ -266,7 +272,7 @@ def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
 def _is_about_whole_sums(place: Place, goal: Relation) -> bool:
     """Induction on the number of terms seldom helps then."""
     sums = [each for each in opaque_atoms(goal.gap) if each.op == "sum"]
-    given = [each for lead in hypotheses(place) for each in opaque_atoms(lead.relation.gap)]
+    given = [each for known in place.root.context.hypotheses for each in opaque_atoms(known.gap)]
     spans = set(map(span_of, sums))
     if any(each.op == "sum" and span_of(each) in spans for each in given):
         return True
@@ -277,8 +283,9 @@ def _is_about_whole_sums(place: Place, goal: Relation) -> bool:
 
 def _inductions(place: Place, goal: Relation) -> Iterator[Way]:
     is_strong = any(recurrences.reaches_back(place, each) for each in leaves(goal.gap))
-    first = tactics.by_strong_induction if is_strong else tactics.by_potential
-    return (partial(way, place, goal) for way in (first, tactics.by_induction, tactics.backward))
+    first = inducting.by_strong_induction if is_strong else inducting.by_potential
+    ways = (inducting.by_definitions, first, inducting.by_induction, inducting.backward)
+    return (partial(way, place, goal) for way in ways)
 
 
 def _by_leads(
@@ -307,13 +314,8 @@ def _structural(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     yield partial(tactics.termwise, place, goal)
     if goal.op != "=":
         yield partial(tactics.from_every_part, place, goal, aside)
-    yield partial(tactics.cleared, place, goal, aside)
-    if (
-        goal.right == ZERO
-        and goal.op in (">", ">=")
-        and goal.left.op in ("mul", "div", "pow", "call")
-    ):
-        yield partial(by_signs, place, goal)
+    if not place.run.lightly:
+        yield partial(tactics.cleared, place, goal, aside)
 
 
 def _eliminated(place: Place, goal: Relation, leads: list[Lead], name: str) -> Known | None:

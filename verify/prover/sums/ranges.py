@@ -22,7 +22,8 @@ from .forms import (
 )
 from .generals import match
 from .linearity import summation, telescoping
-from .place import Lead, Place
+from .place import Place
+from .run import Lead
 
 _MAX_WRITTEN_OUT = 24
 _POSITION = variable("?0")

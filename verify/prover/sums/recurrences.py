@@ -1,16 +1,18 @@
 """What follows, by induction, from a hypothesis that links a sequence to itself."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 from itertools import permutations
+from operator import mul
 from typing import NamedTuple
 
-from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, call, for_all, variable
+from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, call, for_all, number, variable
 from ..indices import parts_of
 from ..known import Instantiating, Known, restated
-from ..polynomials import canonical, coefficients, constant, expanded, is_call, tidy
+from ..polynomials import canonical, coefficients, constant, expanded, factored, is_call, tidy
 from .forms import (
     Span,
+    at,
     heads,
     is_leaf,
     leaves,
@@ -19,12 +21,16 @@ from .forms import (
     opaque_atoms,
     plus,
     solved,
+    span_of,
+    unknowns,
 )
 from .generals import General, generals, instances
 from .induction import LATER_STARTS, induct_on_term
 from .linearity import summed_lead, telescoping
-from .place import Lead, Place, at_least, bounded
+from .place import Place, at_least, bounded
+from .run import Lead
 
+_MAX_SHIFT = 4
 _COUNTER = variable("?counter")
 
 
@@ -62,18 +68,12 @@ def _link(general: General, position: int, low: Term, high: Term) -> Iterator[Li
 
 def reaches_back(place: Place, leaf: Term) -> bool:
     """Whether a hypothesis links a value of the sequence to more than the one before."""
-    return any(
-        len({each for each in leaves(general.body.gap) if each.name == leaf.name}) > 2
-        or (is_opaque_sum(general.body.gap, leaf.name))
-        for general in generals(place)
-    )
-
-
-def is_opaque_sum(term: Term, name: str) -> bool:
-    atoms = opaque_atoms(term)
-    return any(a.name == name for a in atoms) and any(
-        a.op in RANGED and name in heads(a) for a in atoms
-    )
+    for general in generals(place):
+        own = [each for each in unknowns(general.body.gap) if leaf.name in heads(each)]
+        values = {each for key in own for each in opaque_atoms(key) if each.name == leaf.name}
+        if len(values) > 2 or (values & set(own) and any(each.op == "sum" for each in own)):
+            return True
+    return False
 
 
 def counters(place: Place, goal: Relation) -> list[str]:
@@ -194,13 +194,39 @@ def _steps(place: Place, leaf: Term) -> Iterator[tuple[int, Span, Term, Lead]]:
                         yield position, span, index, lead
 
 
+def telescoped_product(place: Place, whole: Term) -> Iterator[Lead]:
+    """Of a factor f(k + j)/f(k), or its inverse, for a small j."""
+    span = span_of(whole)
+    index = place.inside(span)[1]
+    scale, powers = factored(whole.body_at(index))
+    if len(powers) != 2 or {power for _, power in powers} != {1, -1} or heads(whole):
+        return
+    for (low, way), (high, _) in permutations(powers):
+        for shift in range(1, _MAX_SHIFT):
+            if (
+                constant(
+                    number(scale) * (high / at(low, index, plus(index, shift))) ** number(-way)
+                )
+                == 1
+            ):
+                first, last = (
+                    reduce(mul, [at(low, index, plus(end, k)) for k in range(shift)])
+                    for end in (span.start, _COUNTER + ONE)
+                )
+                moving = Span(span.start, _COUNTER).over(index, whole.body_at(index), "prod")
+                bottom, top = (last, first)[::way]
+                yield from _inductive(
+                    place, Relation(moving * bottom, "=", top), span.end, plus(span.start, -1)
+                )
+
+
 def summed_up(place: Place, leaf: Term) -> Iterator[Lead]:
     for _, span, _, lead in _steps(place, leaf):
         yield summed_lead(place, span, lead)
 
 
 def unrolled(place: Place, leaf: Term) -> Iterator[Lead]:
-    """Of a(k + 1) <= q*a(k) + b, where b is 0 or neither varies. Also backward, and for >=."""
+    """Of a(k + 1) <= q*a(k) + b, where b/(1 - q) does not vary. Also backward, and for >=."""
     for position, span, index, lead in _steps(place, leaf):
         is_forward = span.start != leaf.args[position]
         order = (index + ONE, index) if is_forward else (index, index + ONE)
@@ -216,11 +242,12 @@ def unrolled(place: Place, leaf: Term) -> Iterator[Lead]:
         if index.name not in shift.variables | factor.variables:
             gain = factor**_COUNTER
             rest = ZERO if shift == ZERO else shift * (gain - ONE) / (factor - ONE)
-        elif shift == ZERO:
+        elif index.name not in (still := tidy(shift / (ONE - factor))).variables:
             passed = Span(anchor, reached - ONE) if is_forward else Span(reached, span.end)
-            gain, rest = passed.over(index, factor, "prod"), ZERO
+            gain = passed.over(index, factor, "prod")
             if is_call(factor, "exp"):
                 gain = call("exp", passed.over(index, factor.args[0]))
+            rest = ZERO if still == ZERO else still * (ONE - gain)
         else:
             continue
         value = gain * _moved(leaf, position, anchor)

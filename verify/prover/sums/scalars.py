@@ -30,7 +30,8 @@ from ..polynomials import canonical, constant, expanded, is_call, is_zero, tidy
 from ..search import search
 from ..workspace import FRESH_PREFIX, OutOfEffort, Stuck
 from .forms import is_leaf
-from .place import STAGES, Place
+from .place import Place
+from .run import STAGES
 
 _GLANCE = 40  # the effort of a brief comparison
 _TURN_FUEL = 300

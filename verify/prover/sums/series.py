@@ -21,10 +21,10 @@ from ..polynomials import constant, expanded, is_zero, neatened, tidy, total
 from ..workspace import Stuck
 from .explicit import HEADS
 from .forms import Span, as_sequence, at, form_in, is_opaque, neat, plus
-from .functions import Bounder
 from .growth import antidifference, geometric_part, powers_of, slope_in
 from .linearity import split
-from .place import Lead, Place, at_least, bounded
+from .place import Place, at_least, bounded
+from .run import Lead
 
 _SPEEDS = (1, 10, 1_000)  # y, in a distance of y/i from the limit
 
@@ -39,19 +39,19 @@ def series_of(start: Term, index: Term, body: Term, op: str = "series") -> Term:
     return Term(op, (start, body), index.name)
 
 
-def limits(place: Place, series: Term, side: int, bounds: Bounder) -> Iterator[Term]:
+def limits(place: Place, series: Term, side: int) -> Iterator[Term]:
     """Plain terms that seem to bound all partial sums."""
     start = series.args[0]
     tail, last = _tail(place, start, "i")
-    for value, _ in bounds(
-        tail, Span(start, last).over(variable(series.name), series.args[1]), side
+    for value, _ in tail.bounds(
+        Span(start, last).over(variable(series.name), series.args[1]), side
     ):
         limit = neatened(form_in(value, last).get(ONE, ZERO))
         if tail.seems(bounded(value, side, limit)):
             yield limit
 
 
-def converging(place: Place, goal: Relation, bounds: Bounder) -> Iterator[Lead]:
+def converging(place: Place, goal: Relation) -> Iterator[Lead]:
     """Each lead has the goal as its relation."""
     series = goal.left
     start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
@@ -66,10 +66,10 @@ def converging(place: Place, goal: Relation, bounds: Bounder) -> Iterator[Lead]:
     if body.op == "pow" and body.args[1] == index:
         yield from place.standard("converges-geometric", a=start, x=body.args[0])
     if tail.seems(at_least(body, 1)):
-        for limit in limits(place, series, 1, bounds):
+        for limit in limits(place, series, 1):
             yield from place.standard("converges-bounded", n=start, x=limit, **values)
     if is_opaque(body):
-        above, below = (bounds(tail, body, side) for side in (1, -1))
+        above, below = (tail.bounds(body, side) for side in (1, -1))
         for (high, _), (low, _) in zip(above, below, strict=False):
             larger = next(
                 (g for g in (high, -low) if tail.seems(Relation(g, ">=", call("max", high, -low)))),
@@ -90,7 +90,7 @@ def _mixture(body: Term, index: Term) -> dict[str, Term] | None:
     return {"x": tidy(weight), "f": f, "y": ONE if others else ZERO, "g": g}
 
 
-def about_series(place: Place, series: Term, bounds: Bounder) -> Iterator[Lead]:
+def about_series(place: Place, series: Term) -> Iterator[Lead]:
     start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
     index = _tail(place, start, "k")[1]
     body = series.body_at(index)
@@ -101,7 +101,7 @@ def about_series(place: Place, series: Term, bounds: Bounder) -> Iterator[Lead]:
         if mixture["y"] == ZERO:
             return
     for side, name in ((1, "series-upper"), (-1, "series-lower")):
-        for limit in limits(place, series, side, bounds):
+        for limit in limits(place, series, side):
             yield from place.standard(name, n=start, x=limit, **values)
     if constant(tidy(body * index**TWO)) == 1:
         yield from place.standard(

@@ -10,7 +10,8 @@ from ..numeric import Samples, fraction
 from ..polynomials import quotient
 from ..simplex import Rational, Vector, nonnegative_weights
 from .forms import form
-from .place import Lead, Place
+from .place import Place
+from .run import Lead
 
 _POINTS = 3
 _BITS = 50
@@ -49,7 +50,7 @@ def _ordinary_rows(samples: Samples) -> list[int]:
 def supports(
     place: Place, goal: Relation, leads: Sequence[Lead], loose: str
 ) -> Iterator[list[Lead]]:
-    """Each point adds the leads that prove the goal there. If none do, the last list is empty."""
+    """Each point adds the leads that prove the goal there. It ends at a point where none do."""
     found: dict[Lead, None] = {}
     for row in _ordinary_rows(place.samples)[:_POINTS] * 2:
         point, run = _Point(place.samples, row), place.run
@@ -67,7 +68,6 @@ def supports(
             if lead.relation.op == "=":
                 columns.append((lead, {key: -value for key, value in vector.items()}))
         if (weights := nonnegative_weights([each for _, each in columns], target)) is None:
-            yield []
             return
         used = dict.fromkeys(filter(None, (columns[position][0] for position in weights)))
         if not used.keys() <= found.keys():

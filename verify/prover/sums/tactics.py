@@ -1,13 +1,12 @@
 """Ways to reduce a goal with opaque terms. Each returns a proof, or None, or raises `Stuck`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from ...kernel.calculus import summand
-from ...kernel.errors import KernelError
 from ...kernel.scope import Scope
-from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, number, variable
+from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, number
 from ..known import Known, part, positive, restated, summed
 from ..laurent import divisors_of
 from ..linear import combination
@@ -19,36 +18,31 @@ from ..polynomials import (
     tidy,
 )
 from ..workspace import Stuck
-from . import induction, recurrences
+from . import induction
 from .eliminating import useful
 from .forms import (
     as_sequence,
-    at,
     balanced,
     combined,
     factors,
     form,
+    gap_op,
     is_leaf,
     is_linear,
     is_plain,
     leaves,
-    neat,
     opaque_atoms,
-    plus,
     span_of,
     unknowns,
 )
-from .gathering import about, hypotheses, loose
+from .generals import hypotheses
 from .linearity import summation
-from .place import Lead, Place, at_least
+from .place import Place, at_least
+from .pool import loose
+from .run import Lead
 from .scalars import as_lemma, from_facts
 
 _MAX_ATOMS = (10, 13, 16, 20, 26)  # by level
-
-
-def _op(goal: Relation) -> str:
-    """As it stands between the gap and 0."""
-    return goal.op.replace("<", ">")
 
 
 def _written(goal: Relation, atom: Term) -> Term:
@@ -103,7 +97,7 @@ def termwise(place: Place, goal: Relation, dividing: bool = False) -> Known | No
             return None
         place.define(share)
         pieces.append((share, span.length))
-    known = summation(place, span, balanced(pieces, _op(goal)), each_term)
+    known = summation(place, span, balanced(pieces, gap_op(goal)), each_term)
     return summed(place.context, goal, [part(ONE, known)])
 
 
@@ -120,7 +114,9 @@ def with_a_hypothesis(place: Place, goal: Relation) -> Known | None:
                 is_equation or (goal.op != "=" and place.side(weight) > 0)
             ):
                 with suppress(Stuck):
-                    if known := termwise(place, Relation(goal.gap - weight * gap, _op(goal), ZERO)):
+                    if known := termwise(
+                        place, Relation(goal.gap - weight * gap, gap_op(goal), ZERO)
+                    ):
                         needs = [] if is_equation else [place.need(at_least(weight, 1))]
                         parts = [part(ONE, known), part(weight, lead.force(place.run))]
                         return summed(place.context, goal, parts, needs)
@@ -138,9 +134,13 @@ def cleared(place: Place, goal: Relation, aside: bool) -> Known | None:
     for each in unknowns(goal.gap):
         for base, power in factors(each).items():
             has_sum = any(atom.op in RANGED for atom in opaque_atoms(base))
-            if power < 0 and has_sum and base.op in (*RANGED, "add"):
+            if (
+                power < 0
+                and has_sum
+                and (base.op in RANGED or (base.op == "add" and place.run.level))
+            ):
                 pieces = [(weight, tidy(key * base)) for key, weight in form(goal.gap).items()]
-                return scaled(place, goal, ONE / base, balanced(pieces, _op(goal)), aside)
+                return scaled(place, goal, ONE / base, balanced(pieces, gap_op(goal)), aside)
     return None
 
 
@@ -199,11 +199,14 @@ def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | N
     if place.run.level < 2 and all(map(is_linear, gaps)) and not loose(place, goal.gap, True):
         return None  # elimination has done all that can be done
     room = _MAX_ATOMS[place.run.level] - len(place.variables) // 2
-    if len(_atoms(*gaps)) > room:
-        named = _atoms(goal.gap, *(each.relation.gap for each in hypotheses(place)))
-        near = [e for e in leads if not any(map(is_leaf, _atoms(e.relation.gap) - named))]
+    named = _atoms(goal.gap, *(each.relation.gap for each in hypotheses(place)))
+    every = _atoms(*gaps)
+    for kept in (every, named | {each for each in every if not is_leaf(each)}, named):
+        near = [each for each in leads if _atoms(each.relation.gap) <= kept]
         leads = _connected(place, goal, near)
-    if len(_atoms(goal.gap, *(each.relation.gap for each in leads))) > room:
+        if len(_atoms(goal.gap, *(each.relation.gap for each in leads))) <= room:
+            break
+    else:
         return None
     for lead in _connected(place, goal, leads):
         if lead.guess:
@@ -251,88 +254,6 @@ def _connected(place: Place, goal: Relation, leads: Sequence[Lead]) -> list[Lead
     inner = [key for each in leads for key in unknowns(each.relation.gap) if not is_linear(key)]
     wanted = sides(goal, -1) | {atom: 0 for key in inner for atom in opaque_atoms(key)}
     return useful({lead: sides(lead.relation, 1) for lead in leads}, wanted)
-
-
-def by_induction(place: Place, goal: Relation) -> Known | None:
-    rigid = place.context.scope.algebra.theory.rigid
-    for name in recurrences.counters(place, goal)[: 1 + place.run.level]:
-        for start in recurrences.starts(place, goal, name):
-            with suppress(Stuck, KernelError):
-                if name not in rigid:
-                    return induction.induct(place, goal, name, start)
-                moving = goal.substitute({name: (counter := variable("?counter"))})
-                return induction.induct_on_term(place, moving, variable(name), start, counter)
-    return None
-
-
-def backward(place: Place, goal: Relation) -> Known | None:
-    """Induction from the last index of a recurrence down."""
-    counter = variable("?counter")
-    for leaf in opaque_atoms(goal.gap):
-        for link in recurrences.links(place, leaf):
-            name = leaf.args[link.position]
-            if link.end and name.op == "variable" and name.name not in link.end.variables:
-                moving = goal.substitute({name.name: link.end - counter})
-                with suppress(Stuck):
-                    return induction.induct_on_term(
-                        place, moving, link.end - name, ZERO, counter, goal
-                    )
-    return None
-
-
-def by_potential(place: Place, goal: Relation) -> Known | None:
-    """Induction on a stronger claim, which keeps the last term of a sum that almost telescopes."""
-    for whole, weight in form(goal.gap).items():
-        if whole.op != "sum" or not (side := place.side(weight)) or not leaves(whole):
-            continue
-        span = span_of(whole)
-        inner, index = place.inside(span)
-        scale = tidy(weight * number(side))
-        pieces = [(value / scale, key) for key, value in form(goal.gap).items()]
-        for last in _last_terms(inner, index, number(side) * whole.body_at(index)):
-            kept = neat(at(last, index, span.end))
-            claim = Relation(combined(pieces), _op(goal), kept)
-            with suppress(Stuck, KernelError):
-                sign = place.require_sign(kept)
-                place.define(claim.gap)
-                if known := by_induction(place, claim):
-                    needs = [place.need(positive(scale, True))]
-                    return summed(
-                        place.context, goal, [part(scale, known), part(scale, sign)], needs
-                    )
-    return None
-
-
-def _last_terms(inner: Place, index: Term, term: Term) -> Iterator[Term]:
-    """In a lower bound of the term, the part that has the next value of a sequence."""
-    options = [term]
-    for key, weight in form(term).items():
-        for lead in about(inner, key) if key != ONE else ():
-            if own := form(lead.relation.gap).get(key):
-                options.append(term - weight / own * lead.relation.gap)
-    found = []
-    for option in options:
-        values = {canonical(each) for key in unknowns(option) for each in opaque_atoms(key)}
-        later = {
-            canonical(at(each, index, plus(index, 1)))
-            for each in values
-            if index.name in each.variables
-        } & values
-        pieces = [
-            (v, k)
-            for k, v in form(option).items()
-            if later & factors(k).keys() and all(factors(k).get(e, 1) > 0 for e in later)
-        ]
-        if pieces:
-            found.append(combined(pieces))
-    return iter(dict.fromkeys(found))
-
-
-def by_strong_induction(place: Place, goal: Relation) -> Known | None:
-    for name in recurrences.counters(place, goal)[:1]:
-        for start in recurrences.starts(place, goal, name)[:1]:
-            return induction.strongly(place, goal, name, start)
-    return None
 
 
 def by_cases(place: Place, goal: Relation) -> Known | None:

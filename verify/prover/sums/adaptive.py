@@ -1,0 +1,37 @@
+"""Sums such as that of a(t)/sqrt(a(1) + ... + a(t)), which are bounded by an integral."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ...kernel.terms import Term, variable
+from ..polynomials import tidy
+from .forms import Span, at, offset_between, opaque_atoms, plus, span_of, term_at
+from .growth import antiderivative
+from .linearity import telescoping
+from .place import Place
+from .run import Lead
+
+_X = variable("?x")
+
+
+def by_running_total(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    """For a body a(t)*f(total), where f falls, and the total runs up to t or to t - 1."""
+    inner, index = place.inside(span)
+    for total in opaque_atoms(body):
+        lag = offset_between(total.args[1], index) if total.op == "sum" else None
+        if lag not in (0, 1) or index.name in total.args[0].variables | total.args[2].variables:
+            continue
+        step = term_at(total, index)
+        curve = tidy((body / step).replace(total, _X))
+        if index.name in curve.variables or not (integral := antiderivative(curve, _X)):
+            continue
+        before = Span(span_of(total).start, plus(index, -1)).over(
+            variable(total.name), total.args[2]
+        )
+        # A total that lags costs at most the largest step, times the fall of the curve.
+        steps = inner.bounds(step, 1) if lag else []
+        largest = [each for each, _ in steps if index.name not in each.variables]
+        for potential in [integral - each * curve for each in largest] if lag else [integral]:
+            whole = span.over(index, body)
+            for lead in telescoping(place, span, whole, "<=", at(potential, _X, before)):
+                yield replace(lead, guess=True)
