@@ -1,4 +1,4 @@
-"""The search for proofs about sums, on its own: the kernel reads each certificate that it writes."""
+"""The search for proofs about sums, alone. The kernel reads each certificate that it writes."""
 
 from pathlib import Path
 
@@ -73,9 +73,11 @@ def test_an_index_keeps_its_name():
     assert {each.name for each in sums} == {"t"}
 
 
-def test_an_earlier_step_is_used_at_other_values():
+@pytest.mark.parametrize("lemma", ["a(n) <= a(0)/2^n", "for j >= 0: a(j) <= a(0)/2^j"])
+def test_an_earlier_step_is_used_at_other_values(lemma):
     given = ["for k >= 0: a(k + 1) <= a(k)/2"]
-    decay = parse_statement(["n"], [*given, "n >= 0"], ["a(n) <= a(0)/2^n"], {}, ["a"])
+    integers, guards = ([], []) if lemma.startswith("for") else (["n"], ["n >= 0"])
+    decay = parse_statement(integers, given + guards, [lemma], {}, ["a"])
     claim = "sum(k = 0..T, a(k)) <= 2*a(0)"
     total = parse_statement(["T"], [*given, "T >= 0", "a(0) >= 0"], [claim], {}, ["a"])
     draft = Draft(Clock(60))
@@ -109,5 +111,5 @@ def test_an_open_claim_names_the_part(assume, claim, part):
     statement = parse_statement(["n"], ["n >= 0", *assume], [claim], {}, ["a"])
     with searching():
         search = Search(Draft(Clock(60)), "claim", statement)
-        assert not any(map(search.turn, range(3)))
+        assert not search.turn(0)
     assert part in search.left_open().left

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache, partial
 from itertools import count, islice
 
 from ...kernel.domains import needs
+from ...kernel.errors import KernelError
 from ...kernel.terms import BINDERS, ONE, Relation, Term, opened, variable
 from ..indices import parts_of
 from ..known import Evident, Instantiating, Known, Needing, part, summed, using
@@ -299,3 +300,13 @@ def hypotheses(place: Place) -> list[Lead]:
         if each.relation.op != "!="
         and each.relation.left.op not in ("for", "for real", "converges")
     ]
+
+
+def learn_general_claims(place: Place) -> None:
+    """A lemma whose claim starts with `for` is taken at its own names, like a hypothesis."""
+    for label in place.run.uses:
+        for position, statement in enumerate(place.context.workspace.book[label].parts, 1):
+            if statement.claims[0].is_general and statement.variables <= place.variables:
+                with suppress(Stuck, KernelError):
+                    proofs = [place.need(each) for each in statement.hypotheses]
+                    place.learn(using(place.context, label, {}, proofs, None, position))

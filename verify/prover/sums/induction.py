@@ -43,7 +43,7 @@ def induct(place: Place, goal: Relation, name: str, start: Term) -> Known:
             f"base case {name} = {start}" if block == "base" else f"step from {name} to {name} + 1"
         )
         missing.append(f"the {part} of an induction, {shown}")
-        if block == "base" and not (place.parent is None and place.run.level):
+        if block == "base" and place.parent is not None:
             break
     if missing:
         if len(missing) == 1 and results:

@@ -22,7 +22,14 @@ from ..workspace import OutOfTime, Stuck
 from . import inducting, induction, recurrences, series, tactics
 from .eliminating import eliminated
 from .forms import factors, form, is_leaf, is_linear, is_plain, leaves, opaque_atoms, span_of
-from .generals import generals, instances, learn_needs, nonzero_divisor, unprompted
+from .generals import (
+    generals,
+    instances,
+    learn_general_claims,
+    learn_needs,
+    nonzero_divisor,
+    unprompted,
+)
 from .place import MAX_DEPTH, Place
 from .pool import Pool, bounds, loose
 from .run import STAGES, Lead, Run
@@ -61,7 +68,9 @@ class Search:
         place, claims = self.place, self.statement.claims
         place.run.stage = stage
         if stage == 0:
-            learn_needs(place)
+            with suppress(KernelError):
+                learn_general_claims(place)
+                learn_needs(place)
         for claim in claims:
             if claim not in self.proofs and (known := self._prove(claim)):
                 self.proofs[claim] = known

@@ -71,8 +71,8 @@ def termwise(place: Place, goal: Relation, dividing: bool = False) -> Known | No
         if (
             known := inner.prove(target, aside=place.run.level == 0 or not leaves(target.gap))
         ) is None:
-            if place.run.level:
-                place.run.blame(goal, f"the comparison of the terms at {index}, {target}", 0)
+            where = f"the comparison of the terms at {index}, {target}"
+            place.run.blame(goal, where, 0 if dividing else 2)
             raise Stuck(target)
         return known
 
