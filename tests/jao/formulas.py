@@ -28,7 +28,13 @@ def printed(kappa, u, m, delta):
     return kappa / (4 + mpf(1) / 8) - lost - 1 / (8 * m)
 
 
-FORMULAS = {"direct": direct, "sharp": sharp, "printed": printed}
+def last_arm(kappa, u, m, delta, a=mpf(1) / 8, b=mpf(5) / 3):  # noqa: B008
+    cost = kappa**2 / (8 * (1 - delta)) + kappa**2 * u**2 / (8 * m)
+    cost += log(b / a) / m + b - 1 - log(b)
+    return kappa / (4 + 2 * kappa * u) * (1 - u**2 / m - cost / (b - a)) - u / (4 * m)
+
+
+FORMULAS = {"direct": direct, "sharp": sharp, "printed": printed, "last-arm": last_arm}
 
 
 def real(value):

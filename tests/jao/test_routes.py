@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 import verify
-from tests.jao.formulas import minimum, real
+from tests.jao.formulas import FORMULAS, minimum, real
 from verify.kernel.checker import check
 
 SLOW_MACHINE = 300
@@ -23,6 +23,10 @@ def theorem(**keys):
         ({}, "0.033132"),
         ({"route": "printed"}, "0.016101"),
         ({"route": "sharp"}, "0.117479"),
+        ({"route": "last-arm"}, "0.167527"),
+        ({"route": "two-sided"}, "0.178022"),
+        ({"route": "last-arm", "kappa": "best"}, "0.167561"),
+        ({"route": "last-arm", "form": "dsat"}, "0.035717"),
         ({"kappa": "best"}, "0.047209"),
         ({"route": "sharp", "kappa": "best"}, "0.117621"),
         ({"route": "sharp", "kappa": "best", **WIDE}, "0.176575"),
@@ -50,6 +54,8 @@ def test_the_largest_constant(keys, constant):
         {"constant": "0.0250467", "route": "sharp", "form": "dsat"},
         {"kappa": "sqrt(2)/5", "min_ratio": 7, "max_delta": "1/pi"},
         {"route": "sharp", "kappa": "sqrt(2)", "min_ratio": 2},
+        {"route": "two-sided", "form": "dsat", "constant": "0.173"},
+        {"route": "last-arm", "kappa": "sqrt(2)", "min_ratio": 7, "max_delta": "1/pi"},
         {"min_arms": "1e3000"},
         {"max_delta": "20/41"},  # 2 delta + eps reaches 1
     ],
@@ -68,6 +74,8 @@ def test_proved(keys):
         ({"route": "sharp", "constant": "0.1175"}, "constant", CORNER),
         ({"route": "sharp", "form": "dsat", "constant": "0.03"}, "constant", {"S": 11, "A": 10}),
         ({"route": "printed", "form": "dsat", "constant": "0.015"}, "constant", {"S": 11, "A": 10}),
+        ({"route": "last-arm", "constant": "0.2"}, "constant", CORNER),
+        ({"route": "two-sided", "constant": "0.2"}, "constant", {"S": 11, "A": 10, "m": 41}),
         ({"kappa": 1}, "constant", CORNER),
         ({"kappa": 2, "form": "dsat"}, "arms-constant", CORNER),
         ({"kappa": 5}, "eps-condition", CORNER),
@@ -87,8 +95,8 @@ def test_refuted_at_a_named_step_and_point(keys, step, point):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_a_random_regime_gets_the_minimum_of_its_formula(seed):
-    draw, route = random.Random(seed), ("direct", "sharp", "printed")[seed % 3]
-    most = {"direct": 60, "sharp": 150, "printed": 25}[route]
+    draw, route = random.Random(seed), list(FORMULAS)[seed % len(FORMULAS)]
+    most = {"direct": 60, "sharp": 150, "printed": 25, "last-arm": 160}[route]
     keys = {
         "kappa": F(draw.randint(5, most), 100),
         "min_arms": draw.choice([8, 13, 20, 75, 1000]),
@@ -144,6 +152,9 @@ def test_34_and_35_hold_for_any_eps_and_horizon(label):
     ("keys", "cause"),
     [
         ({"form": "dsat", "min_arms": 20}, "min_arms: form dsat has a fixed regime"),
+        ({"route": "two-sided", "kappa": 1}, "kappa: does not apply to route two-sided"),
+        ({"route": "two-sided", "min_arms": 20}, "min_arms: does not apply to route two-sided"),
+        ({"route": "two-sided", "form": "arms"}, "form: arms does not apply to route two-sided"),
         ({"constant": 0.033}, 'write "0.033"'),
         ({"constant": -1}, "constant: expected a positive number"),
         ({"min_arms": "5/2"}, "min_arms: expected an integer"),

@@ -51,6 +51,7 @@ def test_a_file_replaces_only_our_own(cli, tmp_path, ending, start):
         (["--values", "0:1:1e-9"], "at most 500 values"),
         (["min-arms", "--values", "2.5"], "min_arms: expected an integer"),
         (["min-arms", "--form", "dsat"], "fixed regime"),
+        (["kappa", "--route", "two-sided"], "does not apply to route two-sided"),
         (["--out", "plot.jpeg"], "ends in .csv"),
     ],
 )

@@ -46,15 +46,13 @@ def asked(claim: Claim) -> dict[str, object]:
     theorems = route.theory.theorems
     form = keys["form"] or next(iter(theorems))
     if form not in theorems:
-        raise InputError(f"form: route {route.name} has only form {', '.join(theorems)}")
+        raise InputError(f"form: {form} does not apply to route {route.name}; use {min(theorems)}")
     numbers = theorems[form].numbers
-    for key in (*REGIME_KEYS, "kappa"):
-        if key in claim.given and key not in numbers:
-            if len(theorems) == 1:
-                raise InputError(f"{key}: route {route.name} has no such number; remove this key")
-            raise InputError(
-                f"{key}: form {form} has a fixed regime; remove this key, or use form arms"
-            )
+    if unfit := [k for k in (*REGIME_KEYS, "kappa") if k in claim.given and k not in numbers]:
+        cause = f"form {form} has a fixed regime; remove this key, or use form arms"
+        if len(theorems) == 1:
+            cause = f"does not apply to route {route.name}, whose planting and regime are fixed"
+        raise InputError(f"{unfit[0]}: {cause}")
     if "kappa" in numbers:
         keys["kappa"] = keys["kappa"] or parse_term(route.parameters["kappa"])
     return {

@@ -38,7 +38,6 @@ class Instance(NamedTuple):
     values: Binding
     ranges: tuple[Range, ...]
     score: float
-    as_written: bool = False  # no match has given a name another value
 
     @property
     def links(self) -> list[Relation]:
@@ -91,23 +90,35 @@ class Guesser:
         anchors = {part: None for each in self.claims + defined for part in _anchors(each)}
         self.anchors = sorted(anchors, key=lambda each: -each.size)[-_MOST_ANCHORS:]
 
-    def instances(self) -> list[Instance]:
-        """The most likely first."""
+    def _given(self) -> Binding:
         for each in self.lemma.ranges:
             self.pool.ranges.setdefault(each.name, each)
         given = {UNKNOWN + name: value for name, value in self.lemma.at.items()}
         for left, op, right in self.guards:
             if op == "=" and unknowns(left) == {left.name} and not unknowns(right):
                 given.setdefault(left.name, right)
+        return given
+
+    def as_written(self) -> list[Instance]:
+        """With each name meaning what it does in the claim; then also at every index."""
+        given, found = self._given(), []
+        for variant in (given, self._for_all_indices(given)):
+            with suppress(KernelError):
+                if variant is not None and (instance := self._instance(variant, given)):
+                    found.append(instance)
+        return found
+
+    def instances(self) -> list[Instance]:
+        """The most likely first."""
+        given = self._given()
         found: dict[object, Instance] = {}
         for binding in [given, *self._matches(given)]:
             for variant in (self._for_all_indices(binding), binding):
                 with suppress(KernelError):
                     if variant is not None and (instance := self._instance(variant, binding)):
                         key = tuple(self.pool.key(each.gap) for each in instance.links)
-                        other = found.get(key, instance._replace(as_written=binding is given))
-                        best = instance if other.score < instance.score else other
-                        found[key] = best._replace(as_written=other.as_written)
+                        if key not in found or found[key].score < instance.score:
+                            found[key] = instance
         return sorted(found.values(), key=lambda each: -each.score)
 
     def _matches(self, given: Binding) -> list[Binding]:

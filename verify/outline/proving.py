@@ -9,11 +9,11 @@ from ..kernel.algebra import Algebra
 from ..kernel.checker import entry_of
 from ..kernel.records import Step
 from ..kernel.scope import Scope
-from ..kernel.terms import Relation
+from ..kernel.terms import BINDERS, Relation
 from ..prover.steps import Draft
 from ..prover.workspace import Clock, Stuck
 from .citing import Citer, joined, lemmas_of, ranked_instances
-from .guessing import Lemma
+from .guessing import Guesser, Lemma
 from .helpers import Helpers
 from .labels import own_steps
 from .lines import Lines
@@ -124,10 +124,9 @@ class Attempt:
                 return
         lines.define(goal.left, goal.right)
         given = [*self.lines.given, *lines.supposed]
-        if self.done >= self.author_steps and self.chains and len(self.chains[-1]) > 1:
-            with lines.helpers.briefly(1 / 4):  # the last chain often ends in the claim
-                if lines.show(goal, [*given, *joined(lines, self.chains[-1])]):
-                    return
+        with lines.helpers.briefly(1 / 2):
+            if any(lines.show(goal, *each) for each in self._plain_offers(lines, goal, given)):
+                return
         for position, offer in enumerate(self._offers(lines, goal, given, self.lemmas)):
             meant = [each for each in offer if each not in given and each not in self.stated]
             if lines.show(goal, offer, meant):
@@ -176,6 +175,20 @@ class Attempt:
             for offer in islice(self._offers(lines, goal, given, some), 1)
         )
 
+    def _plain_offers(
+        self, lines: Lines, goal: Relation, given: list[Relation]
+    ) -> Iterator[tuple[list[Relation], list[Relation]]]:
+        """Premises that need no guess at a lemma's values, and those of them that are meant."""
+        if self.done >= self.author_steps and self.chains and len(self.chains[-1]) > 1:
+            yield [*given, *joined(lines, self.chains[-1])], []  # it often ends in the claim
+        known = [*given, *self.stated[: min(self.done, self.author_steps)]]
+        pool = Pool(lines.scope, self.names | self.draft.theory.rigid)
+        written = [Guesser(each, pool, known).as_written() for each in self.lemmas]
+        if written and all(written):  # the author keeps to one set of names
+            has_sums = any(part.op in BINDERS for part in goal.gap.subterms())
+            cited = self.citer.all(lines, [[found[-1 if has_sums else 0]] for found in written])
+            yield [*known, *cited], cited
+
     def _offers(
         self, lines: Lines, goal: Relation, given: list[Relation], lemmas: Sequence[Lemma]
     ) -> Iterator[list[Relation]]:
@@ -190,8 +203,6 @@ class Attempt:
                 pool.add(relation, weight)
         ranked = ranked_instances(lemmas, pool, [*given, *steps])
         yield [*given, *steps, *self.citer.likely(lines, ranked, pool)]
-        as_written = [[each for each in found if each.as_written][:1] for found in ranked]
-        yield [*given, *steps, *self.citer.all(lines, as_written)]
         yield [*given, *steps]
         yield given
         yield [*given, *self.stated[: self.done], *self.citer.all(lines, ranked)]
