@@ -46,6 +46,7 @@ class Result:
     evidence: Evidence | None = field(default=None, repr=False, compare=False)
     hypotheses: tuple[str, ...] = field(default=(), repr=False)  # of an inequality, as read
     conditions: tuple[str, ...] = ()  # what they add by being defined, such as x > 0 for log(x)
+    reading: str = field(default="", repr=False)  # what was in LaTeX, in the plain grammar
     expected: Verdict = field(default="proved", repr=False)
 
     @property
@@ -61,6 +62,8 @@ class Result:
     def __str__(self) -> str:
         lines = [f"{self.name} ({self.kind}): {verdict_text(self)}"]
         lines += [f"  if  {each}" for each in [*self.hypotheses, *condition_texts(self)]]
+        if self.reading and not self:  # the steps may be only the link that fails
+            lines.append(f"  read as {self.reading}")
         label_width = max((len(step.label) for step in self.steps), default=0)
         verdict_width = max((len(step.verdict) for step in self.steps), default=0)
         for label, verdict, text, _ in self.steps:
@@ -105,6 +108,7 @@ class Result:
             "failed_step": self.failed_step,
             "counterexample": None if point is None else {k: exact_text(point[k]) for k in point},
             "message": self.message,
+            **({"reading": self.reading} if self.reading else {}),
             **({} if self.expected == "proved" else {"expect": self.expected}),
         }
 

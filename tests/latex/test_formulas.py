@@ -40,10 +40,14 @@ x, y \in (0, 1] => 0 < x <= 1 and 0 < y <= 1
 0 < x < 1, 0 < y \text{ and } z \ne 0 => 0 < x < 1 and 0 < y and abs(z) > 0
 a &\overset{(i)}{\le} b + {} \\ &\quad c && \text{by (3)} \\ &=: d. \tag{$*$} => a <= b + c = d
 a &= b \\ &\quad - c \le d & \text{Jensen} => a = b - c <= d
+a \stackon[1pt]{=}{def} d_\texttt{BER}(p) & (\text{choice of } p) => a = d_BER_of_p
+a &= 1/e + \\ &+ c \quad (\because c > 0) => a = 1/exp(1) + c
 a &= b \\ c &= d => a = b and c = d
 a \le \left( b \right. \\ \left. + c \right) => a <= b + c
 \text{total regret} \le {a \over b} => total_regret <= a/b
 δ ≤ ε² · √(T) − x₁ => delta <= eps^2*sqrt(T) - x1
+μ̂ + ā ≠ √x => abs(mu_hat + a_bar - sqrt(x)) > 0
+∑_{k=1}^∞ 𝔼[X_k] ≤ π => sum(k = 1..inf, E_of_X(k)) <= pi
 𝛿 ≥ ⌊x⌋ × 𝑇 => delta >= floor(x)*T
 """
 
@@ -56,6 +60,7 @@ x = \log(T)^2 => may mean (\log(T))^{2} or \log((T)^{2})
 x = \log{a+b} => may mean
 x = \log^{-1} y => an inverse
 x = 2\frac12 => or 2 + \frac{1}{2}
+x = √2T => where the root ends
 x = 2^10 => may mean
 x = 2\,10^3 => may be a product, or one number
 x = 1e-3 => 10^{-3}
@@ -112,6 +117,7 @@ a &= b \\ -c &= d => may go on with the formula
 n \in \mathbb{N} => claims that a number is an integer
 x_1 \le x^* + x^\star => would both be the name x_star
 \bar x = \overline x => would both be the name x_bar
+x_\unknown{a} = 1 => may take an argument
 \unknown \le 1 => no macro of the paper
 x \le 5% + y => starts a comment
 x \le \begin{cases} 1 \end{cases} => no cases

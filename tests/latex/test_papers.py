@@ -174,3 +174,19 @@ def test_the_example_paper_is_guarded(cli):
     source = Path("paper/source/main.tex")
     source.write_text(source.read_text().replace("{23}", "{20}"))
     assert cli("run", "paper/claims.toml", "--frozen").code == 1
+
+
+def test_a_changed_fact_is_named_with_its_line(cli):
+    shutil.copytree(ROOT / "proofs/paper", "paper")
+    source = Path("paper/source/main.tex")
+    source.write_text(source.read_text().replace(r"\bar N_i = T", r"\bar N_i = 2T"))
+    roots, *_ = verify.run("paper/claims.toml", frozen=True)
+    assert re.search("main.tex:14: drift: .* a hypothesis now reads sum", roots.message)
+
+
+def test_each_output_shows_the_reading(cli):
+    Path("main.tex").write_text(PAPER)
+    Path("claims.toml").write_text(CLAIMS)
+    reading = "1/mu_hat + mu_hat = (1 + mu_hat^2)/mu_hat >= 2, if mu_hat > 0"
+    assert reading in cli("run", "claims.toml").out
+    assert reading in cli("run", "claims.toml", "--json").out

@@ -109,8 +109,9 @@ def notation_of(origins: Iterable[Origin], given: Mapping[str, str]) -> dict[str
 
 
 def located(result: Result, origin: Origin) -> Result:
-    """A failure, with the place in the paper of each link that is not proved."""
-    if result.verdict not in ("refuted", "undecided"):
+    """With its reading, and with the place in the paper of what fails."""
+    result = replace(result, reading=origin.reading) if origin.reading else result
+    if result:
         return result
     if origin.related and result.counterexample is not None:
         doubt = f"this refutes nothing yet: {origin.related} is read as a free name, and may not be"
@@ -128,6 +129,6 @@ def located(result: Result, origin: Origin) -> Result:
     places = dict(zip(labels if labels[1:] else ["claim"], origin.places, strict=False))
     open_steps = [step.label for step in result.steps if step.verdict != "proved"]
     failing = [each for each in [result.failed_step, *open_steps, *places] if each in places]
-    if not failing or not places[failing[0]]:
-        return result
-    return replace(result, message=f"{places[failing[0]]}: {result.message}")
+    place = places[failing[0]] if failing else ""
+    place = origin.premises.get(result.message.partition("a hypothesis now reads ")[2], place)
+    return replace(result, message=f"{place}: {result.message}") if place else result

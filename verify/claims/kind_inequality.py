@@ -152,6 +152,9 @@ def _other_claim(wanted: Statement, stored: Statement) -> Drift:
         if link not in stored.claims:
             label = link_of(wanted, link).label
             return Drift(f"was made for another claim: {label} now reads {link}", label)
+    for premise in wanted.hypotheses:
+        if premise not in stored.hypotheses:
+            return Drift(f"was made for another claim: a hypothesis now reads {premise}")
     return Drift("was made for another claim")
 
 

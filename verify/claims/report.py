@@ -21,6 +21,7 @@ def result_line(result: Result) -> str:
     more = len(conditions := condition_texts(result)) - _CONDITIONS_IN_A_LINE
     parts = [
         f"{result.name} ({result.kind}): {verdict_text(result)}",
+        f"read as {result.reading}" if result.reading else "",
         *[f"assumes {each}" for each in conditions[:_CONDITIONS_IN_A_LINE]],
         f"and {more} more (see --verbose)" if more > 0 else "",
         ", ".join(f"{name} = {_brief(result.values[name])}" for name in names),
@@ -68,7 +69,7 @@ def junit_xml(results: Sequence[Result], source: str) -> bytes:
             problem = SubElement(case, tag, type=result.verdict, message=message)
             # Some viewers show this text and not the message.
             problem.text = result.message if tag == "error" else str(result)
-        elif result.hypotheses or not result:
+        elif result.hypotheses or result.reading or not result:
             SubElement(case, "system-out").text = str(result)
     indent(root)
     return _NOT_XML.sub("\ufffd", tostring(root, "unicode")).encode()

@@ -30,7 +30,7 @@ _HINTS = {
     **dict.fromkeys("⋆★†", "a name cannot have a mark; write x_star"),
     **dict.fromkeys("\u0302\u0303\u0304\u0305", "a name cannot have an accent; write x_hat"),
     **dict.fromkeys("&∧;", "give each relation by itself, or write and"),
-    **dict.fromkeys("\\$", "this is not LaTeX; write \\frac{a}{b} as a/b, and \\delta as delta"),
+    **dict.fromkeys("\\$", "for LaTeX, put the whole formula between dollar signs"),
     "%": "write 5% as 0.05, and a remainder as a - b*floor(a/b)",
     **dict.fromkeys(["...", "…"], "a range takes two dots: k = 1..n"),
     "∞": "leave out a bound of infinity",

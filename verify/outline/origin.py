@@ -9,7 +9,8 @@ class Origin(NamedTuple):
     places: tuple[str, ...] = ()  # of each link in the paper, such as main.tex:12
     related: str = ""  # a quantity that is read as a free name, but depends on others
     fault: str = ""  # why it cannot be read
-    is_read: bool = False
+    reading: str = ""  # the claim, and those of its hypotheses that were in LaTeX
+    premises: Mapping[str, str] = {}  # the place in the paper of a hypothesis or a fact
 
 
 def is_latex(value: object) -> bool:

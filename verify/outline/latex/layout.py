@@ -11,7 +11,7 @@ _JOINING = frozenset([*VERBS, *TIMES, *LATTICE, "+", "-", "/"])
 _PUNCTUATION = (",", ".", ";")
 _REASON = re.compile(
     r"\\(text|mathrm)\{\W*(by|since|because|as|using|use|from|due|see|cf|def|lemma|theorem|eq\w*"
-    r"|definition|assumption)\b|\\(text|mathrm)\{[(\[]|\\(eq)?ref",
+    r"|definition|assumption)\b|\\(text|mathrm)\{[(\[]|\\(eq)?ref|\\because",
     re.IGNORECASE,
 )
 _CONDITION = re.compile(
@@ -52,6 +52,8 @@ def sentences(tokens: Tokens, environment: str = "") -> list[Sentence]:
             if before and _continues(before, ahead, row if position == 0 else None, environment):
                 while cell[0] in VERBS and before[-1] in (*_PUNCTUATION, cell[0]) and before[1:]:
                     before.pop()
+                if before[-1] == cell[0] and cell[0] in ("+", *TIMES):
+                    before.pop()  # some styles repeat the sign at a break
                 before += cell
             else:
                 found.append(Sentence(cell, set(), set()))
@@ -101,7 +103,8 @@ def _is_reason(cells: list[Tokens]) -> bool:
         return bool(words) and (
             tokens[0] in "([" or not words[0].startswith(r"\mathrm") or words[0].is_text
         )
-    return bool(_REASON.match(words[0])) and (tokens[0] == words[0] or tokens[-1] in ")].,")
+    is_remark = _REASON.match(words[0]) or (tokens[0] == "(" and words[0].startswith(r"\text{"))
+    return bool(is_remark) and (tokens[0] == words[0] or tokens[-1] in ")].,")
 
 
 def _with_names(cell: Tokens) -> Tokens:

@@ -104,6 +104,9 @@ class Names:
     def found_sequences(self) -> list[str]:
         return [name for name, key in self.keys.items() if HOLE in key]
 
+    def all_sequences(self) -> list[str]:
+        return [*self.sequences, *self.found_sequences()]
+
 
 def _digest(key: Key) -> str:
     return sha256(" ".join(key).encode()).hexdigest()[:6]

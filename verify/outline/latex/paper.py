@@ -18,6 +18,7 @@ from .tokens import Tokens, token, tokenize
 MAX_CHARACTERS = 20_000_000
 MAX_FILES = 2_000
 MAX_DEPTH = 30
+_MOST_RIVALS = 100
 _DISPLAYS = re.compile(r"(equation|align|alignat|flalign|eqnarray|multline|gather|dmath)\*?")
 _VERBATIM = re.compile(r"(verbatim|Verbatim|lstlisting|minted|comment|filecontents)\*?")
 _GROUPS = {"DeclarePairedDelimiter": 2, "DocumentCommand": 2, "environment": 2}
@@ -96,20 +97,20 @@ class Paper:
         return cache(partial(self._macro, moment=display.moment if display else None))
 
     def _macro(self, name: str, moment: int | None) -> Macro | None:
-        found = self._definitions.get(name, [])
-        found = [each for each in found if moment is None or each.moment < moment]
-        settled = [
-            position
-            for position, each in enumerate(found)
-            if each.is_sure and (moment is not None or each.in_preamble)
-        ]
-        rivals = found[max(settled, default=0) :]
-        meanings = {each.macro(): each.place for each in rivals if each.macro() is not None}
+        rivals, settled = list[_Definition](), False
+        for each in reversed(self._definitions.get(name, [])):
+            if moment is None or each.moment < moment:
+                rivals.append(each)
+                if settled := each.is_sure and (moment is not None or each.in_preamble):
+                    break
+            if len(rivals) > _MOST_RIVALS:
+                return Macro(fault="is defined too often to follow")
+        meanings = {each.macro(): each.place for each in rivals[::-1] if each.macro() is not None}
         if len(meanings) > 1:
             first, second, *_ = meanings.values()
             return Macro(fault=f"has two meanings, from {first} and {second}")
         if meanings and not settled and _is_standard(name):
-            return Macro(fault=f"has LaTeX's meaning, or that from {rivals[0].place}")
+            return Macro(fault=f"has LaTeX's meaning, or that from {rivals[-1].place}")
         return next(iter(meanings), None)
 
     def _read(self, path: Path, shown: str) -> None:

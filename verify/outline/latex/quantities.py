@@ -122,11 +122,12 @@ class QuantityReader(Cursor):
             return EULER if self._is_euler(head) else None
         if "pi" in self.names.numbers:
             return self.quantity(head)
-        if self.names.has_policy and not self.names.surveying:
+        is_square = self.next == "^" and self.ahead(1) == ["2"]
+        if self.names.has_policy and not (self.names.surveying or is_square):
             raise Unreadable(
                 head,
                 r"\pi may be 3.14... or a name, as elsewhere in the claim; in the claims file, "
-                r"""write numbers = ["pi"] for a name, or read = { '\pi^2' = '\uppi^2' }""",
+                r"""write numbers = ["pi"] for a name, or read = { '2\pi' = '2\uppi' }""",
             )
         return call("pi")
 
@@ -188,7 +189,8 @@ class QuantityReader(Cursor):
     def _is_euler(self, head: Tokens) -> bool:
         names = self.names
         has_power = self.next == "^" and not all(map(is_digit, self.ahead(1)))
-        names.has_exponential |= has_power
+        is_reciprocal = self.tokens[: self.position - 1][-2:] == ["1", "/"]
+        names.has_exponential |= has_power or is_reciprocal
         if names.surveying or ("e" not in names.bare and names.has_exponential):
             return True
         if "e" in names.bare and not names.has_exponential:

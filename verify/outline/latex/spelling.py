@@ -59,6 +59,7 @@ _UNICODE = {
     "⅔": r"\frac23",
 }
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, **dict.fromkeys(symbols.ACCENTS, 1)}
+_COMBINING = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _BARS = ("vert", "Vert")
 _PROSE = re.compile("and|or|iff?|for|where|when|with|since|by|so|then|else|otherwise|as|thus|hence")
@@ -81,7 +82,11 @@ def _without_unicode(tokens: Tokens) -> Tokens:
             plain = [token(unicodedata.normalize("NFKC", each), each.place) for each in found]
             done += [token(mark, found[0].place), *braced(_without_unicode(plain), found[0])]
         else:
-            done += [new for each in found for new in ([each] if each.isascii() else _ascii(each))]
+            for each in found:
+                if each in _COMBINING and done:
+                    done[-1:] = [token(_COMBINING[each], each.place), *braced(done[-1:], each)]
+                else:
+                    done += [each] if each.isascii() else _ascii(each)
     return done
 
 
@@ -91,6 +96,9 @@ def _ascii(character: Token) -> Tokens:
     plain = str(character)
     if len(plain) == 1 and unicodedata.name(plain, "").startswith("MATHEMATICAL ITALIC"):
         plain = chr(int(unicodedata.decomposition(plain).split()[1], 16))
+    letter, *marks = list(unicodedata.normalize("NFD", plain))
+    if letter.isalpha() and len(marks) == 1 and marks[0] in _COMBINING:
+        return _without_unicode([token(each, character.place) for each in (letter, *marks)])
     latex = _UNICODE.get(plain)
     if latex is None:
         latex = unicode_to_latex(plain, non_ascii_only=True, unknown_char_warning=False)
@@ -178,6 +186,9 @@ def _next(stack: Tokens) -> Tokens:
                 f"{first}{{{script[0]}{stack[-1]}}}",
                 rf"{first}{{{script[0]}}} \cdot {stack[-1]}",
             )
+        is_unknown = script[:1] and script[0][1:].isalpha() and script[0] not in symbols.KNOWN
+        if is_bare and is_unknown and peek(stack) == "{":
+            raise not_read(script, "is no macro of the paper, and may take an argument")
         run = "".join([*script, *stack[:-3:-1]]) if is_bare and len(script[0]) == 1 else ""
         if re.match(r"[a-z]{3}|-[\w\\(]|\+\w|\(", run):
             raise not_read(
@@ -303,7 +314,11 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
         if first != r"\textcolor" and peek(stack) == ("_" if first == r"\underbrace" else "^"):
             _argument(stack, stack.pop())
         return _group(inner, first)
-    elif first in (r"\overset", r"\stackrel", r"\underset"):
+    elif first in (r"\overset", r"\stackrel", r"\underset", r"\stackon"):
+        if first == r"\stackon":  # its arguments come the other way round
+            take_option(stack)
+            base, above = (braced(take_argument(stack, first), first) for _ in range(2))
+            stack += [*above, *base][::-1]
         note, below = take_argument(stack, first), _argument(stack, first)
         if first == r"\underset" and below and below[0] in symbols.OPERATORS:
             return [*below, token("_", first.place), *braced(_clean(note), first)]
@@ -311,6 +326,11 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
         if len(below) == 1 and below[0] in VERBS and ("(" in text or not _IN_LAW.fullmatch(text)):
             return below
         return [first, *braced(note, first), *braced(below, first)]
-    elif first == "√" and peek(stack) == "(":
-        return [token(r"\sqrt", first.place)]
+    elif first == "√" and peek(stack):
+        if stack[-1] == "(":
+            return [token(r"\sqrt", first.place)]
+        inner = _argument(stack, first)
+        if peek(stack) not in ("", "+", "-", "=", "<", ">", r"\le", r"\ge", ",", *CLOSERS):
+            raise not_read([first, *inner, stack[-1]], "does not show where the root ends")
+        return [token(r"\sqrt", first.place), *braced(inner, first)]
     return [first]

@@ -46,6 +46,7 @@ SYNONYMS = {
     **dict.fromkeys(_commands("Vert lVert rVert"), r"\|"),
     **dict.fromkeys(_commands("bm pmb"), r"\boldsymbol"),
     **dict.fromkeys(_commands("mathds mathbbm Bbb"), r"\mathbb"),
+    r"\textbf": r"\mathbf",
     r"\neq": r"\ne",
     r"\lt": "<",
     r"\gt": ">",
@@ -70,11 +71,11 @@ UNSEEN = frozenset([" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"]) 
 )
 UNSEEN_WITH_ARGUMENT = _commands("tag phantom hphantom vphantom vspace color footnote intertext")
 WRAPPERS = _commands(
-    "ensuremath mathrel mathbin mathord mathopen mathclose smash lefteqn mathclap "
+    "ensuremath ensurestackMath mathrel mathbin mathord mathopen mathclose smash lefteqn mathclap "
     "shoveleft shoveright mathnormal"
 )
 SIZE = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
-TEXTS = _commands("text textrm textnormal textup mbox hbox textit textsc emph")
+TEXTS = _commands("text textrm textnormal textup mbox hbox textit textsc texttt textsf emph")
 UPRIGHT = _commands("mathrm operatorname")
 OLD_FONTS = {r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\sf": r"\mathsf"}
 GLOSSARY = _commands("gls glssymbol")

@@ -55,7 +55,7 @@ class TableReader:
             _write(table, position, self.slots, self.formulas)
         _add(tables[0], "sequences", self.names.found_sequences())
         self.context, *self.facts = tables
-        sequences = [*self.names.sequences, *self.names.found_sequences()]
+        sequences = self.names.all_sequences()
         with suppress(KernelError):  # which the plain grammar reports
             plain = [each.text for each in self.formulas if each.text]
             self.names.fixed |= parse_statement([], plain, [], None, sequences).variables
@@ -76,16 +76,17 @@ class TableReader:
         _add(
             table, "sequences", sorted({*names.found_sequences()} - {*self.names.found_sequences()})
         )
-        _refuse_loose_index(table, slots, formulas, [*names.sequences, *names.found_sequences()])
+        _refuse_loose_index(table, slots, formulas, names.all_sequences())
         used = {
             word for each in [*formulas, *self.formulas] for word in re.findall(r"\w+", each.text)
         }
         keys = {name: key for name, key in names.keys.items() if name in used or "solve" in table}
         _add(table, "assume", known_ranges(keys))
         symbols = {name: symbol for name, key in keys.items() if (symbol := printable(name, key))}
-        places = [f.places for slot, f in zip(slots, formulas, strict=True) if slot.key == "claim"]
-        is_read = any(slot.written for slot in slots)
-        return table, Origin(symbols, tuple(*places[:1]), related(keys), is_read=is_read)
+        own = list(zip(slots, formulas, strict=True))
+        places = [place for slot, each in own if slot.key == "claim" for place in each.places]
+        premises = _premises([*self.slots, *slots], [*self.formulas, *formulas], names)
+        return table, Origin(symbols, tuple(places), related(keys), "", _reading(own), premises)
 
     def _refuse_other_reading(self, names: Names) -> None:
         """What one claim says of a name must not change a formula that all claims share."""
@@ -209,6 +210,25 @@ def _write(table: Table, position: int, slots: list[_Slot], formulas: list[Formu
 def _add(table: Table, key: str, more: Sequence[str]) -> None:
     if more:
         table[key] = list(dict.fromkeys([*texts(table.get(key, [])), *more]))
+
+
+def _reading(own: list[tuple[_Slot, Formula]]) -> str:
+    if not any(slot.written for slot, _ in own):
+        return ""
+    given = [each.text for slot, each in own if slot.written and slot.key == "assume" and each.text]
+    given += [condition for _, each in own for condition in each.conditions]
+    claim = " and ".join(each.text for slot, each in own if slot.key == "claim")
+    return f"{claim}, if {' and '.join(given)}" if claim and given else claim
+
+
+def _premises(slots: list[_Slot], formulas: list[Formula], names: Names) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for slot, formula in zip(slots, formulas, strict=True):
+        if slot.role != "claim" and any(formula.places):
+            with suppress(KernelError):  # which the plain grammar reports
+                links = parse_chain(formula.text, None, names.all_sequences())
+                found.update(zip(map(str, links), formula.places, strict=False))
+    return found
 
 
 def _refuse_loose_index(

@@ -23,7 +23,7 @@ _CAUSES = {
     **dict.fromkeys(
         [r"\int", r"\lim", r"\partial", r"\nabla"], "is not read: there is no calculus"
     ),
-    r"\dots": "leaves terms to be guessed",
+    **dict.fromkeys([r"\dots", "."], "leaves terms to be guessed"),
     **dict.fromkeys([r"\sup", r"\inf"], "is not read: only a range of integers has a maximum"),
     **dict.fromkeys([r"\in", r"\cup", r"\cap", r"\setminus"], "is not read: there are no sets"),
     r"\infty": "is no number",
