@@ -207,6 +207,26 @@ def test_the_method_is_named(make, phrase):
     assert phrase in words(make()).partition("Proof")[2]
 
 
+@pytest.mark.parametrize(
+    ("claim", "assume"),
+    [
+        ("x + 1/x >= 2", ["x > 0"]),
+        ("x^2 <= x", ["0 <= x <= 1"]),
+        ("x*y + 1 >= x + y", ["x >= 1", "y >= 1"]),
+    ],
+)
+def test_a_difference_that_is_shown_is_that_of_the_sides(claim, assume):
+    checked = inequality(claim, *assume)
+    words, shown, _ = proofs(outline(checked, Style("x")))["claim"]
+    assert words == "The difference of the sides is "
+    assert value(shown.parts[0]) == value(checked.certificate.goal.claims[0].gap)
+
+
+def test_an_integer_index_is_not_passed_off_as_real():
+    assert "For integer k and 1 <= k <= n" in words(about_sums("telescoping"))
+    assert "for integer n >= 0: n^2 >= n" in words(inequality("for n >= 0: n^2 >= n"))
+
+
 def test_a_calculation_is_aligned_with_a_reason_for_each_link():
     document = outline(published_step("jao-c3-step").evidence.checked, Style("x"))
     (chain,) = [span for span in document.spans() if isinstance(span, Math) and span.reasons]

@@ -58,6 +58,7 @@ class Node:
     values: Mapping[str, Term] = field(default_factory=dict)  # those names, in the printed step's
     rule: Rule | None = None
     supposing: tuple[Node, ...] = ()  # what the blocks around it assume
+    integers: tuple[Term, ...] = ()  # the integers that those blocks introduce
     find_edges: Callable[[], list[Edge]] = list
     ends: dict[str, Node] = field(default_factory=dict)  # the last line of each of its blocks
 
@@ -142,7 +143,7 @@ class Derivation:
         self._comparing = algebra_of(checked)  # apart, since it is metered
         self._scopes: dict[str, dict[str, Scope]] = {}
         given = [Node("hypothesis", each, values) for each in step.statement.hypotheses]
-        self.nodes = _Copy(self, step, values, given, ()).nodes
+        self.nodes = _Copy(self, step, values, given, None).nodes
 
     def scope(self, step: Step, line: Line) -> Scope:
         if step.label not in self._scopes:
@@ -171,14 +172,19 @@ class _Copy:
         step: Step,
         values: Mapping[str, Term],
         given: Iterable[Node],
-        supposing: tuple[Node, ...],
+        around: Node | None,
     ) -> None:
         self.whole, self.step = whole, step
         self.nodes = {f"h{position}": node for position, node in enumerate(given, 1)}
-        self._block(step.proof, dict(values), supposing)
+        supposing, integers = (around.supposing, around.integers) if around else ((), ())
+        self._block(step.proof, dict(values), supposing, integers)
 
     def _block(
-        self, block: Block, values: dict[str, Term], supposing: tuple[Node, ...]
+        self,
+        block: Block,
+        values: dict[str, Term],
+        supposing: tuple[Node, ...],
+        integers: tuple[Term, ...],
     ) -> dict[str, Term]:
         for line in block:
             if isinstance(line.rule, Define):
@@ -186,7 +192,7 @@ class _Copy:
                 values = values | {line.rule.fresh: meaning}
             node = Node("line", line.claim, self._renamed(line, values, supposing), line.rule)
             node.supposing, node.find_edges = supposing, _Edges(self, line, node).find
-            self.nodes[line.label] = node
+            node.integers, self.nodes[line.label] = integers, node
             inner = dict(node.values)
             for name, frame in frames(line).items():
                 assumed = []
@@ -200,7 +206,8 @@ class _Copy:
                 if name == "step" and not self._is_consulted(f"{line.label}.3"):
                     assumed.pop()
                 lines = blocks(line.rule)[name]
-                after = self._block(lines, inner, (*supposing, *assumed))
+                new = [node.put(variable(frame.fresh))] if frame.fresh and frame.integer else []
+                after = self._block(lines, inner, (*supposing, *assumed), (*integers, *new))
                 inner = after if name == "closed" else inner
                 if lines:
                     node.ends[name] = self.nodes[lines[-1].label]
@@ -286,7 +293,7 @@ class _Edges(NamedTuple):
         names = step.statement.variables.union(step.statement.sequences)
         outer = {name: value for name, value in self.node.values.items() if name in names}
         put = outer | {name: self.node.put(value) for name, value in values.items()}
-        copy = _Copy(self.copy.whole, step, put, map(given, guards), self.node.supposing)
+        copy = _Copy(self.copy.whole, step, put, map(given, guards), self.node)
         return copy.nodes[line_stating(step, step.statement.claims[use.part - 1]).label]
 
 

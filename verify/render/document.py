@@ -10,8 +10,10 @@ from typing import NamedTuple
 from ..kernel.grammar import Symbols
 from ..kernel.parser import parse_chain, parse_term
 from ..kernel.terms import Relation, Term, opened, parameters, unused_name, variable
+from ..kernel.theories import THEORIES
 
 Parts = tuple[Term | str, ...]  # terms, with relations between them
+MODEL_SYMBOLS = {name for theory in THEORIES.values() for name in theory.symbols}
 
 
 class Tag(NamedTuple):
@@ -185,6 +187,17 @@ def assigned(name: str, sign: str, value: Term) -> Math:
     return math(head, sign, body)
 
 
+def indices_in(relation: Relation) -> set[str]:
+    """The names that a reader sees to be integers, as arguments of sequences or of the model."""
+    return {
+        arg.name
+        for term in terms_in([Math(relation)])
+        if term.op == "sequence" or (term.op == "call" and term.name in MODEL_SYMBOLS)
+        for arg in term.args
+        if arg.op == "variable"
+    }
+
+
 def formula(relation: Relation) -> Math:
     """A general relation is its body, with its ranges."""
     ranges: list[tuple[Term, bool, Parts]] = []
@@ -192,16 +205,10 @@ def formula(relation: Relation) -> Math:
         integer, guards, relation = opened(relation, index := variable(relation.left.name))
         bounds = (*guards[0][:2], *guards[1]) if guards[1:] else guards[0] if guards else (index,)
         ranges.append((index, integer, tuple(bounds)))
-    counted = {
-        name
-        for term in terms_in([Math(relation)] if ranges else [])
-        if term.op == "sequence" or (term.op == "call" and term.name[0].isupper())
-        for name in term.variables
-    }
+    counted = indices_in(relation) if ranges else set()
 
     def sort(index: Term, integer: bool) -> str:
-        is_plain = index.name in counted or index.name in ("i", "j", "k", "n")
-        return "real" if not integer else "" if is_plain else "integer"
+        return "real" if not integer else "" if index.name in counted else "integer"
 
     return Math(tuple(relation), tuple(Range(parts, sort(i, whole)) for i, whole, parts in ranges))
 

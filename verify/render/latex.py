@@ -125,7 +125,11 @@ class _Body:
         for part in self.document.parts:
             match part:
                 case Paragraph(spans=spans, heading=heading):
-                    head = rf"\jaohead{{{heading}}}" if heading else r"\par\addvspace{6pt minus 2pt}\noindent"
+                    head = (
+                        rf"\jaohead{{{heading}}}"
+                        if heading
+                        else r"\par\addvspace{6pt minus 2pt}\noindent"
+                    )
                     pieces.append(f"{head}\n{self._spans(spans)}\\par\\penalty300\n")
                 case Assertion():
                     pieces.append(self._assertion(part))
@@ -137,6 +141,8 @@ class _Body:
         kind = "jaofact" if part.kind == "fact" else part.kind
         head = rf"\begin{{{kind}}}" + (f"[{{{self._spans(part.title)}}}]" if part.title else "")
         head += "".join(rf"\label{{jao:{tag.key}}}" for tag in (part.tag, *part.folded))
+        if isinstance(part.spans[0], Math):  # or the heading would wait for the display
+            head += r"\leavevmode"
         return f"{head}\n{self._spans(part.spans)}\n\\end{{{kind}}}"
 
     def _proof(self, proof: Proof) -> str:

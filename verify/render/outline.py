@@ -196,8 +196,6 @@ class _Paper:
         if added and self.setting.facts:
             own = tuple(each for each in statement.hypotheses if each not in self.setting.facts)
             needed = added_conditions(statement._replace(hypotheses=own))
-            if any(each not in needed for each in added):
-                spans.append(" The facts are taken to say that their terms are defined.")
             added = [each for each in added if each in needed]
         if added:
             either = [listed([[formula(each)] for each in options], " or ") for options in added]
@@ -223,7 +221,10 @@ class _Paper:
             return full.Listing(claim.checked, claim.step, cite).paragraphs()
         derivation = Derivation(claim.checked, claim.step, claim.printed)
         folding = self.foldings[claim]
-        fullness = _STEPS_GIVEN if claim.passage.steps or self.of_model else _NO_STEPS
+        found = chains(claim.step.statement.claims)
+        is_outlined = claim.passage.steps or self.of_model or any(each.links[2:] for each in found)
+        fullness = _STEPS_GIVEN if is_outlined else _NO_STEPS
+        fullness = fullness._replace(repeats=width(found) <= 2 * ROW)
         telling = self._telling(claim, derivation, fullness)
         told = telling.early(claim.passage, folding.is_early)
         paragraphs = [Paragraph(telling.spans)] if told else []

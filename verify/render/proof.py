@@ -9,9 +9,10 @@ from ..kernel.terms import ONE, ZERO, Relation, Term, variable
 from ..outline.record import Passage
 from .derivation import Derivation, Node, beneath, size
 from .difference import difference
-from .document import Math, Ref, Span, Spans, Tag, capitalised, chains, listed, math
+from .document import Math, Ref, Span, Spans, Tag, capitalised, chains, indices_in, listed, math
 from .milestones import Milestones, through_restatements
 from .reasons import DIFFERENCE, SHORT, Reasons, Sources, because, shown
+from .statements import names
 from .tidy import tidy
 
 _SLOPES = {
@@ -201,7 +202,7 @@ class Telling:
 
     def _prepare(self, nodes: Sequence[Node]) -> None:
         """States the lines of the prover's that lead up to these."""
-        longest = max(2 * SHORT, *[size(node.claim) * 5 // 4 for node in nodes])
+        longest = min(max(2 * SHORT, *[size(node.claim) * 5 // 4 for node in nodes]), 4 * SHORT)
         milestones = Milestones(self.derivation, self.told, longest, self.fullness.is_outlined)
         for root in nodes:
             if root in self.told or (self.fullness.is_outlined and root.claim.op == "="):
@@ -214,7 +215,9 @@ class Telling:
 
     def _conditions(self, node: Node) -> Spans:
         supposed = [each.claim for each in node.supposing if each.kind == "supposed"]
-        return listed([[each.changed(tidy)] for each in chains(supposed)])
+        unsaid = {each.name for each in node.integers} - indices_in(node.claim)
+        whole: list[Spans] = [["integer ", *names(unsaid)]] if unsaid else []
+        return listed(whole + [[each.changed(tidy)] for each in chains(supposed)])
 
     def _state(self, nodes: Sequence[Node], stated: Math, conditions: Sequence[Span] = ()) -> None:
         if conditions:

@@ -113,6 +113,8 @@ class Setting:
         preface: Spans = ["The following facts are cited, not proved."]
         if len(facts) == 1:
             preface = ["The following fact is cited, not proved."]
+        if self._authors:
+            preface.append(" A fact also says that its terms are defined.")
         if model:
             preface += [" Wherever the gadget’s numbers enter, ", *assumed(model), "."]
         return [Paragraph(preface), *facts]
