@@ -40,8 +40,9 @@ x, y \in (0, 1] => 0 < x <= 1 and 0 < y <= 1
 0 < x < 1, 0 < y \text{ and } z \ne 0 => 0 < x < 1 and 0 < y and abs(z) > 0
 a &\overset{(i)}{\le} b + {} \\ &\quad c && \text{by (3)} \\ &=: d. \tag{$*$} => a <= b + c = d
 a &= b \\ &\quad - c \le d & \text{Jensen} => a = b - c <= d
-a \stackon[1pt]{=}{def} d_\texttt{BER}(p) & (\text{choice of } p) => a = d_BER_of_p
+a \stackon[1pt]{=}{def} d_\texttt{BER}(p) & (\text{choice of } p) => a = d_BER_tt_of_p
 a &= 1/e + \\ &+ c \quad (\because c > 0) => a = 1/exp(1) + c
+\textsf{R} + \text{R} \le \gls{a:b} + \gls{a.b} => R_sf + R_rm <= a_3ab + a_2eb
 a &= b \\ c &= d => a = b and c = d
 a \le \left( b \right. \\ \left. + c \right) => a <= b + c
 \text{total regret} \le {a \over b} => total_regret <= a/b
@@ -61,6 +62,11 @@ x = \log{a+b} => may mean
 x = \log^{-1} y => an inverse
 x = 2\frac12 => or 2 + \frac{1}{2}
 x = √2T => where the root ends
+\sum_{j=1}^n a_{2j} = 0 => list its name in sequences
+x^{k'} \le 1 => a power or an index
+\log\sum_{i=1}^n a_i / n = 0 => may reach to its last factor
+1/\sum_{i=1}^n a_i b = 0 => may reach to its last factor
+a = b \quad (\text{mod } n) => may go on with the formula
 x = 2^10 => may mean
 x = 2\,10^3 => may be a product, or one number
 x = 1e-3 => 10^{-3}
@@ -118,6 +124,7 @@ n \in \mathbb{N} => claims that a number is an integer
 x_1 \le x^* + x^\star => would both be the name x_star
 \bar x = \overline x => would both be the name x_bar
 x_\unknown{a} = 1 => may take an argument
+\text{a\_b} = \text{a-b} => would both be the name a_b
 \unknown \le 1 => no macro of the paper
 x \le 5% + y => starts a comment
 x \le \begin{cases} 1 \end{cases} => no cases
@@ -164,6 +171,7 @@ def test_the_claims_file_settles_a_reading(latex, keys, plain):
     [
         (r"\log 2TK = 0", {"read": {r"\log 2T": r"\log(2T)"}}, "may mean"),
         ("x_t = x(t)", {"sequences": ["x"]}, "unlike the other entries"),
+        ("x_{1j} = 0", {"sequences": ["x"]}, "may mean"),
         ("x_{ij} = 0", {"sequences": ["x"]}, "may mean"),
         (r"\log(1 + e) \le e", {"assume": ["$0 < e$"]}, "Euler's number or a variable"),
         (r"\sum_{t=1}^T x_t \ge 0", {"assume": [r"$x_t \ge 0$"]}, "one number or each index"),
@@ -219,6 +227,8 @@ def test_a_claim_cannot_change_what_the_context_says():
         (r"$\frac{1}{x} + x \ge 2$", ["$x > 0$"], "proved"),
         (r"$\frac{1}{x} + x \ge 3$", ["x > 0"], "refuted"),
         (r"$\|x\|^2 \le a^2$", [r"$\|x\| \le a$"], "proved"),
+        (r"$\mathbb{P}(X > t) \le 1$", [], "proved"),
+        (r"$\mathbb{P}_h(V) \le 1$", [], "refuted"),
         (r"$\|x\| \le \|y\|$", [], "refuted"),
         (r"$\|x + y\| \le \|x\| + \|y\|$", [], "undecided"),
         (r"$\mathbb{E}[X]^2 \le \mathbb{E}[X^2]$", [], "undecided"),

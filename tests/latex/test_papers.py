@@ -106,6 +106,11 @@ def test_a_link_cannot_lead_out_of_the_folder(tmp_path):
         Paper(tmp_path / "paper/main.tex")
 
 
+def test_a_range_beside_a_display_is_not_taken_for_a_claim(paper):
+    with pytest.raises(verify.InputError, match="may be asserted, or be a condition"):
+        labelled(paper(r"\[ \label{a} y(t) = 2 u(t), \quad t \ge 0 \]"))
+
+
 def test_a_typed_formula_cannot_use_a_macro_that_changes(paper):
     with pytest.raises(verify.InputError, match="two meanings"):
         read(r"\m = 0", paper(r"\def\m{x}\begin{document}\def\m{y}"))
@@ -190,3 +195,27 @@ def test_each_output_shows_the_reading(cli):
     reading = "1/mu_hat + mu_hat = (1 + mu_hat^2)/mu_hat >= 2, if mu_hat > 0"
     assert reading in cli("run", "claims.toml").out
     assert reading in cli("run", "claims.toml", "--json").out
+
+
+def test_a_label_that_is_not_ascii_keeps_its_statement(paper):
+    text = r"\begin{align} x &= 1 \label{δ} \\ y &= 2 \end{align}"
+    assert labelled(paper(text), "δ") == "x = 1 and y = 2"
+
+
+def test_a_paper_under_the_context_is_not_passed_over(cli):
+    Path("claims.toml").write_text('[context]\npaper = "main.tex"\n[[inequality]]\nclaim = "$1<2$"')
+    assert "paper goes at the top" in cli("run", "claims.toml").err
+
+
+@pytest.mark.parametrize(
+    ("latex", "symbols"),
+    [
+        (r"\left\| x_t - x^* \right\|_2", [r"\|x_t-x^{*}\|_2"]),
+        (r"\sum_{k=1}^3 \hat\mu_k", [r"\hat{\mu}"]),
+        (r"\|x^a^b\|", []),
+        (r"\|x \mine\|", []),
+    ],
+)
+def test_a_symbol_is_kept_if_it_is_sound_latex(latex, symbols):
+    _, origin = TableReader(None, {}, []).claim({"claim": f"${latex} = 0$"})
+    assert [each for each in origin.notation.values() if each != "k"] == symbols

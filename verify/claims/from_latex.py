@@ -1,7 +1,6 @@
 """Puts the LaTeX of claims into the plain grammar before they run, and says where one fails."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -78,20 +77,18 @@ class Translator:
             table, origin = self._reader.claim(written, self._paper(own))
         except (InputError, KernelError) as error:
             return written, Origin(fault=str(error))
-        return table, origin._replace(notation=_printable(origin.notation))
+        return table, origin._replace(notation=_unusual(origin.notation))
 
 
-def _printable(symbols: Mapping[str, str]) -> dict[str, str]:
-    """Those that are sound LaTeX, and differ from what would be printed anyway."""
-    from ..render.notation import appearance, default_symbol, read_notation
+def _unusual(symbols: Mapping[str, str]) -> dict[str, str]:
+    """Those that differ from what would be printed anyway."""
+    from ..render.notation import appearance, default_symbol
 
-    found = {}
-    for name, symbol in symbols.items():
-        with suppress(InputError):
-            read_notation({name: f"({symbol})"})
-            if appearance(symbol) != appearance(default_symbol(name)):
-                found[name] = symbol
-    return found
+    return {
+        name: symbol
+        for name, symbol in symbols.items()
+        if appearance(symbol) != appearance(default_symbol(name))
+    }
 
 
 def notation_of(origins: Iterable[Origin], given: Mapping[str, str]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from .layout import Sentence
 from .names import Key, Names, plain_name
 from .operators import index_name
 from .shapes import integer_set, is_name
-from .symbols import INEXACT, LATTICE, RELATIONS, VERBS
+from .symbols import INEXACT, LATTICE, RELATIONS, VERBS, is_letter
 from .terms import read_term
 from .tokens import Token, Tokens, Unreadable, has, not_read, spelled, split
 
@@ -108,15 +108,18 @@ class _FormulaReader:
         return "".join(heads)
 
     def _links(self, tokens: Tokens, may_declare: bool) -> list[Link]:
-        links: list[Link] = []
+        links, seen = list[Link](), Tokens()
         for clause in _clauses(tokens):
             own = self._clause(clause, may_declare)
             if links and own:
-                self._refuse_unclear_list(links, own, clause)
+                self._refuse_unclear_list(links, own, clause, seen)
             links += own
+            seen += clause
         return links
 
-    def _refuse_unclear_list(self, earlier: list[Link], own: list[Link], clause: Tokens) -> None:
+    def _refuse_unclear_list(
+        self, earlier: list[Link], own: list[Link], clause: Tokens, seen: Tokens
+    ) -> None:
         last, first = earlier[-1].relation, own[0].relation
         is_pair = last.right.op == first.left.op == "variable"
         is_pair = is_pair and not (self.role == "assume" and last.left.variables)
@@ -125,6 +128,7 @@ class _FormulaReader:
             raise not_read(clause, cause)
         subject = first.right if len(own) == 2 else first.left
         known = {name for link in earlier for name in link.relation.variables}
+        known |= {plain_name([each]) for each in seen if is_letter(each) and first.op != "="}
         if self.is_display and subject.op == "variable" and subject.name in known:
             raise not_read(clause, r"may be asserted, or be a condition as after \forall")
 

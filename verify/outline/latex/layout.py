@@ -17,6 +17,7 @@ _REASON = re.compile(
 _CONDITION = re.compile(
     r"\b(if|for|when\w*|unless|provided|where|or|otherwise|assuming|probability|w\.\W*[ph]|a\.\W*[se]"
     r"|almost|expectation"
+    r"|mod\w*|resp\w*|not|false|fails?"
     r"|on|under|given|such|s\.t|eventually|infinitely|long as|soon as|up to|forall)"
     r"\b|\\to\b|\\rightarrow|\\infty",
     re.IGNORECASE,

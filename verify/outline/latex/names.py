@@ -17,7 +17,7 @@ from .symbols import ACCENTS, FONTS, MARKS, is_digit, is_letter, word_of
 from .tokens import Tokens, Unreadable, not_read, quoted, spelled
 
 HOLE = "#"
-_ENTRIES = "_at"  # ends the name of the sequence n_i, where n is a number too
+ENTRIES = "_at"  # ends the name of the sequence n_i, where n is a number too
 _LONGEST = 40
 _WORDS = {
     **MARKS,
@@ -93,9 +93,11 @@ class Names:
             if indices := _match(pattern, written):
                 if depends(["0" if each == HOLE else each for each in pattern], bound):
                     break
+                if any(re.search(r"\da", outline_of(index)) for index in indices):
+                    break  # a_{2j} may be a_{2,j}
                 name = plain_name(pattern)
                 is_taken = name in self.bare or self.keys.get(name, pattern) != pattern
-                return self.name(pattern, written, name + _ENTRIES if is_taken else name), indices
+                return self.name(pattern, written, name + ENTRIES if is_taken else name), indices
         if HOLE in own:
             cause = f"it is unclear which are the indices of {spelled(written)}"
             raise Unreadable(written, f"{cause}; list its name in sequences")
@@ -149,7 +151,7 @@ def _word(each: str) -> str:
         is_plain = font in (r"\mathrm", r"\gls") and len(letters) > 1
         if is_plain or each in (r"\mathbb{E}", r"\mathbb{P}"):
             return letters.replace("-", "_")
-        return f"{letters.replace('-', '_')}_{FONTS.get(font, 'bf')}"
+        return f"{letters.replace('-', '_')}_{FONTS.get(font, font[-2:])}"
     return _WORDS.get(each, re.sub("[^A-Za-z0-9]", "", each.removeprefix(r"\text")))
 
 
@@ -211,22 +213,3 @@ def _match(pattern: Key, written: Tokens) -> list[Tokens] | None:
             return None
         position = end
     return indices if position == len(written) else None
-
-
-def printable(name: str, key: Key) -> str | None:
-    """The LaTeX of a quantity, if it holds only commands that are known to be harmless."""
-
-    def is_safe(each: str) -> bool:
-        if found := word_of(each):
-            return found[0] in symbols.PRINTABLE and "_" not in found[1]
-        return each in symbols.PRINTABLE or bool(
-            re.fullmatch(r"[\w{}()\[\]^|,;.+*/#-]", each, re.A)
-        )
-
-    if not all(map(is_safe, key)):
-        return None
-    text = spelled(key)
-    if not name.endswith(_ENTRIES):  # or else it would look like the number of the same name
-        text = re.sub(r"(_\{#(,?#)*\}|\(#(,#)*\)|\^\{\(#\)\})+$", "", text)
-    text = re.sub(r"(?:\^\{\\prime\})", "'", text).replace(HOLE, r"{\cdot}")
-    return re.sub(r"([_^])\{(\w)\}", r"\1\2", text)

@@ -7,7 +7,10 @@ from .names import HOLE, Key
 from .symbols import GREEK
 from .tokens import spelled
 
-_PROBABILITIES = (r"\Pr", r"\mathbb{P}", r"\mathbb")  # the last starts an indicator
+# With a subscript and no event, \mathbb{P}_h(V) may be a mean.
+_PROBABILITY = re.compile(
+    r"(\\Pr|\\mathbb\{1\})[^^].*|\\mathbb\{P\}(\(|\[|\\\{|_[^^]*([=<>]|\\le|\\ge|\\in)).*"
+)
 _SIZES = (r"\|", "|")
 _OPERATORS = re.compile(r"\\Pr|\\langle|\\?\||\\math\w+\{([EPV]|[Vv]ar|[Cc]ov)\}")
 _KNOWN_FUNCTIONS = re.compile(r"\\(sin|cos|tan|sinh|cosh|tanh|arctan|gcd)")
@@ -21,7 +24,7 @@ def known_ranges(keys: Mapping[str, Key]) -> list[str]:
         start, value = (f"for {indices}: ", f"{name}({indices})") if indices else ("", name)
         if key[0] in _SIZES:
             found.append(f"{start}{value} >= 0")
-        elif key[0] in _PROBABILITIES and "^" not in key[1:2] and key[-1] in (")", "]", r"\}"):
+        elif _PROBABILITY.fullmatch(spelled(key)) and key[-1] in (")", "]", r"\}"):
             found.append(f"{start}0 <= {value} <= 1")
     return found
 

@@ -24,6 +24,7 @@ def index_name(written: Tokens, names: Names) -> str:
 class OperatorReader(QuantityReader):
     is_open = False  # the last factor has no bracket to end it, as in \log x
     ended: tuple[Key, ...] = ()  # the indices of the operators so far
+    operand_at = -1  # where the last divisor, or argument without brackets, starts
     last_factor: Term | None = None  # of the last product, if it had several
 
     @abstractmethod
@@ -71,7 +72,7 @@ class OperatorReader(QuantityReader):
         return term ** self.term_of(power) if power else term
 
     def _loose_argument(self, start: int) -> Term:
-        begin = self.position
+        begin = self.operand_at = self.position
         argument = self.factor()
         if argument is ONE and self.next == "/" and self.tokens[start] != r"\exp":
             self.take()  # nobody writes \log 1 for 0
@@ -88,6 +89,8 @@ class OperatorReader(QuantityReader):
 
     def operator(self) -> Term:
         start, name = self.position, self.take()
+        # A sum is the same with or without a constant factor in it, but its logarithm is not.
+        is_linear = name == r"\sum" and start != self.operand_at
         below, above = self.script("_"), self.script("^")
         if below is None and above is None and name in (r"\min", r"\max"):
             if len(parts := split(self.group(), [","])[0]) < 2:
@@ -103,7 +106,7 @@ class OperatorReader(QuantityReader):
         body = self.product()
         self.bound, self.is_open, self.ended = outer, True, (*self.ended, tuple(written))
         tail = self.last_factor
-        if name != r"\sum" and tail and (index not in tail.variables or tail.op in BIG.values()):
+        if not is_linear and tail and (index not in tail.variables or tail.op in BIG.values()):
             raise not_read(self.since(start), "may reach to its last factor, or not")
         if last is None:
             return Term("series", (first, body), index)

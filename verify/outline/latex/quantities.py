@@ -12,8 +12,10 @@ from .shapes import (
     is_label,
     is_like_index,
     is_list,
+    is_name,
     is_single,
     occurs,
+    outline_of,
     starts_name,
 )
 from .symbols import BIG, BOLD, FONTS, LOGARITHMS, MARKS, NAMED, VERBS, is_digit, word_of
@@ -184,7 +186,7 @@ class QuantityReader(Cursor):
             return plain_name(script) not in self.names.numbers | self.names.bare
         is_number = head == [r"\pi"] or tuple(head) in self.bound
         is_number = is_number or plain_name(head) in self.names.numbers
-        return (r"\pi" in script[:3] and not is_number) or has(script, [","])
+        return (r"\pi" in script[:3] and is_name(script) and not is_number) or has(script, [","])
 
     def _is_euler(self, head: Tokens) -> bool:
         names = self.names
@@ -306,7 +308,7 @@ class QuantityReader(Cursor):
         ):
             key += [*opening, *",".join(HOLE for _ in indices), *closing] if indices else []
         for index in (index for indices in lists for index in indices):
-            if len(index) == 2 and all(each.isalnum() for each in index) and index[0].isalpha():
+            if re.fullmatch(r"a[a\d]|[01]a", outline_of(index)):
                 written = spelled(whole)
                 pair, product = ",".join(index), r" \cdot ".join(index)
                 readings = (written.replace(spelled(index), each) for each in (pair, product))

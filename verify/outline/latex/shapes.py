@@ -29,7 +29,7 @@ def is_label(script: Tokens) -> bool:
 
 def is_like_index(power: Tokens) -> bool:
     """As in x^k, x^{k+1} and x^0, which many papers write for iterates."""
-    return bool(re.fullmatch(r"a([-+]\d+)?|[01]", outline_of(power)))
+    return is_name(power) or bool(re.fullmatch(r"a([-+]\d+)?|[01]", outline_of(power)))
 
 
 def is_name(tokens: Tokens) -> bool:

@@ -55,7 +55,8 @@ class Sources(NamedTuple):
             self._spelled_out(tokens, self.paper.macros(display)), display.environment
         )
         # A statement with a label of its own is another formula.
-        found = [each for each in found if label in each.labels or not each.labels]
+        if any(label in each.labels for each in found):
+            found = [each for each in found if label in each.labels or not each.labels]
         if not found:
             raise InputError(f"{display.file}:{display.line}: the display has no formula")
         return Written(found, True)

@@ -254,18 +254,21 @@ def _sized(size: str, stack: Tokens) -> Tokens:
 
 def _in_font(font: Token, inner: Tokens) -> Tokens:
     text = spelled(inner).strip()
-    is_word = re.fullmatch(r"[A-Za-z][A-Za-z0-9-]*", letters := text.replace(r"\_", "-"))
+    is_word = re.fullmatch(r"[A-Za-z]([A-Za-z0-9-]|\\_)*", text)
+    letters = text.replace(r"\_", "_")
     if font in symbols.TEXTS and (not is_word or " " in inner or _PROSE.fullmatch(text)):
         if re.fullmatch(r"[.,;]?", text):
             return [token(each, font.place) for each in text]
         return [token(rf"\text{{{' '.join(text.split())}}}", font.place)]
     if font in symbols.GLOSSARY:
-        return [token(rf"\gls{{{re.sub('[^A-Za-z0-9]', '-', text)}}}", font.place)]
+        entry = re.sub("[^A-Za-z0-9]", lambda found: f"-{ord(found[0]):02x}", text)
+        return [token(rf"\gls{{{entry}}}", font.place)]
     cleaned = _unbraced(_clean(inner))
     if not is_word:
         letters = spelled(cleaned)
         is_word = re.fullmatch(r"[A-Za-z]+", letters)
     name = r"\mathrm" if font in symbols.TEXTS | symbols.UPRIGHT else font
+    name = symbols.TEXT_FONTS.get(font, name)
     if not is_word:
         is_bare = name == r"\mathrm" and (len(cleaned) == 1 or font == r"\operatorname")
         return cleaned if is_bare else [token(name, font.place), *braced(cleaned, font)]

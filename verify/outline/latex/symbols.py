@@ -76,6 +76,7 @@ WRAPPERS = _commands(
 )
 SIZE = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
 TEXTS = _commands("text textrm textnormal textup mbox hbox textit textsc texttt textsf emph")
+TEXT_FONTS = {rf"\text{name}": rf"\math{name}" for name in ("it", "sc", "tt", "sf")}
 UPRIGHT = _commands("mathrm operatorname")
 OLD_FONTS = {r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\sf": r"\mathsf"}
 GLOSSARY = _commands("gls glssymbol")

@@ -14,7 +14,8 @@ from ...keys import at, key_spelling, text, texts
 from ..origin import Origin, is_latex
 from .formulas import Formula, read_formula
 from .layout import sentences
-from .names import Names, plain_name, printable
+from .names import Names, plain_name
+from .notation import printable
 from .opaque import known_ranges, related
 from .paper import Paper
 from .sources import Sources, Written
@@ -47,6 +48,8 @@ class TableReader:
         self.slots: list[_Slot] = []
         for position, (place, table) in enumerate(zip(places, tables, strict=True)):
             with at(place):
+                if "paper" in table:
+                    raise InputError("paper goes at the top of the file, before any table")
                 sources = Sources(paper, self.replacements | _replacements(table))
                 _declare(table, self.names, sources)
                 self.slots += _slots(table, sources, position, f"{place}: ", "other")
@@ -218,7 +221,7 @@ def _reading(own: list[tuple[_Slot, Formula]]) -> str:
     given = [each.text for slot, each in own if slot.written and slot.key == "assume" and each.text]
     given += [condition for _, each in own for condition in each.conditions]
     claim = " and ".join(each.text for slot, each in own if slot.key == "claim")
-    return f"{claim}, if {' and '.join(given)}" if claim and given else claim
+    return f"{claim}, if {', '.join(given)}" if claim and given else claim
 
 
 def _premises(slots: list[_Slot], formulas: list[Formula], names: Names) -> dict[str, str]:

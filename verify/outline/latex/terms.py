@@ -88,6 +88,7 @@ class _TermReader(OperatorReader):
                 raise not_read(self.since(start), "may be a product, or a function at a point")
             if not sign and self.next == r"\frac" and is_digit(self.tokens[self.position - 1]):
                 self._refuse_mixed_number()
+            self.operand_at = self.position if sign == "/" else -1
             begin, last = self.position, self.factor()
             term = term / last if sign == "/" else term * last
             if sign == "/" and (self.starts_factor() or self.next == "/"):
