@@ -15,6 +15,7 @@ CASES = [
     for path in sorted(Path(__file__).parent.glob("*.toml"))
     for case in oracle.read_cases(path)
 ]
+STEPS = oracle.read_cases(Path(__file__).with_name("steps.toml"))
 # True claims that the prover does not finish. It must still not refute them.
 OPEN = {"entropy-root-bound"}
 
@@ -32,7 +33,11 @@ def test_stored_case(case):
     elif case["name"] in OPEN:
         assert verify.inequality(**keys, timeout=1).verdict in ("undecided", case["expect"])
     else:
-        assert verify.inequality(**keys, timeout=SLOW_MACHINE).verdict == case["expect"]
+        result = verify.inequality(**keys, timeout=SLOW_MACHINE)
+        assert result.verdict == case["expect"]
+        if result and case in STEPS:  # a paper's step prints in little more than it took to type
+            typed = len(case["claim"]) + sum(map(len, case.get("assume", [])))
+            assert len(result.render("markdown")) <= min(900, 8 * typed)
 
 
 def test_a_proof_comes_with_a_certificate_of_the_original_text():

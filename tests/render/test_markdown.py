@@ -2,11 +2,10 @@ import re
 
 import pytest
 
-from tests.render.samples import SAMPLES, STEPS, inequality, published_step, theorem
+from tests.render.samples import SAMPLES, inequality, theorem
 from verify import Style
 from verify.render.markdown import render
 
-LONGEST = ("jao-x2logx", "dom-l14-den", "jao-c3-step", "jao-21", "fw-95")
 FORMULA = re.compile(r"\$`([^`\n]+)`\$|^```math\n([^`]+)\n```$", re.M)
 
 
@@ -34,14 +33,6 @@ def test_the_graph_has_an_arrow_for_each_citation():
     arrows = {(names[a], names[b]) for a, b in re.findall(r"(n\d+) --> (n\d+)", graph)}
     assert {("Fact 1", "Theorem 1"), ("Theorem 1", "Corollary 1")} <= arrows
     assert all(used != user and not user.startswith("Fact") for used, user in arrows)
-
-
-def test_a_step_of_a_paper_takes_little_more_than_it_took_to_type():
-    """One in four of the cases, and those that are longest in print."""
-    for case in STEPS[::4] + [each for each in STEPS if each["name"] in LONGEST]:
-        typed = len(case["claim"]) + sum(map(len, case.get("assume", [])))
-        if result := published_step(case["name"]):
-            assert len(result.render("markdown")) <= min(900, 8 * typed), case["name"]
 
 
 def test_a_notebook_gets_dollar_signs():

@@ -95,7 +95,7 @@ def proofs(document):
 
 def named_conditions(document):
     named, current = {}, None
-    for span in document.parts[0].spans:
+    for span in document.spans():
         if isinstance(span, Mark):
             current = named[span.tag] = []
         elif isinstance(span, str) and span.startswith("."):

@@ -29,6 +29,7 @@ class Claim:
     is_goal: bool  # of a certificate, or of --step
     folded: list[Claim] = field(default_factory=list)
     host: Claim | None = None
+    aliases: list[str] = field(default_factory=list)  # its keys in the theorems that share it
 
     @property
     def step(self) -> Step:
@@ -112,7 +113,12 @@ def claims_of_file(certificates: Sequence[tuple[str, Checked]]) -> list[Claim]:
     by_name: dict[str, Claim] = {}
     for name, checked in certificates:
         own = claims_of(checked, Style(name))
+        shared = _shared(own, found) if own[-1].of_model else {}
         for claim in own:
+            if claim in shared:
+                claim.printed[claim.step.label] = shared[claim]
+                shared[claim].aliases.append(claim.key)
+                continue
             earlier = by_name.get(claim.passage.name)
             if earlier and not claim.is_goal and earlier.step.statement == claim.step.statement:
                 claim.printed[claim.step.label] = earlier
@@ -121,6 +127,19 @@ def claims_of_file(certificates: Sequence[tuple[str, Checked]]) -> list[Claim]:
         if own[-1].step.label == GOAL_LABEL:
             by_name[name] = own[-1]
     return found
+
+
+def _shared(own: Sequence[Claim], before: Sequence[Claim]) -> dict[Claim, Claim]:
+    """The lemmas that an earlier theorem has too, with the steps that are folded into them."""
+    earlier = {(each.step.label, each.step.statement): each for each in before if not each.is_goal}
+    shared: dict[Claim, Claim] = {}
+    inside: set[Claim] = set()
+    for claim in reversed(own[:-1]):
+        twin = earlier.get((claim.step.label, claim.step.statement))
+        if twin and (claim.passage.prose.role != FOLDED or claim in inside):
+            shared[claim] = twin
+            inside.update(claim.uses())
+    return shared
 
 
 def fold(claims: Sequence[Claim]) -> None:

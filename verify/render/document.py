@@ -92,7 +92,7 @@ class Assertion(NamedTuple):
     tag: Tag
     title: Spans
     spans: Spans
-    folded: tuple[Tag, ...] = ()  # the steps that are told in its proof
+    folded: tuple[Tag, ...] = ()  # its other labels, such as those of the steps in its proof
     label: str = ""  # of its step in the certificate
 
 

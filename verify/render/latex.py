@@ -78,7 +78,7 @@ _OPENING = r"""\par\begingroup\makeatletter
   \else\hbox to\dimexpr\linewidth-\leftskip\relax{\hss
     \parbox[t]{\dimexpr\linewidth-2em\relax}{\raggedleft\unhcopy\tw@}}\fi\@@par}%
   \penalty500\let\jao@first\relax}%
-\def\jaonumber#1{\quad\refstepcounter{equation}\label{#1}\normalsize(\theequation)}%
+\def\jaonumber#1{\qquad\refstepcounter{equation}\label{#1}\normalsize(\theequation)}%
 \makeatother
 \tolerance9999 \emergencystretch.3\linewidth \lineskiplimit.5pt \lineskip1.2pt
 \abovedisplayskip3pt plus 2pt minus 1pt \belowdisplayskip\abovedisplayskip

@@ -117,8 +117,8 @@ _MEANINGS = {
         " 1 and the latest round in class 0 played arm $i$."
     ),
     "F F0 B": (
-        "Any one function of the history, with values from 0 to $B()$, has the means $F(i)$ and"
-        " $F0()$."
+        "Any one function of the first $T$ rounds, with values from 0 to $B()$, has the means"
+        " $F(i)$ and $F0()$."
     ),
     "KL": (
         "The relative entropy from the reference to the planted law of the history, up to the"

@@ -117,6 +117,7 @@ class _Paper:
         parts = terms_in([*body.spans(), *self.setting.definitions()])
         calls = {part.name for part in parts if part.op == "call"}
         spans = self.setting.opening(calls)
+        model_ends = len(spans)
         if self.usual:
             sort = "is an integer" if len(self.usual) == 1 else "are integers"
             spans += [" Unless we say otherwise, ", *names(self.usual), f" {sort}"]
@@ -131,6 +132,11 @@ class _Paper:
             spans.append(f" {full.CONVENTION}")
         if spans and self.detail != "statement":
             spans.append(" The proofs are printed from certificates that jao-verify has checked.")
+        if self.of_model:
+            return [
+                Paragraph(spans[:model_ends], "Setting"),
+                Paragraph(spans[model_ends:], "Conventions"),
+            ]
         return [Paragraph(spans, "Setting")] if spans else []
 
     def _is_numbered(self, claim: Claim) -> bool:
@@ -185,7 +191,12 @@ class _Paper:
             spans += self._added_conditions(statement)
         name = "" if self.of_model and claim.is_goal else claim.passage.name
         title = "; ".join(filter(None, [prose.title, prose.source])) or name
-        folded = tuple(Tag("statement", each.key) for each in claim.folded)
+        if self.of_model and claim.kind == "theorem":
+            title = ", ".join(
+                filter(None, [title, f"route {claim.checked.certificate.claim['route']}"])
+            )
+        keys = [key for each in (claim, *claim.folded) for key in (each.key, *each.aliases)]
+        folded = tuple(Tag("statement", key) for key in keys[1:])
         heading: Spans = [Plain(title)] if title else []
         tag = Tag("statement", claim.key)
         return Assertion(claim.kind, tag, heading, spans, folded, claim.step.label)
@@ -281,8 +292,7 @@ class _Paper:
         derivation = Derivation(claim.checked, claim.step, claim.printed, folded.values)
         telling = self._telling(claim, derivation, _STEPS_GIVEN, folded.shown)
         telling.folded(passage, self._tags(claim), lead, is_last)
-        text = passage.prose.text
-        return [Plain(text), " ", *telling.spans] if text else telling.spans
+        return telling.spans
 
     def _afterword(self, claim: Claim) -> list[Part]:
         certificate = claim.checked.certificate

@@ -9,7 +9,19 @@ from ..kernel.terms import ONE, ZERO, Relation, Term, variable
 from ..outline.record import Passage
 from .derivation import Derivation, Node, beneath, size
 from .difference import difference
-from .document import Math, Ref, Span, Spans, Tag, capitalised, chains, indices_in, listed, math
+from .document import (
+    Math,
+    Plain,
+    Ref,
+    Span,
+    Spans,
+    Tag,
+    capitalised,
+    chains,
+    indices_in,
+    listed,
+    math,
+)
 from .milestones import Milestones, through_restatements
 from .reasons import DIFFERENCE, SHORT, Reasons, Sources, because, shown
 from .statements import names
@@ -57,6 +69,12 @@ class Telling:
 
         The last step of a proof may be the claim of that proof, which is not written again.
         """
+        steps = [each for each in self._steps(passage) if any(t.names for t in each[0].terms())]
+        # The author's sentence is about the argument, not about a short side condition before it.
+        main = next((c for c, _ in steps if sum(t.size for t in c.terms()) > SHORT), None)
+        text: Spans = [Plain(passage.prose.text)] if passage.prose.text else []
+        if text and (not main or main is steps[0][0] or lead[:1] == ["put "]):
+            self.spans, text = text, []
         if lead[:1] == ["put "]:
             self._say([*lead, "."])
         else:
@@ -67,14 +85,14 @@ class Telling:
             row = first._replace(beside=tuple(chain for chain, _ in others))
             found = [(row, [node for _, nodes in found for node in nodes])]
         left = dict(zip(tags, found, strict=True))
-        for chain, nodes in self._steps(passage):
-            if not any(term.names for term in chain.terms()):
-                continue  # with the numbers put in, it is arithmetic
+        for chain, nodes in steps:
+            if text and chain is main:
+                self._say(text)
             same = [tag for tag, (claim, _) in left.items() if claim in (chain, ends(chain))]
             self._display(chain, nodes, same[0] if same else None)
             left = {tag: each for tag, each in left.items() if tag not in same[:1]}
         for tag, (chain, nodes) in left.items():
-            if is_last and self.spans and len(left) == len(nodes) == 1:
+            if is_last and steps and len(left) == len(nodes) == 1:
                 self._finish(nodes[0], ["the claim"])
             else:
                 self._display(chain, nodes, tag)
@@ -178,7 +196,8 @@ class Telling:
         self.spans += [" ", *capitalised(spans)] if self.spans else capitalised(spans)
 
     def _next_opening(self) -> str:
-        return "now " if self.spans or self.goes_on else "we have "
+        is_announced = self.spans and isinstance(self.spans[-1], Plain)
+        return "now " if (self.spans or self.goes_on) and not is_announced else "we have "
 
     def _opening(self, *words: Span) -> Spans:
         lead, self._lead = self._lead, []

@@ -118,6 +118,13 @@ class Reasons:
         is_identity = all(root.claim.op == "=" for root in roots) and not methods
         if any(map(is_long, lines)) and not is_identity:
             return [*others, *self._hypotheses(grounds, brief=True, is_all=False), _MACHINE]
+        if (
+            others == [["numerical evaluation"]]
+            and roots[0].claim.variables
+            and size(roots[0].claim) > 3 * SHORT
+        ):
+            over_a_range: Spans = ["estimates over the whole range (machine-checked)"]
+            return [over_a_range]
         if len(found := self._squares(lines)) > 2 or (found and brief):
             found = [["a sum of squares"]]
         given = self._hypotheses(grounds, brief, is_all=not (others or found))
@@ -171,7 +178,13 @@ class Reasons:
         chosen: list[Spans] = []
         for node in filter(self._is_cited, grounds):
             if isinstance(use := node.rule, Use):
-                for name, written in use.at.items():
+                own = self.book[use.name].parts[use.part - 1].variables & node.values.keys()
+                at = {
+                    name: variable(name)
+                    for name in sorted(own)
+                    if use.name in self.derivation.steps
+                }
+                for name, written in (at | dict(use.at)).items():
                     value = tidy(node.put(written))
                     is_index = name in ("i", "j", "k", "n") or value.op == "variable"
                     if (
@@ -240,6 +253,10 @@ class Reasons:
             and node.claim.gap.names
         }
         real = [each for each, main in used.items() if main and not _is_plain_sign(each)]
+        # Half of a range, such as x <= 1 without 0 <= x, would mislead.
+        real += [each for each in used if _is_upper_bound(each) and each not in real]
+        bounded = {name for each in real if _is_upper_bound(each) for name in each.variables}
+        real = [e for e in used if e in real or (e.variables and e.variables <= bounded)]
         chosen = real or (list(used) if is_all else [])
         bounds = [each for each in chosen if is_bound(each) and size(each) <= SHORT]
         if len(chosen) > _FEW_HYPOTHESES or (brief and chosen):
@@ -263,6 +280,10 @@ class Reasons:
 
 def _multiplies_facts(node: Node) -> bool:
     return isinstance(node.rule, Combine) and any(each.of[1:] for each in node.rule.products)
+
+
+def _is_upper_bound(relation: Relation) -> bool:
+    return relation.left.op == "variable" and relation[1:] == ("<=", ONE)
 
 
 def _is_plain_sign(relation: Relation) -> bool:

@@ -114,9 +114,9 @@ class Setting:
         if len(facts) == 1:
             preface = ["The following fact is cited, not proved."]
         if self._authors:
-            preface.append(" A fact also says that its terms are defined.")
+            preface.append(" Every term in a fact is assumed to be defined.")
         if model:
-            preface += [" Wherever the gadget’s numbers enter, ", *assumed(model), "."]
+            preface += [" They take ", *assumed(model), "."]
         return [Paragraph(preface), *facts]
 
     def _model(self, clauses: list[Statement]) -> list[Relation]:

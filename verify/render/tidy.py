@@ -132,7 +132,9 @@ def _product(value: Fraction, factors: list[Term]) -> Term:
         return ZERO
     if value.denominator > 1 and factors and all(each.op == "variable" for each in factors):
         return _product(Fraction(value.numerator), factors) / number(value.denominator)
-    factors = sorted(factors, key=lambda each: each.op != "number")
+    factors = sorted(
+        factors, key=lambda each: (each.op != "number", each.op == "call" and each.name == "log")
+    )
     return reduce(mul, factors if factors and value == 1 else [number(value), *factors])
 
 
