@@ -28,6 +28,8 @@ THEOREMS = [
     "--route sharp",
     "--route sharp --kappa best",
     "--route sharp --form dsat",
+    "--route last-arm",
+    "--route two-sided",
     "--route printed --form dsat --constant 0.015",
     "--route sharp --kappa best --min-arms 100 --max-delta 1/10 --min-ratio 100",
 ]

@@ -167,7 +167,7 @@ def _init(arguments: Namespace) -> int:
         raise InputError(f"{path} exists, and is left as it is")
     if arguments.paper:
         return _draft(arguments, path)
-    write_whole({path: example_file(arguments.example).read_bytes()})
+    write_whole({path: example_file(arguments.example)})
     print(f"wrote {path}; next: jao-verify run {shlex.quote(str(path))} --out proofs")
     return 0
 

@@ -6,7 +6,6 @@ import pytest
 
 import verify
 from tests.conftest import ROOT
-from verify.examples import examples
 
 TEXTBOOK = sorted(Path(__file__).with_name("proofs").glob("*.toml"))
 
@@ -32,4 +31,4 @@ def test_an_unknown_example_writes_nothing(cli, tmp_path):
 
 
 def test_an_example_is_proved_from_nothing():
-    assert all(verify.run(examples()["recurrence"], timeout=60))
+    assert all(verify.run(ROOT / "proofs/recurrence/claims.toml", timeout=60))

@@ -48,6 +48,11 @@ def read_claims(files: Iterable[str]) -> Claims:
     return claims
 
 
+def context_of(route: Route) -> list[str]:
+    """What the first lemmas assume of the gadget."""
+    return list(_document(route.lemmas[0])["context"]["assume"])
+
+
 def _reference(written: str | dict[str, Any]) -> Reference:
     if isinstance(written, str):
         return Reference(written)

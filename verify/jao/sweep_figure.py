@@ -4,6 +4,7 @@ from io import BytesIO
 from math import nan
 
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..values import Value, decimal_text
@@ -12,7 +13,6 @@ from .sweep_tables import MARK, SCALES, SYMBOLS
 
 # Okabe and Ito's colours, and a marker each, so that the routes differ in print too.
 _LOOKS = {
-    "two-sided": ("#000000", "v"),
     "last-arm": ("#CC79A7", "D"),
     "sharp": ("#0072B2", "o"),
     "direct": ("#D55E00", "s"),
@@ -28,9 +28,13 @@ def _position(value: Value) -> float:
 
 
 def figure(sweep: Sweep, file_format: str) -> bytes:
-    """Markers are certified points. The lines between them only guide the eye."""
     drawing = Figure(figsize=(5.5, 3.4), layout="constrained")
-    axes = drawing.subplots()
+    draw(sweep, drawing.subplots())
+    return as_bytes(drawing, file_format)
+
+
+def draw(sweep: Sweep, axes: Axes) -> None:
+    """Markers are certified points. The lines between them only guide the eye."""
     points = sorted(sweep.points, key=lambda point: _position(point.value))
     xs = [_position(point.value) for point in points]
     for route in (each for each in _LOOKS if each in sweep.routes):
@@ -49,6 +53,9 @@ def figure(sweep: Sweep, file_format: str) -> bytes:
     axes.grid(alpha=0.25)
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(title="route", frameon=False)
+
+
+def as_bytes(drawing: Figure, file_format: str) -> bytes:
     output = BytesIO()
     with rc_context({"svg.hashsalt": "jao-verify", "pdf.fonttype": 42}):
         drawing.savefig(
