@@ -28,7 +28,9 @@ STORED = {
     "proofs/direct.json": "arms_bound 20 (1/3) 16 (1/5) 0.033",
     "proofs/sharp.json": "arms_bound 20 (1/3) 16 1 0.117479",
     "proofs/printed.json": "arms_bound 20 (1/3) 16 (1/5) 0.016101",
+    "proofs/last-arm.json": "arms_bound 20 (1/3) 16 (7/5) 0.167527",
     "proofs/dsat.json": "tree_bound 0.025046",
+    "proofs/two-sided.json": "theorem_5 1 0.178",
 }
 RELEASED = [
     path
@@ -60,9 +62,9 @@ def test_stored_theorems(with_library, assert_proves, path):
     assert_proves(with_library, translate(certificate_at(path), "claim"), STORED[path])
 
 
-def test_a_rendered_file_stands_alone(coqc, cli, assert_proves):
-    path = "proofs/dsat.json"
-    assert_proves(coqc, cli("render", ROOT / path, "--to", "coq").out, STORED[path])
+def test_a_rendered_file_stands_alone(coqc, assert_proves):
+    result = verify.theorem(route="two-sided", constant="0.173", timeout=120)
+    assert_proves(coqc, result.render("coq"), "theorem_5 1 0.173")
 
 
 def test_a_random_regime(with_library, assert_proves):
@@ -78,7 +80,9 @@ def without_axioms(certificate):
     return translate(certificate, "claim").removesuffix("Print Assumptions lower_bound.\n")
 
 
-@pytest.mark.parametrize("keys", [{"kappa": "best"}, {"route": "printed", "form": "dsat"}], ids=str)
+@pytest.mark.parametrize(
+    "keys", [{"kappa": "best"}, {"route": "last-arm", "form": "dsat"}], ids=str
+)
 def test_other_keys(with_library, keys):
     result = verify.theorem(**keys, timeout=120)
     assert_accepted(with_library(without_axioms(check(result.certificate).certificate)))

@@ -149,7 +149,7 @@ def test_the_cited_facts_are_stated_with_their_guards(keys):
     }
     assert list(facts) == checked.cited
     preface = next(p for p in document.parts if isinstance(p, Paragraph) and not p.heading)
-    assert "cited, not proved" in preface.spans[0]
+    assert "cited, not proved" in preface.spans[0] and "Coq file proves" in preface.spans[-1]
     for use in (use for step in checked.certificate.steps for use in uses_of(step)):
         if use.name in facts:
             clause = checked.book[use.name].parts[use.part - 1]

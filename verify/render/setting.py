@@ -117,6 +117,8 @@ class Setting:
             preface.append(" Every term in a fact is assumed to be defined.")
         if model:
             preface += [" They take ", *assumed(model), "."]
+        if cited:  # an author's own facts stay assumptions in Coq too
+            preface.append(" The certificate’s Coq file proves each for the gadget.")
         return [Paragraph(preface), *facts]
 
     def _model(self, clauses: list[Statement]) -> list[Relation]:
