@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ...kernel.calculus import summand
+from ...kernel.domains import needs as needs_of
 from ...kernel.scope import Scope
 from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, number
 from ..known import Known, part, positive, restated, summed
@@ -193,21 +195,35 @@ def _each_part(place: Place, claim: Relation, aside: bool) -> Known:
 
 
 def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | None:
-    """The scalar prover, with a variable for each opaque atom."""
+    """The scalar prover, with a variable for each opaque atom. Few atoms are tried first."""
     leads = _connected(place, goal, [each for each in leads if not each.derived])
     gaps = [goal.gap, *(each.relation.gap for each in leads)]
     if place.run.level < 2 and all(map(is_linear, gaps)) and not loose(place, goal.gap, True):
         return None  # elimination has done all that can be done
     room = _MAX_ATOMS[place.run.level] - len(place.variables) // 2
     named = _atoms(goal.gap, *(each.relation.gap for each in hypotheses(place)))
-    every = _atoms(*gaps)
-    for kept in (every, named | {each for each in every if not is_leaf(each)}, named):
-        near = [each for each in leads if _atoms(each.relation.gap) <= kept]
-        leads = _connected(place, goal, near)
-        if len(_atoms(goal.gap, *(each.relation.gap for each in leads))) <= room:
-            break
-    else:
-        return None
+    every, domain = _atoms(*gaps), _domain(place, goal)
+    near = named | {each for each in every if not is_leaf(each)}
+    for kept in dict.fromkeys(map(frozenset, (named & every, near & every, every))):
+        chosen = _connected(place, goal, [e for e in leads if _atoms(e.relation.gap) <= kept])
+        is_small = len(_atoms(goal.gap, *(each.relation.gap for each in chosen))) <= room
+        if is_small and (known := _by_lemma(place, goal, [*domain, *chosen])):
+            return known
+    return None
+
+
+def _domain(place: Place, goal: Relation) -> list[Lead]:
+    """What the goal needs in order to be defined, which a lemma must assume."""
+    conditions = [each.options[0] for each in needs_of(goal, place.context.scope.integers)]
+    wanted = [each for each in dict.fromkeys(conditions) if not is_plain(each)]
+    return [
+        place.once(("domain", each), partial(place.conjecture, each, None))
+        for each in (c._replace(op=">") if c.op == "!=" else c for c in wanted)
+    ]
+
+
+def _by_lemma(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | None:
+    """Guesses are settled first, and the other leads only if the lemma assumes them."""
     for lead in _connected(place, goal, leads):
         if lead.guess:
             with suppress(Stuck), place.run.light():
