@@ -35,10 +35,6 @@ def _tail(place: Place, start: Term, name: str) -> tuple[Place, Term]:
     return place.within(for_all(name, [first], first))
 
 
-def series_of(start: Term, index: Term, body: Term, op: str = "series") -> Term:
-    return Term(op, (start, body), index.name)
-
-
 def limits(place: Place, series: Term, side: int) -> Iterator[Term]:
     """Plain terms that seem to bound all partial sums."""
     start = series.args[0]
