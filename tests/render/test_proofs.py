@@ -258,7 +258,8 @@ def test_a_step_folds_and_a_reason_is_what_was_used(folder):
 def test_a_step_is_told_at_the_numbers_at_which_it_is_used():
     closing = words(theorem()).partition("Proof of Theorem 1")[2]
     assert "Put u = sqrt(m/(delta*T))" in closing and "0 < u <= 1/4" in closing
-    assert "kappa" not in closing and "max_u" not in closing
+    assert closing.count("kappa") == closing.count("the choice kappa = 1/5") == 1
+    assert "max_u" not in closing
     # Another proof cites this one at other arms, so it keeps its hypotheses.
     assert "For 2*delta + eps <= 1, 0 <= i < m and T >= 0" in words(theorem())
 

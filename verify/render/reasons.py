@@ -145,7 +145,7 @@ class Reasons:
             e for n, e in found.items() if e and (grounds[n] or not is_bound(n.claim))
         )
         signs = [each for node, each in found.items() if each and self._is_unknown(node.claim)]
-        every = distinct([*needed, *signs])
+        every = distinct([*needed, *signs]) or distinct(filter(None, found.values()))
         return every if len(every) <= 2 or not needed else needed
 
     def _is_unknown(self, claim: Relation) -> bool:

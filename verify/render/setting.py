@@ -22,6 +22,7 @@ from .document import (
     Tag,
     chains,
     listed,
+    sentence,
 )
 from .labels import claim_key
 from .length import ROW, width
@@ -153,6 +154,10 @@ class Setting:
             formulas.append(Math(clause.claims[0], ranges))
         is_short = spans and not formulas[1:] and width(formulas) < ROW / 4
         spans += [" we have ", *formulas, "."] if is_short else _displays(formulas)
+        guarded = [set(model) <= set(each.hypotheses) for each in clauses]
+        if not any(guarded[:-1]) and not all(guarded):
+            need = "Only the last of these needs" if guarded[-1] else "This does not need"
+            spans += sentence(f" {need} the conditions on $delta$, $eps$ and $rho$.")
         return Assertion("fact", self._tag(name), FACTS[name], spans)
 
 
