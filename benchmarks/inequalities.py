@@ -30,7 +30,8 @@ from tests.inequalities.oracle import (
 from verify.prover.nonlinear.methods import is_algebraic
 
 CORPUS = Path(__file__).parent.parent / "tests" / "inequalities"
-FILES = [CORPUS / f"{name}.toml" for name in ("published", "literature", "held_out")]
+FILES = [CORPUS / f"{name}.toml" for name in ("published", "literature", "held_out", "steps")]
+FILES += [Path(__file__).with_name(f"{name}.toml") for name in ("papers", "unseen_papers")]
 DISTRIBUTIONS = {"jao-verify": "jao-verify", "z3": "z3-solver", "cvc5": "cvc5"}
 DECIDED = ("proved", "refuted")
 # The solvers can overrun their own limit, so an attempt is killed this many seconds after it.

@@ -107,7 +107,7 @@ def test_one_bad_claim_hides_no_other(cli, tmp_path, jobs):
     verdicts = [claim["verdict"] for claim in json.loads(run.out)["claims"]]
     assert (run.code, verdicts) == (2, ["error", "refuted", "undecided", "proved"])
     stems = {path.stem for path in (tmp_path / "out").iterdir()}
-    assert stems == {"true", "jao-macros", "jao-verify"}
+    assert stems == {"true", "jao-appendix", "jao-macros", "jao-verify"}
     suite = ElementTree.parse(tmp_path / "report.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures"), suite.get("errors")) == ("4", "2", "1")
     assert "inequality 'bad <&>'" in suite[0][0].text
