@@ -1,5 +1,6 @@
 """What each command does."""
 
+import gc
 import os
 import re
 import shlex
@@ -211,6 +212,9 @@ def _terminate(*_: object) -> NoReturn:
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if words is None:
+        # Terms live to the end of the process, so frequent collections would free little.
+        gc.set_threshold(100_000)
     if isinstance(sys.stdout, TextIOWrapper):
         # On Windows, output to a file would otherwise be in a code page that has no ε.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,5 +1,6 @@
 """The prover is untrusted, but its parts must agree with the kernel if it is to be of use."""
 
+import json
 from fractions import Fraction as F
 from random import Random
 
@@ -10,14 +11,17 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.checker import Checker
 from verify.kernel.errors import KernelError
 from verify.kernel.limits import Budget
-from verify.kernel.parser import parse_statement, parse_term
+from verify.kernel.parser import parse_chain, parse_statement, parse_term
+from verify.kernel.records import Step
+from verify.kernel.terms import Relation, Statement
 from verify.kernel.theory import NO_THEORY
 from verify.prover.numeric import simplest_between
-from verify.prover.polynomials import expanded, neatened, one_fraction, tidy
+from verify.prover.polynomials import canonical, expanded, neatened, one_fraction, tidy
 from verify.prover.solving import roots
 from verify.prover.steps import Draft, searching
 from verify.prover.tactics.intervals import branch_and_bound
 from verify.prover.workspace import Clock, OutOfTime
+from verify.prover.writer import steps_text
 
 
 @pytest.fixture(autouse=True)
@@ -102,3 +106,13 @@ def test_a_search_stops_when_its_time_is_up():
     statement = parse_statement([], ["x > -1"], ["log(1 + x) <= x"])
     with pytest.raises(OutOfTime):
         Draft(Clock(-1)).context(statement).show(statement.claims[0])
+
+
+def test_a_step_that_the_prover_states_gets_indices_that_can_be_read():
+    total = canonical(parse_term("sum(k = 1..3, k)"))
+    claim = Relation(total, "=", total)
+    step = Step("lemma", Statement(frozenset(), (claim,), (claim,)), ())
+    [written] = json.loads(f"[{steps_text([step])}]")
+    for text in written["assume"] + written["claims"]:
+        [read] = parse_chain(text)
+        assert canonical(read.left) == total

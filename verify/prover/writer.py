@@ -66,7 +66,8 @@ class _StepWriter:
         self.indices = Indices(step.statement, _RIGID)
 
     def text(self) -> str:
-        label, (integers, hypotheses, claims), proof = self.step
+        label, (integers, *relations), proof = self.step
+        hypotheses, claims = ([self.relation(each) for each in group] for group in relations)
         sequences = list(self.step.statement.sequences)
         listed = f' "sequences": {_json(sequences)},' if sequences else ""
         return (
@@ -108,12 +109,15 @@ class _StepWriter:
 
     def plain(self, value: object) -> object:
         if isinstance(value, Relation):
-            return str(Relation(self.named(value.left), value.op, self.named(value.right)))
+            return str(self.relation(value))
         if isinstance(value, Term):
             return str(self.named(value))
         if isinstance(value, dict):
             return _assignment({key: self.named(item) for key, item in value.items()})
         return list(map(self.plain, value)) if isinstance(value, tuple) else value
+
+    def relation(self, relation: Relation) -> Relation:
+        return Relation(self.named(relation.left), relation.op, self.named(relation.right))
 
     def named(self, term: Term) -> Term:
         return self.indices.spelled(term.substitute(self.names))
