@@ -40,7 +40,9 @@ def test_a_proof_prints(name, tmp_path):
     for detail in ("summary", "full"):
         style = verify.Style("proof", detail=detail)
         text = " ".join(result.render("text", style).split())
-        assert str(goal.claims[0]) in text
+        # The printer joins ranges, and says which indices are integers.
+        claim = str(goal.claims[0]).replace(": for ", ", ")
+        assert claim in text.replace(": for ", ", ").replace("for integer ", "for ")
         assert not re.search(r"\(for \w+:", text)
         for form in ("markdown", "latex"):
             printed = result.render(form, style)
