@@ -182,7 +182,7 @@ def other_commands(folder: Path) -> None:
         *(measure([*CLI, "check", *[PROOF] * n])[0] for n in (1, 10)),
     )
     sweeps = [[*CLI, "sweep", "min-arms", "--values", f"21:{20 + n}:1"] for n in (2, 20)]
-    row("`sweep`, 6 and 60 theorems", *(measure(each)[0] for each in sweeps))
+    row("`sweep`, 8 and 80 theorems", *(measure(each)[0] for each in sweeps))
     row(
         "the same, as a PDF figure",
         *(measure([*each, "--out", str(folder / "f.pdf")])[0] for each in sweeps),
