@@ -99,3 +99,12 @@ def test_outside_the_theorem_there_is_no_bound(changed, reason):
 def test_the_planting_cannot_be_chosen_before_the_start(copy):
     keys = CORNER | {"copies": 20, "arms": 1, "policy": {"*": "arm0"}, "start": f"high{copy}"}
     assert verify.instance(**keys | {"planted": [f"low{copy}", "arm0"]}).values["regret"] < 0
+
+
+@pytest.mark.parametrize("policy", ["uniform", {"*": "loop0"}], ids=["uniform", "one-arm"])
+def test_so_does_route_two_sided(policy):
+    keys = {"states": 10, "actions": 10, "max_diameter": 20, "horizon": 2000, "policy": policy}
+    result = verify.instance(**keys, planted="all", diameter=True)
+    assert {step.verdict for step in result.steps} == {"proved"}
+    constant = verify.theorem(route="two-sided").values["constant"]
+    assert result.values["mean_regret"] >= result.values["bound"] == constant * 2000
