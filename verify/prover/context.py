@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -29,6 +29,9 @@ class Reduction(NamedTuple):
 
     subgoals: Sequence[tuple[Context, Relation]]
     build: Callable[[list[Known]], Known]
+
+
+Tactic = Callable[["Context", Relation], Iterator[Reduction]]
 
 
 def done(known: Known) -> Reduction:

@@ -12,7 +12,7 @@ from itertools import count, filterfalse, islice
 from ..kernel.domains import conditions
 from ..kernel.errors import KernelError, TooLarge
 from ..kernel.terms import Relation
-from .context import Context, Reduction
+from .context import Context, Reduction, Tactic
 from .known import Known
 from .nonlinear import methods
 from .structure import strategy
@@ -28,8 +28,6 @@ from .tactics import (
     substitution,
 )
 from .workspace import Stuck
-
-Tactic = Callable[[Context, Relation], Iterator[Reduction]]
 
 SIMPLIFICATIONS: tuple[Callable[[Context, Relation], Reduction | None], ...] = (
     intervals.evaluate,

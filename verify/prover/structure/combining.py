@@ -27,9 +27,8 @@ def from_hypotheses(context: Context, goal: Relation) -> Iterator[Reduction]:
     """Not tried where the small side has a call of which nothing else speaks."""
     order = sides(goal)
     spoken = context.once("calls", lambda: _calls(known.gap for known in context.hypotheses))
-    if not _calls(each.term for each in order.small) <= spoken | _calls(
-        e.term for e in order.large
-    ):
+    small, large = (_calls(each.term for each in side) for side in (order.small, order.large))
+    if not small <= spoken | large:
         return
     if known := combination(context, goal, context.hypotheses):
         yield done(known)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...kernel.terms import Relation
-from ..context import Context, Reduction
+from ..context import Context, Reduction, Tactic
 from ..nonlinear.methods import quick_algebra, thorough_algebra
 from ..polynomials import compound_atoms
 from ..tactics.intervals import evaluate
@@ -24,7 +24,6 @@ from . import (
 from .shapes import sides
 
 EFFORT = 4  # one goal takes about as long as this many of the algebraic search
-Tactic = Callable[[Context, Relation], Iterator[Reduction]]
 
 
 def _first(tactic: Tactic, context: Context, goal: Relation) -> Reduction | None:
