@@ -1,9 +1,13 @@
 """An exact verifier for the regret lower bound of Jaksch, Ortner and Auer."""
 
-from .api import check, inequality, instance, recursion, run, sweep, theorem
-from .errors import InputError
-from .render.style import Style
-from .result import Result
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api import check, inequality, instance, recursion, run, sweep, theorem
+    from .errors import InputError
+    from .render.style import Style
+    from .result import Result
 
 __all__ = [
     "InputError",
@@ -17,3 +21,15 @@ __all__ = [
     "sweep",
     "theorem",
 ]
+_HOMES = {"InputError": ".errors", "Result": ".result", "Style": ".render.style"}
+
+
+def __getattr__(name: str) -> object:
+    """Each name is loaded when it is first used, so that a command loads only what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, ".api"), __name__), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -3,7 +3,8 @@
 from os import PathLike
 from pathlib import Path
 
-from .claims.runner import Options, run_check, run_claim, run_file
+from .claims.certificates import check_file
+from .claims.runner import Options, run_claim, run_file
 from .claims.sweep import run_sweep
 from .jao.sweep import Sweep
 from .result import Result
@@ -78,4 +79,4 @@ def sweep(vary: str = "kappa", *, jobs: int = 1, **keys: object) -> Sweep:
 
 def check(file: Location) -> Result:
     """Run the trusted checker alone on a certificate. An invalid one is `refuted`."""
-    return run_check(Path(file))
+    return check_file(Path(file))

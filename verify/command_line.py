@@ -2,15 +2,11 @@
 
 import re
 from argparse import Action, ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from .claim import TIMEOUT
-from .claims import sweep as sweeps
-from .claims.kinds import KINDS, keys_of, kind_module
 from .errors import InputError
-from .examples import examples
 from .keys import Key, unknown
 from .render.style import DETAILS, TARGETS
 
@@ -73,7 +69,7 @@ def written_keys(arguments: Namespace, keys: Iterable[Key]) -> dict[str, object]
     return written
 
 
-def _parser() -> ArgumentParser:
+def _parser(only_check: bool) -> ArgumentParser:
     parser = _Parser(
         prog="jao-verify",
         description="An exact verifier for the regret lower bound of Jaksch, Ortner and Auer.",
@@ -91,6 +87,20 @@ def _parser() -> ArgumentParser:
         if verdict:
             command.add_argument("--json", action="store_true", help="print only JSON")
         return command
+
+    command = add("check", "The trusted checker alone, on stored certificates.")
+    command.add_argument("certificates", type=Path, nargs="+", metavar="CERT.json")
+    if not only_check:
+        _add_other_commands(add)
+    return parser
+
+
+def _add_other_commands(add: Callable[..., ArgumentParser]) -> None:
+    """Their options are the keys of each kind of claim, which take a while to load."""
+    from .claim import TIMEOUT
+    from .claims import sweep as sweeps
+    from .claims.kinds import KINDS, keys_of, kind_module
+    from .examples import examples
 
     for kind in KINDS:
         command = add(kind, str(kind_module(kind).__doc__).splitlines()[0])
@@ -110,9 +120,6 @@ def _parser() -> ArgumentParser:
     command.add_argument("--junit", type=Path, metavar="FILE", help="write a JUnit XML report")
     command.add_argument("-v", "--verbose", action="store_true", help="also list the steps")
     _add_keys(command, [TIMEOUT])
-
-    command = add("check", "The trusted checker alone, on stored certificates.")
-    command.add_argument("certificates", type=Path, nargs="+", metavar="CERT.json")
 
     command = add("render", "Check a certificate, then print it as a proof.", verdict=False)
     command.add_argument("certificate", type=Path, metavar="CERT.json")
@@ -143,13 +150,12 @@ def _parser() -> ArgumentParser:
     command.add_argument(
         "--paper", type=Path, metavar="MAIN.tex", help="draft an entry for each labelled display"
     )
-    return parser
 
 
 def parse(words: Sequence[str]) -> Namespace:
     # argparse takes -1<=x for an option, but never a word with a space in it.
     words = [f" {word}" if re.match(r"-(?!-|[hv]$).", word) else word for word in words]
-    parser = _parser()
+    parser = _parser(only_check=words[:1] == ["check"])
     arguments, extra = parser.parse_known_args(words)
     if extra and extra[0].startswith("--"):
         flags = re.findall(r"--[a-z-]+", arguments.subparser.format_usage())

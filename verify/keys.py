@@ -8,7 +8,6 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
-from difflib import get_close_matches
 from fractions import Fraction
 from numbers import Rational
 from pathlib import Path
@@ -46,6 +45,8 @@ def at(place: object) -> Iterator[None]:
 
 
 def unknown(what: str, word: str, known: Collection[str]) -> InputError:
+    from difflib import get_close_matches
+
     nearest = get_close_matches(word, known, n=1, cutoff=0.5)
     hint = f"did you mean {nearest[0]!r}?" if nearest else f"expected one of {', '.join(known)}"
     return InputError(f"unknown {what} {word!r}; {hint}")

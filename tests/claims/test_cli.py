@@ -174,6 +174,7 @@ def test_checking_never_loads_the_prover(words):
     assert "verify.kernel" in run.stderr
     assert "sympy" not in run.stderr
     assert "verify.prover" not in run.stderr
+    assert ("verify.claims.kinds" in run.stderr) == (words == ["--help"])
 
 
 def test_the_same_claim_gives_the_same_bytes_in_any_process(tmp_path):

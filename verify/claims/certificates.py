@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import Drift, InputError
+from ..errors import Drift, InputError, cause_of
 from ..kernel import records
 from ..kernel.checker import Checked, Memory, check
 from ..kernel.errors import KernelError, TooLarge
@@ -18,7 +18,7 @@ from ..kernel.terms import Relation, Statement
 from ..keys import read_file
 from ..optimality import optimality_note
 from ..outline.model import GOAL_LABEL, HELPER_MARK
-from ..result import Result, Step, StepVerdict
+from ..result import Result, Step, StepVerdict, failed
 from ..values import Value, value_of
 from .evidence import CertificateEvidence
 
@@ -89,6 +89,7 @@ def check_stored(stored: str) -> Checked:
 
 
 def check_file(path: Path) -> Result:
+    """Bad input raises `InputError`. A fault of ours gives a result with the verdict `error`."""
     text = read_file(path, MAX_CERTIFICATE_CHARACTERS)
     if _TABLE.search(text):
         raise InputError(f"{path} is a computed table, not a certificate; `run --frozen` checks it")
@@ -99,3 +100,5 @@ def check_file(path: Path) -> Result:
     except KernelError as error:
         message = f"{path} is invalid: {error}"
         return Result(path.stem, "certificate", "refuted", failed_step=error.step, message=message)
+    except Exception as error:
+        return failed(path.stem, "certificate", f"{path}: {cause_of(error)}")

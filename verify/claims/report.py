@@ -2,10 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from ..result import Result, condition_texts, overall, verdict_text
+from ..errors import cause_of
+from ..result import Result, condition_texts, failed, overall, verdict_text
 from ..values import Formula, Value, decimal_text, short_exact
 
 JUNIT_MARK = b'<testsuites name="jao-verify"'
@@ -73,3 +76,43 @@ def junit_xml(results: Sequence[Result], source: str) -> bytes:
             SubElement(case, "system-out").text = str(result)
     indent(root)
     return _NOT_XML.sub("\ufffd", tostring(root, "unicode")).encode()
+
+
+def print_errors(results: Iterable[Result]) -> None:
+    for result in results:
+        if result.verdict == "error":
+            print(f"error: {result.message}", file=sys.stderr)
+
+
+def print_results(
+    results: Iterable[Result],
+    as_json: bool,
+    brief: bool = False,
+    record: Callable[[Result], None] = lambda _: None,
+) -> list[Result]:
+    """Text is printed as each result arrives."""
+
+    def shown(result: Result) -> object:
+        if as_json:
+            return result.as_json()
+        if result.verdict == "error":
+            return str(replace(result, message=""))  # which goes to standard error
+        return result_line(result) if brief and result.standing == "proved" else str(result)
+
+    seen, parts = [], []
+    for result in results:
+        try:
+            parts.append(shown(result))
+        except Exception as error:  # digits are worked out only now
+            result = failed(result.name, result.kind, cause_of(error))
+            parts.append(shown(result))
+        seen.append(result)
+        record(result)
+        if not as_json:
+            print(parts[-1], flush=True)
+        print_errors([result])
+    if as_json:
+        print(results_json(seen, parts))
+    elif brief or len(seen) > 1:
+        print(tally(seen))
+    return seen

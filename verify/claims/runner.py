@@ -16,7 +16,6 @@ from ..render.labels import MACROS
 from ..render.style import Style
 from ..result import Result, failed, overall
 from . import store
-from .certificates import check_file
 from .evidence import CertificateEvidence
 from .file import ClaimsFile, Entry, read_claims_file
 from .from_latex import Translator, located, notation_of
@@ -72,16 +71,6 @@ def run_claim(kind: str, written: Mapping[str, object], out: Path | None = None)
     except Exception as error:
         return failed(name, kind, cause_of(error))
     return located(result, origin)
-
-
-def run_check(path: Path) -> Result:
-    """Errors are as in `run_claim`."""
-    try:
-        return check_file(path)
-    except InputError:
-        raise
-    except Exception as error:
-        return failed(path.stem, "certificate", f"{path}: {cause_of(error)}")
 
 
 def _restore(claim: Claim, path: Path, stored: str) -> Result:

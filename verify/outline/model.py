@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
 from typing import NamedTuple
 
 from ..kernel.grammar import Symbols
@@ -124,4 +123,6 @@ def label_of(name: str) -> str:
     is_kept = name == GOAL_LABEL or name in LIBRARY or name.startswith(("tie-", "no-better-value"))
     if plain == name and len(name) <= _LONGEST_LABEL and not is_kept:
         return name
+    from hashlib import sha256  # it loads OpenSSL, which `check` does without
+
     return f"c-{plain[:20].rstrip('-')}-{sha256(name.encode()).hexdigest()[:8]}".replace("--", "-")
