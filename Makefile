@@ -4,15 +4,10 @@ LOCKED_FOR = $(shell $(PYTHON) -c 'import sysconfig; print(sysconfig.get_python_
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock --editable
 PROOFS := proofs $(patsubst %/claims.toml,%,$(wildcard proofs/*/claims.toml))
 
-.PHONY: verify reprint frozen test lint crosscheck pdf bench lock clean
+.PHONY: verify frozen test lint crosscheck pdf bench lock clean
 
 verify: .venv/.runtime
 	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --out $$folder || exit; done
-
-# A run keeps a printed proof whose certificate is unchanged, and a renderer may have changed.
-reprint:
-	rm -f $(PROOFS:%=%/*.tex) $(PROOFS:%=%/*.md)
-	$(MAKE) verify
 
 frozen: .venv/.runtime
 	for folder in $(PROOFS); do $(BIN)/jao-verify run $$folder/claims.toml --frozen || exit; done

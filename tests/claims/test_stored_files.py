@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 
 import pytest
@@ -24,6 +25,10 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
 
 
+def wording(folder):
+    return {name: re.sub(rb" printer:\w+", b"", text) for name, text in contents(folder).items()}
+
+
 @pytest.fixture
 def out(cli, tmp_path):
     (tmp_path / "c.toml").write_text(CLAIM)
@@ -41,12 +46,12 @@ def proofs(tmp_path):
 )
 def test_the_committed_proofs_are_what_a_run_writes(cli, tmp_path, claims):
     proofs = shutil.copytree(claims.parent, tmp_path / "proofs")
-    before = contents(proofs)
+    before = wording(proofs)
     assert cli("run", proofs / "claims.toml", "--out", proofs, "--frozen").code == 0
     for printed in [*proofs.glob("*.tex"), *proofs.glob("*.md")]:
         printed.unlink()
     assert cli("run", proofs / "claims.toml", "--out", proofs).code == 0
-    assert contents(proofs) == before, "run `make verify`, and commit proofs/"
+    assert wording(proofs) == before, "run `make verify`, and commit proofs/"
 
 
 def test_an_unchanged_claim_is_not_printed_again(cli, out, monkeypatch):
@@ -110,6 +115,18 @@ def test_frozen_survives_new_wording_and_windows_line_ends(cli, out, monkeypatch
     for path in out.iterdir():
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert cli("run", "c.toml", "--out", "out", "--frozen").code == 0
+
+
+def test_an_upgrade_prints_the_proofs_anew_and_does_not_fail_frozen(cli, out, monkeypatch):
+    before = contents(out)
+    monkeypatch.setattr("verify.claims.store.printer", lambda: "upgraded")
+    monkeypatch.setattr(CertificateEvidence, "render", lambda *_: "new words")
+    monkeypatch.setattr("verify.claims.folder.appendix", lambda *_: "new words")
+    assert cli("run", "c.toml", "--out", "out", "--frozen").code == 0
+    assert cli("run", "c.toml", "--out", "out").code == 0
+    changed = {name: text for name, text in contents(out).items() if text != before[name]}
+    assert changed.keys() == {"step.tex", "step.md", "jao-appendix.tex"}
+    assert all(text.endswith(b"\nnew words") for text in changed.values())
 
 
 def test_a_stored_certificate_is_kept_without_a_search(cli, out, monkeypatch):

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -147,8 +146,7 @@ def _appendix_changes(
     path = folder / APPENDIX
     jsons = {proof.style.name: proof.texts[".json"] for proof in proofs}
     source = store.appendix_source(jsons, notation)
-    with suppress(Drift):
-        store.confirm_stamp(path, source, "a claim")
+    if store.current_body(path, source) is not None:
         return {}
     results = [proof.result for proof in proofs]
     tables = [

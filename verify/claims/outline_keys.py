@@ -69,7 +69,12 @@ ROLE = Key(
 )
 USES = Key("uses", "a fact or an earlier claim of the file", references, [], many=True)
 STEPS = Key("steps", "a statement to prove on the way; may be repeated", texts, [], many=True)
-_CONTEXT = (ASSUME, *DECLARATIONS, Key("example", "values at which all holds", _values, {}))
+_CONTEXT = (
+    ASSUME,
+    *DECLARATIONS,
+    Key("example", "values at which all holds", _values, {}),
+    Key("text", "what the names mean; it opens the printed proof", text, ""),
+)
 _FACT = (
     NAME._replace(required=True),
     Key("claim", "what is taken on trust", texts, required=True),
@@ -116,7 +121,7 @@ def read_setting(context: object, facts: object) -> Setting:
     )
     if both := set(integers) & set(sequences):
         raise InputError(f"context: {min(both)} is a sequence, so it cannot also be a number")
-    setting = Setting(integers, sequences, tuple(tables[0]["assume"]))
+    setting = Setting(integers, sequences, tuple(tables[0]["assume"]), text=tables[0]["text"])
     with at("context"):
         read_formulas("assume", setting.assume, sequences)
     for keys in tables[1:]:

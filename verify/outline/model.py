@@ -69,6 +69,7 @@ class Setting(NamedTuple):
     facts: tuple[Fact, ...] = ()
     example: tuple[tuple[str, str], ...] = ()  # values at which they hold, if the author gives any
     symbols: Symbols = None  # those of a built-in theory
+    text: str = ""  # what the names mean, for the printed proof
 
     def texts(self, facts: Iterable[Fact]) -> list[str]:
         return [*self.assume, *[text for fact in facts for text in fact.claim]]

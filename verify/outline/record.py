@@ -31,6 +31,7 @@ class Passage(NamedTuple):
 class Recovered(NamedTuple):
     passages: tuple[Passage, ...]  # in the author's order; the last is the certificate's claim
     facts: dict[str, Prose]  # the titles and texts of those that have any
+    context: str  # its text
 
 
 def record_of(
@@ -43,7 +44,8 @@ def record_of(
     labels = {each: label_of(each) for each in lemmas or outline.lemmas(name)} | {name: label}
     facts = {fact.name: _given(fact.prose._replace(source="")) for fact in outline.cited(name)}
     claims = [_entry(outline, each, step) for each, step in labels.items()]
-    return {"claims": claims, "facts": {each: words for each, words in facts.items() if words}}
+    found = {"claims": claims, "facts": {each: words for each, words in facts.items() if words}}
+    return {**found, "context": outline.setting.text} if outline.setting.text else {**found}
 
 
 def _entry(outline: Outline, name: str, label: str) -> dict[str, object]:
@@ -66,13 +68,13 @@ def recovered(checked: Checked) -> Recovered | None:
     """None if there is no outline. Raises `Malformed` if the steps do not bear it out."""
     if checked.certificate.outline is None:
         return None
-    found = record(checked.certificate.outline, "the outline", ["claims", "facts"])
+    found = record(checked.certificate.outline, "the outline", ["claims", "facts"], ["context"])
     passages = [_passage(each, checked) for each in typed(found["claims"], list, "claims")]
     if not passages or passages[-1].step is not checked.certificate.steps[-1]:
         raise Malformed("the outline does not end with the last step")
     facts = typed(found["facts"], dict, "facts").items()
     prose = {name: _prose(record(each, "a fact", [], Prose._fields)) for name, each in facts}
-    return Recovered(tuple(passages), prose)
+    return Recovered(tuple(passages), prose, typed(found.get("context", ""), str, "context"))
 
 
 def _passage(entry: object, checked: Checked) -> Passage:

@@ -39,6 +39,7 @@ class Setting:
     def __init__(self, claims: Sequence[Claim], prefix: str) -> None:
         self.theory, self.prefix = claims[-1].checked.certificate.theory, prefix
         self.context: list[Relation] = []
+        self.text = ""  # the author's, about the context
         self.facts: dict[Relation, Spans] = {}  # the author's, each with its reference
         self._authors: dict[str, tuple[Prose, list[Relation]]] = {}
         self._used: set[tuple[str, int]] = set()
@@ -55,6 +56,7 @@ class Setting:
             sequences = certificate.goal.sequences
             return [each for text in texts for each in parse_chain(text, None, sequences)]
 
+        self.text = self.text or (found.context if found else "")
         keys = dict(certificate.claim)
         self.context = self.context or relations(keys.get("context", []))  # type: ignore[arg-type]
         for name, source, texts in authors_facts(keys):
@@ -97,7 +99,8 @@ class Setting:
     def opening(self, symbols: set[str]) -> Spans:
         if self.theory.symbols:
             return [*described(self.theory, symbols), *self.definitions(), " Sums start at 0."]
-        return ["Throughout, let ", *assumed(self.context), "."] if self.context else []
+        spans: Spans = [Plain(self.text), " "] if self.text else []
+        return [*spans, "Throughout, let ", *assumed(self.context), "."] if self.context else spans
 
     def trusted(self, usual: frozenset[str]) -> list[Part]:
         cited = {name: self._clauses(name, parts) for name, parts in self.theory.cited.items()}
