@@ -46,20 +46,20 @@ class Attempt:
         """The proofs of all claims, once they are found."""
         workspace = self.context.workspace
         for search in self.searches:
-            workspace.effort_left = _FIRST_EFFORT * (1 + turn) ** 1.4
+            workspace.effort.left = _FIRST_EFFORT * (1 + turn) ** 1.4
             for _ in range(search.levels):
                 for claim in self.claims:
                     with suppress(OutOfEffort):
                         if claim not in self.proofs and (known := _prove(search, claim)):
                             self.proofs[claim] = known
                 if all(claim in self.proofs for claim in self.claims):
-                    workspace.effort_left = inf
+                    workspace.effort.left = inf
                     return [self.proofs[claim] for claim in self.claims]
                 # A depth that ran out of effort gets one more turn before the search goes deeper.
-                search.retried = workspace.effort_left < 0 and not search.retried
+                search.retried = workspace.effort.left < 0 and not search.retried
                 if not search.retried:
                     search.depth = min(_MAX_DEPTH, search.depth + search.stride)
-                if workspace.effort_left < 0:
+                if workspace.effort.left < 0:
                     break
         if all(len(claim.variables) == 1 for claim in self.claims):
             # In one variable, derivatives do more than a deeper comparison.

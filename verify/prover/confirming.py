@@ -76,7 +76,7 @@ def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[li
         with suppress(KernelError, Stuck, OutOfEffort):
             statement = Statement(frozenset(), (), (tie,))
             context = draft.context(statement)
-            context.workspace.effort_left = _TIE_EFFORT
+            context.workspace.effort.left = _TIE_EFFORT
             draft.add(f"tie-{len(draft.steps) + 1}", statement, context, [context.require(tie)])
             checker.add(draft.steps[-1])
     return draft.steps, checker.constants

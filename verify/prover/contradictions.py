@@ -51,9 +51,9 @@ def _add(draft: Draft, label: str, statement: Statement, depth: int) -> bool:
     known = (quickly, thoroughly)[depth](context, claim) if depth < 2 else None
     if known is None:
         context = draft.context(statement)
-        context.workspace.effort_left = _FIRST_EFFORT * (1 + depth)
+        context.workspace.effort.left = _FIRST_EFFORT * (1 + depth)
         known = context.show(claim, depth)
-        context.workspace.effort_left = inf
+        context.workspace.effort.left = inf
     if known:
         draft.add(label, statement, context, [known])
     return known is not None

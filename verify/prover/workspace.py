@@ -40,23 +40,63 @@ class Stuck(Exception):
         self.goal = goal
 
 
+class Allowance:
+    """Counted work. Where it runs out is the same on every machine."""
+
+    def __init__(self, error: type[Exception]) -> None:
+        self.error, self.left = error, inf
+
+    def spend(self, amount: float) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise self.error
+
+    @contextmanager
+    def at_most(self, amount: float) -> Iterator[None]:
+        """Ends the work inside, with no error, once it has used that much."""
+        before = self.left
+        self.left = allowed = min(before, amount)
+        try:
+            yield
+        except self.error:
+            if allowed < amount:
+                raise
+        finally:
+            self.left = before if before == inf else before - (allowed - self.left)
+
+
 class Clock(Budget):
     """Stands in for the kernel's budget during a search, so that its arithmetic stops on time."""
 
-    def __init__(self, seconds: float = inf) -> None:
+    def __init__(self, seconds: float = inf, within: Clock | None = None) -> None:
         super().__init__()
         self.deadline = monotonic() + seconds
+        self.within = within  # it is charged for the work too
+        self.work_left = inf
 
     def share(self, part: float) -> Clock:
         """A clock with that part of the time that is left."""
-        return Clock((self.deadline - monotonic()) * part)
+        return Clock((self.deadline - monotonic()) * part, self)
+
+    def allowing(self, work: float) -> Clock:
+        """A clock that also stops after that much work, whatever the load on the machine."""
+        clock = self.share(1)
+        clock.work_left = work
+        return clock
 
     def extended(self, seconds: float) -> Clock:
         return Clock(self.deadline - monotonic() + seconds)
 
     def tick(self) -> None:
-        if monotonic() > self.deadline:
+        if self.work_left < 0 or monotonic() > self.deadline:
             raise OutOfTime
+
+    def work(self, amount: float) -> None:
+        """A unit takes about half a millisecond. Work that a cache may save is not counted."""
+        self.work_left -= amount
+        if self.within:
+            self.within.work(amount)
+        self.tick()
 
     def spend(self, operations: int, bits: int = 0) -> None:
         if operations > 8 or bits > 1000:
@@ -82,6 +122,11 @@ def keep_time() -> None:
         clock.tick()
 
 
+def count_work(amount: float) -> None:
+    if clock := _RUNNING.get():
+        clock.work(amount)
+
+
 class TimedBudget(Budget):
     """The kernel's own budget, which also stops when the running clock does."""
 
@@ -97,7 +142,7 @@ class Workspace:
         self.algebra = Algebra(clock, theory=theory)
         self.definitions: dict[str, Known] = {}
         self.lemmas: dict[str, Step] = {}  # in the book, but not yet among the steps
-        self.effort_left = inf
+        self.effort = Allowance(OutOfEffort)
         self.nesting = 0
         self.seed = 0
         self._names = 0
@@ -107,21 +152,6 @@ class Workspace:
         name = f"{FRESH_PREFIX}{self._names:04}"
         return self.fresh_name(taken) if name in taken else name
 
-    @contextmanager
-    def at_most(self, effort: float) -> Iterator[None]:
-        """Ends the work inside, with no error, once it has used that much."""
-        before = self.effort_left
-        self.effort_left = allowed = min(before, effort)
-        try:
-            yield
-        except OutOfEffort:
-            if allowed < effort:
-                raise
-        finally:
-            self.effort_left = before - (allowed - self.effort_left)
-
     def exert(self, effort: int = 1) -> None:
-        self.clock.tick()
-        self.effort_left -= effort
-        if self.effort_left < 0:
-            raise OutOfEffort
+        self.clock.work(effort)
+        self.effort.spend(effort)

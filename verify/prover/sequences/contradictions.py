@@ -15,6 +15,8 @@ from ..steps import Draft
 from ..workspace import Clock, OutOfTime, TimedBudget
 from .leaves import add_leaf
 
+_WORK = 1_000
+
 
 def indexed_contradiction(statement: Statement, clock: Clock, turn: int) -> Contradiction | None:
     """Tries to prove from the other hypotheses that one fails, the last first.
@@ -28,13 +30,14 @@ def indexed_contradiction(statement: Statement, clock: Clock, turn: int) -> Cont
         for rank, claims in enumerate(_failures(hypothesis, statement.integers))
     ]
     trials.sort(key=lambda each: each[:2])
-    for position, (_, _, hypothesis, claims) in enumerate(trials):
+    work = _WORK * (1 + turn) / max(1, len(trials) / 2)
+    for _, _, hypothesis, claims in trials:
         others = tuple(each for each in hypotheses if each != hypothesis)
         denial = Statement(frozenset(), others, claims)
         denial = denial._replace(integers=statement.integers & denial.variables)
-        draft = Draft(clock.share(min(1, 2 / (len(trials) - position))))
+        draft = Draft(clock)
         with suppress(KernelError, OutOfTime):
-            if add_leaf(draft, "denial", denial, 1, stages=1 + 2 * turn):
+            if add_leaf(draft, "denial", denial, work, stages=1 + 2 * turn):
                 checker = Checker(NO_THEORY, TimedBudget(MAX_CERTIFICATE_CHARACTERS))
                 for step in draft.steps:
                     checker.add(step)

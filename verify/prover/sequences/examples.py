@@ -32,6 +32,7 @@ from .layout import Layout, Style
 from .shapes import Seed, Shapes, seed_of
 from .tails import Tails, steady
 
+_WORK = 2_500
 _MOST_CELLS = 1_500
 _LONG = 60  # a longer range is not followed index by index
 _TAILS = 2  # how many ways to extend one table are put to the kernel
@@ -47,43 +48,43 @@ def indexed_example(
         if not isinstance(plain, Example) or plain.roots:
             return plain if isinstance(plain, Contradiction) else None
         first = seed_of(plain.point)
-    with suppress(OutOfTime), clock.share(1 / 2).running():
-        if found := examples.find(turn and turn + 1, first):
-            return found
-    if contradiction := indexed_contradiction(statement, clock.share(1 / 3), turn):
+    if found := examples.find(turn and turn + 1, first, clock.allowing(_WORK * (1 + turn))):
+        return found
+    if contradiction := indexed_contradiction(statement, clock, turn):
         return contradiction
-    with suppress(OutOfTime), clock.share(1 / 2).running():
-        return None if turn else examples.find(1, first)
-    return None
+    return None if turn else examples.find(1, first, clock.allowing(_WORK))
 
 
 class Examples:
     def __init__(self, statement: Statement, clock: Clock) -> None:
-        self.statement, self.clock = statement, clock
+        self.statement = statement
         self.shapes = Shapes(statement, clock)
         self.tried: set[tuple[object, ...]] = set()
 
-    def find(self, turn: int, first: Seed) -> Example | None:
+    def find(self, turn: int, first: Seed, clock: Clock) -> Example | None:
         """A later turn looks longer. `first` meets the hypotheses on plain variables."""
+        with suppress(OutOfTime), clock.running():
+            for seed in self._seeds(turn, first):
+                sizes = {name: seed[name].value for name in self.shapes.sizes}
+                for point in _points(self.statement, seed, sizes, turn):
+                    if found := self._confirmed(point, clock):
+                        return found
+        return None
+
+    def _seeds(self, turn: int, first: Seed) -> list[Seed]:
         seeds = [first]
         if turn:
             seeds += islice(self.shapes.small(2_000), 1, 4 * turn**2)
             seeds += islice(self.shapes.varied(2_000), 1, 12 * turn**2)
             larger = (dict.fromkeys(self.shapes.sizes, size) for size in (3, 10, 30, 100)[:turn])
             seeds += filter(None, map(self.shapes.at_least, larger))
-        for seed in seeds:
-            sizes = {name: seed[name].value for name in self.shapes.sizes}
-            if found := next(
-                filter(None, map(self._confirmed, _points(self.statement, seed, sizes, turn))), None
-            ):
-                return found
-        return None
+        return seeds
 
-    def _confirmed(self, point: Point) -> Example | None:
+    def _confirmed(self, point: Point, clock: Clock) -> Example | None:
         if (key := tuple(point.values())) in self.tried:
             return None
         self.tried.add(key)
-        return Confirmation(self.statement, point, self.clock).example()
+        return Confirmation(self.statement, point, clock).example()
 
 
 def _points(statement: Statement, seed: Seed, sizes: Values, turn: int) -> Iterator[Point]:

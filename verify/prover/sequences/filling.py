@@ -18,7 +18,7 @@ from ..plain import Number, bounded, evaluator, is_exact, rational, sequence_key
 from ..polynomials import total
 from ..simple_points import USUAL, Choice
 from ..solving import roots
-from ..workspace import keep_time
+from ..workspace import count_work, keep_time
 from .instances import Values
 from .layout import Check, Key, Layout, Stage
 from .shapes import Seed
@@ -26,6 +26,7 @@ from .shapes import Seed
 HIGH, LOW = fmpq(10**30), fmpq(-(10**30))  # wishes for an end of what is allowed
 _UNKNOWN = "#unknown"
 _LADDER = [each.value for each in USUAL[:24]] + [fmpq(10) ** n for n in (2, -2, 4, -4, 9, -9)]
+_EVALUATION = 1 / 150  # the work of one
 _BISECTIONS = 14
 _FINE_DIGITS = 30
 _SHORT_BITS, _LONG_BITS = 16, 1_000
@@ -62,6 +63,7 @@ class Filling:
     def fill(self, wishes: Sequence[Number]) -> Score:
         """One wish for each free unknown."""
         self.terms.clear()
+        before = self.work
         self.work += self.layout.cost
         first, *stages = self.layout.stages
         shortfall = _shortfall(first, self._gaps(first, None))
@@ -70,6 +72,7 @@ class Filling:
             shortfall += self._place(stage, wish)
         shortfall += sum(not self._is_allowed(key) for key in self.derived if not key[1])
         scores = [self._score(shortfall, each) for each in self.layout.claims]
+        count_work((self.work - before) * _EVALUATION)
         return min(scores, key=_badness, default=Score(shortfall, inf, inf, False))
 
     def _is_allowed(self, key: Key) -> bool:

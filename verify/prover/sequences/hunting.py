@@ -10,7 +10,7 @@ from ...kernel.points import Point
 from ...kernel.terms import ZERO, Relation, Statement, opened, unused_name, variable
 from ..confirming import Counterexample, Doubt
 from ..plain import Tests, values_at
-from ..workspace import Clock
+from ..workspace import Clock, OutOfTime
 from .climbing import HIGHS, LOWS, ONES, UNIFORM, Climber, Pattern, Plan
 from .confirming import Confirmation
 from .filling import HIGH, Filling, Score
@@ -22,6 +22,7 @@ from .tails import Tails, steady
 _SIZES = (4, 6, 10, 16, 30, 60, 128, 300, 1_000, 3_000, 9_900)
 _MOST_CELLS = 40_000
 _CONFIRMATIONS = 3  # for each turn
+_CONFIRMING_WORK = 4_000
 
 
 class Hunt:
@@ -167,7 +168,6 @@ class _Part:
             if (key := tuple(point.values())) not in self.tried:
                 if found := self._put_to_kernel(point):
                     return found
-                self.clock.tick()  # a point that the time was too short for gets another try
                 self.tried.add(key)
         return None
 
@@ -191,9 +191,9 @@ class _Part:
         whole |= {name: steady(n, ZERO) for name, n in self.whole.sequences.items()}
         whole = {name: point.get(name, whole[name]) for name in sorted(whole)}
         # The point is likely to be right, so its confirmation may outlast the turn.
-        clock = max(self.whole_clock.share(1 / 2), self.clock, key=lambda each: each.deadline)
-        confirmation = Confirmation(self.whole, whole, clock)
-        with clock.running():
+        clock = self.whole_clock.allowing(_CONFIRMING_WORK)
+        confirmation, found = Confirmation(self.whole, whole, clock), None
+        with suppress(OutOfTime), clock.running():
             found = confirmation.counterexample(claim, indices)
         if found is None:
             self.doubt = self.doubt or Doubt(claim, point, confirmation.unmet)

@@ -13,7 +13,7 @@ from flint import fmpq
 from ...kernel.errors import TooLarge
 from ...kernel.terms import Relation, Statement, Term, number
 from ..plain import Evaluator, Number, evaluator, sequence_key
-from ..workspace import keep_time
+from ..workspace import count_work, keep_time
 from .instances import Instance, Values, endless_axes, instances, is_endless, sequences_of
 from .shapes import is_scalar
 
@@ -74,6 +74,7 @@ class Layout:
         ]
         self.horizon = max(reached, default=0) + style.extra
         checks += self._checks(each for each in statement.hypotheses if is_endless(each))
+        count_work(self.cost / 50)
         self.stages = _stages(self._order(checks), checks)
 
     def deeper(self) -> "Layout":

@@ -1,4 +1,4 @@
-"""Hands one small statement to the prover, for a part of the time."""
+"""Hands one small statement to the prover, for a limited amount of work."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,26 +10,25 @@ from ..first_look import first_look
 from ..steps import Draft
 from ..sums.proving import Search
 from ..sums.run import STAGES
-from ..workspace import Clock, OutOfTime
+from ..workspace import OutOfTime
 from .instances import has_indices
 
-_MOST_SECONDS = 2  # another point is then likelier to do
+_BRIEF = 3_000  # another point is then likelier to do
 
 
 def add_leaf(
     draft: Draft,
     label: str,
     statement: Statement,
-    share: float | None = None,
+    work: float = _BRIEF,
     uses: Sequence[str] = (),
     stages: int = 4,
 ) -> bool:
-    """Whether the step is now in the draft. `share` is its part of the time that is left."""
+    """Whether the step is now in the draft."""
     clock = draft.clock
-    brief = min(clock.share(1 / 4), Clock(_MOST_SECONDS), key=lambda each: each.deadline)
-    draft.clock = clock.share(share) if share else brief
+    draft.clock = clock.allowing(work)
     try:
-        with suppress(OutOfTime):
+        with suppress(OutOfTime), draft.clock.running():
             if has_indices(statement):
                 return any(
                     map(Search(draft, label, statement, uses).turn, range(min(stages, len(STAGES))))

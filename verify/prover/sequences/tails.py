@@ -24,7 +24,7 @@ from ...kernel.terms import (
 from ..indices import parts_of
 from ..plain import Number, Tests, evaluator, is_exact, sequence_key, sign, values_at
 from ..polynomials import neatened
-from ..workspace import keep_time
+from ..workspace import count_work
 from .filling import Filling
 from .instances import Values, has_series, instances, is_endless, levels, sequences_of
 from .rules import ARGUMENTS, rules
@@ -101,7 +101,7 @@ class Tails:
         return function([each.name for each in ARGUMENTS[: self.arities[name]]], body)
 
     def _holds(self, hypothesis: Relation, values: Values) -> bool:
-        keep_time()
+        count_work(1)
         (ranges, body), horizon = levels(hypothesis), self.layout.horizon
         tests, gap = Tests([body]), evaluator(body.gap)
         is_cheap = len(ranges) == 1 and not has_series(hypothesis)
@@ -163,7 +163,7 @@ class Tails:
         return sum(16 + (each.height_bits() // 2 if is_exact(each) else 200) for each in values)
 
     def _exceptions(self, name: str, formula: Term, cells: list[Cell]) -> list[Cell]:
-        keep_time()
+        count_work(1 + len(cells) / 50)
         at, known = evaluator(self._function(name, formula))({}), self.filling.known
         return [c for c in cells if not _agree(at(*c), known[self.layout.key(name, c)])]
 

@@ -59,7 +59,7 @@ class Ties:
                 return context.evident(goal) or self._prove(context, goal)
             return None
 
-        self.clock.tick()
+        self.clock.work(2)
         return context.once(("tie", goal), attempt)
 
     def _prove(self, context: Context, goal: Relation) -> Known:

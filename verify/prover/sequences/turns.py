@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from math import inf
 
 from ...kernel.records import Step
 from ...kernel.terms import Statement
@@ -13,10 +14,9 @@ from ..workspace import Clock, OutOfTime
 from .hunting import Hunt
 from .leaves import add_leaf
 
-# For each turn of the hunt, the part of the time left that it may take.
-_SHARES = (1 / 4, 1 / 4, 1 / 5, 1 / 2, 1, 1)
-# Before each pause, the proof gets this part of the time left, but at most so many seconds.
-_SPELLS = ((1 / 30, 0.3), (1 / 4, 5))
+_HUNTS = (1_000, 2_000, 2_500, 6_000, inf, inf)  # the work of each turn of the hunt
+_SPELLS = (600, 4_000)  # that of the proof, before each pause
+_LEMMA_WORK = 5_000
 
 
 class Turns:
@@ -25,11 +25,11 @@ class Turns:
         self.hunt, self.done = Hunt(statement, clock), 0
 
     def has_more(self) -> bool:
-        return self.done < len(_SHARES)
+        return self.done < len(_HUNTS)
 
     def hunt_once(self) -> Counterexample | None:
         turn, self.done = self.done, self.done + 1
-        with suppress(OutOfTime), (share := self.clock.share(_SHARES[turn])).running():
+        with suppress(OutOfTime), (share := self.clock.allowing(_HUNTS[turn])).running():
             return self.hunt.turn(turn, share)
         return None
 
@@ -40,7 +40,8 @@ class Turns:
         try:
             with clock.running():
                 for position, lemma in enumerate(lemmas, 1):
-                    if add_leaf(draft, name := f"lemma-{position}", lemma, 1 / 2, tuple(uses)):
+                    name = f"lemma-{position}"
+                    if add_leaf(draft, name, lemma, _LEMMA_WORK, tuple(uses)):
                         uses.append(name)
                 return prove(draft, label, self.statement, uses) or draft.steps
         except _Refuted as refuted:
@@ -56,21 +57,18 @@ class _Pausing(Clock):
     """A false claim would keep the prover busy to the end, so the hunt runs from its clock."""
 
     def __init__(self, turns: Turns) -> None:
-        super().__init__()
+        super().__init__(within=turns.clock)
         self.deadline, self.turns = turns.clock.deadline, turns
         self._start_spell()
 
     def _start_spell(self) -> None:
-        self.spell = Clock()
-        if self.turns.done <= len(_SPELLS):
-            share, most = _SPELLS[self.turns.done - 1]
-            self.spell.deadline = min(self.share(share).deadline, Clock(most).deadline)
+        done = self.turns.done
+        self.spell = _SPELLS[done - 1] if done <= len(_SPELLS) else inf
 
-    def tick(self) -> None:
-        super().tick()
-        try:
-            self.spell.tick()
-        except OutOfTime:
+    def work(self, amount: float) -> None:
+        super().work(amount)
+        self.spell -= amount
+        if self.spell < 0:
             if found := self.turns.hunt_once():
-                raise _Refuted(found) from None
+                raise _Refuted(found)
             self._start_spell()

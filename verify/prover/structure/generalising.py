@@ -111,7 +111,7 @@ def by_algebra(depth: int, effort: int, context: Context, goal: Relation) -> Ite
     """Its effort is capped, since the goal may be a guess that leads nowhere."""
     for inner, new, build in _settings(context, goal):
         known = None
-        with context.workspace.at_most(effort):
+        with context.workspace.effort.at_most(effort):
             known = context.workspace.search(inner, new, depth)
         if known:
             yield done(build(known))

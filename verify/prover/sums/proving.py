@@ -151,7 +151,7 @@ def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
         run.spend(2)
         with run.deeper(), suppress(KernelError):
             for way in _ways(place, goal, aside):
-                with suppress(Stuck, KernelError), run.at_most(share * _weight(way)):
+                with suppress(Stuck, KernelError), run.fuel.at_most(share * _weight(way)):
                     if known := way():
                         node.known = known
                         return known

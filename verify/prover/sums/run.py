@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import Relation, Term
 from ..indices import Indices
 from ..known import Known
-from ..workspace import Stuck, keep_time
+from ..workspace import Allowance, Stuck, count_work
 
 if TYPE_CHECKING:
     from .place import Place
+
+
+_WORK_PER_FUEL = 1 / 3
 
 
 class OutOfFuel(Exception):
@@ -44,7 +46,7 @@ class Run:
     uses: Sequence[str]  # the names in the book that may be used
     stage: int = 0  # a position in STAGES
     depth: int = 0  # of goals within goals
-    fuel: float = inf
+    fuel: Allowance = field(default_factory=lambda: Allowance(OutOfFuel))
     lightly: int = 0  # the depth of searches for a sign or a bound, which gather fewer leads
     memory: dict[Hashable, object] = field(default_factory=dict)
     obstacles: dict[Relation, tuple[int, str]] = field(default_factory=dict)
@@ -59,23 +61,8 @@ class Run:
             self.obstacles[goal] = weight, part
 
     def spend(self, fuel: float) -> None:
-        keep_time()
-        self.fuel -= fuel
-        if self.fuel < 0:
-            raise OutOfFuel
-
-    @contextmanager
-    def at_most(self, fuel: float) -> Iterator[None]:
-        """Ends the work inside, with no error, once it has used that much."""
-        before = self.fuel
-        self.fuel = allowed = min(before, fuel)
-        try:
-            yield
-        except OutOfFuel:
-            if before <= fuel:
-                raise
-        finally:
-            self.fuel = before if before == inf else before - (allowed - self.fuel)
+        count_work(fuel * _WORK_PER_FUEL)
+        self.fuel.spend(fuel)
 
     @contextmanager
     def light(self, by: int = 1) -> Iterator[None]:

@@ -78,13 +78,13 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
             else:
                 progress.attempt.turn(progress.turns - 1)
     finally:
-        context.workspace.effort_left = inf
+        context.workspace.effort.left = inf
     return progress.attempt.proofs.get(goal)
 
 
 def _glance(attempt: Attempt, goal: Relation) -> Known | None:
     for context, depths in ((attempt.written, (1, 2, 3)), (attempt.context, (1,))):
-        context.workspace.effort_left = _GLANCE
+        context.workspace.effort.left = _GLANCE
         with suppress(OutOfEffort):
             for depth in depths:
                 if known := search(context, goal, depth):
