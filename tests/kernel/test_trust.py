@@ -17,7 +17,7 @@ from verify.kernel.model import JAO
 
 FOLDER = Path(kernel.__file__).parent
 FORBIDDEN = {"float", "complex", "eval", "exec", "compile", "__import__", "pickle", "importlib"}
-EXACT_MATH = {"ceil", "floor", "isqrt"}
+EXACT_MATH = {"ceil", "floor", "gcd", "isqrt"}
 
 
 @pytest.fixture

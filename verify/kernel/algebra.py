@@ -7,6 +7,8 @@ are defined. `Scope` sees to that first.
 
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
+from functools import lru_cache
+from math import gcd
 from typing import NamedTuple
 
 from .domains import whole_exponent
@@ -35,13 +37,9 @@ class Form(NamedTuple):
 class Affine(NamedTuple):
     """scale * shape + offset. Terms that differ only in those two numbers share their shape."""
 
-    scale: Fraction
+    scale: Coefficient
     shape: Hashable
-    offset: Fraction
-
-
-_ZERO = Fraction(0)
-_UNIT: Polynomial = {(): 1}
+    offset: Coefficient
 
 
 def largest_expanded(version: int = VERSION) -> int:
@@ -78,32 +76,39 @@ class Algebra:
         return None if bottom or len(top) > (() in top) else Fraction(top.get((), 0))
 
     def affine(self, term: Term) -> Affine:
-        if term not in self._affine:
+        """The scale is 0 exactly when the term is a constant."""
+        if (known := self._affine.get(term)) is None:
             top, bottom = self.form(term)
             self.budget.spend(2 + len(bottom) // 4)
-            varying = dict(top)
-            offset = Fraction(varying.pop(())) if () in varying and not bottom else _ZERO
-            scale, shape = self._monic(varying) if varying else (_ZERO, None)
-            self._affine[term] = Affine(scale, (shape, frozenset(bottom.items())), offset)
-        return self._affine[term]
+            offset: Coefficient = 0
+            if () in top and not bottom:
+                top = dict(top)
+                offset = top.pop(())
+            scale, shape = self._shape(top) if top else (0, None)
+            shape = (frozenset(bottom.items()), shape) if bottom else shape
+            known = self._affine[term] = Affine(scale, shape, offset)
+        return known
 
     def _normalise(self, term: Term) -> Form:
-        match term.op, term.args:
-            case "number", _:
-                return Form({(): _plain(term.value)} if term.value else {}, {})
-            case "add", args:
-                return self._add([self.form(arg) for arg in args])
-            case "neg", (inner,):
-                return self._negate(self.form(inner))
-            case "mul", (left, right):
-                return self._multiply(self.form(left), self.form(right))
-            case "div", (left, right):
-                return self._multiply(self.form(left), self._reciprocal(right))
-            case "pow", (base, _) if (power := expanded_exponent(term, self.version)) is not None:
-                return self._power(self._reciprocal(base) if power < 0 else self.form(base), power)
-        return Form({((self._atom(term), 2),): 1}, {})
+        op, args = term.op, term.args
+        if op == "mul":
+            return self._multiply(self.form(args[0]), self.form(args[1]))
+        if op == "add":
+            return self._add(list(map(self.form, args)))
+        if op == "neg":
+            return self._negate(self.form(args[0]))
+        if op == "number":
+            return Form({(): _plain(term.value)} if term.value else {}, {})
+        if op == "div":
+            return self._multiply(self.form(args[0]), self._reciprocal(args[1]))
+        if op == "pow" and (power := expanded_exponent(term, self.version)) is not None:
+            base = self._reciprocal(args[0]) if power < 0 else self.form(args[0])
+            return self._power(base, abs(power))
+        self._atom_count += 1
+        atom = self._atom_count if op == "variable" else self._atom(term, self._atom_count)
+        return Form({((atom, 2),): 1}, {})
 
-    def _atom(self, term: Term) -> int:
+    def _atom(self, term: Term, unused: int) -> int:
         """Atoms agree if their arguments do, and their bodies at one new index."""
         name, args = term.name, term.args
         if term.op in BINDERS:
@@ -120,9 +125,8 @@ class Algebra:
         for known, atom in candidates:
             if all(map(self._same, forms, known)):
                 return atom
-        self._atom_count += 1
-        candidates.append((forms, self._atom_count))
-        return self._atom_count
+        candidates.append((forms, unused))
+        return unused
 
     def _reciprocal(self, term: Term) -> Form:
         if term.op == "mul":
@@ -138,8 +142,12 @@ class Algebra:
             return Form(
                 self._expand({inverse: _plain(Fraction(1, coefficient))}, bottom.items()), {}
             )
-        scale, factor = self._monic(top)
-        return Form(self._expand({(): _plain(1 / scale)}, bottom.items()), {factor: 1})
+        scale, shape = self._shape(top)
+        number: Polynomial = {(): _plain(Fraction(1, scale))}
+        if shape not in self._known_factors:
+            self._factors.append(top if scale == 1 else self._times(top, number))
+            self._known_factors[shape] = len(self._factors) - 1
+        return Form(self._expand(number, bottom.items()), {self._known_factors[shape]: 1})
 
     def _same(self, left: Form, right: Form) -> bool:
         self.budget.spend(1 + (len(left.top) + len(left.bottom)) // 8)
@@ -148,38 +156,38 @@ class Algebra:
         return not self._add([left, self._negate(right)]).top
 
     def _negate(self, form: Form) -> Form:
-        self._pay(form.top)
+        self.budget.spend(1 + len(form.top), _bits(form.top))
         return Form({monomial: -value for monomial, value in form.top.items()}, form.bottom)
 
     def _add(self, forms: list[Form]) -> Form:
         common: dict[Factor, int] = {}
-        for form in forms:
-            for factor, power in form.bottom.items():
-                common[factor] = max(power, common.get(factor, 0))
+        for _, bottom in forms:
+            for factor in bottom:
+                common[factor] = max(bottom[factor], common.get(factor, 0))
         total: Polynomial = {}
         for top, bottom in forms:
             self.budget.spend(1 + len(common) + len(top) // 2)
-            missing = [(factor, power - bottom.get(factor, 0)) for factor, power in common.items()]
-            for monomial, coefficient in self._expand(top, missing).items():
-                self._accumulate(total, monomial, coefficient)
+            if bottom != common:
+                top = self._expand(top, [(f, n - bottom.get(f, 0)) for f, n in common.items()])
+            self._accumulate(total, top)
         return Form(total, common if total else {})
 
     def _multiply(self, left: Form, right: Form) -> Form:
-        self.budget.spend(len(left.bottom) + len(right.bottom))
-        bottom = dict(left.bottom)
-        for factor, power in right.bottom.items():
-            bottom[factor] = bottom.get(factor, 0) + power
+        bottom = left.bottom or right.bottom
+        if left.bottom and right.bottom:
+            self.budget.spend(len(left.bottom) + len(right.bottom))
+            bottom = bottom | {f: n + bottom.get(f, 0) for f, n in right.bottom.items()}
         top = self._times(left.top, right.top)
         return Form(top, bottom if top else {})
 
     def _power(self, form: Form, power: int) -> Form:
-        """form^|power|; the 0th power of anything is 1."""
+        """The 0th power of anything is 1."""
         degrees = [*form.bottom.values(), *[abs(own) // 2 for each in form.top for _, own in each]]
         self.budget.spend(len(degrees) // 4)
-        if max(degrees, default=0) * abs(power) > MAX_DEGREE:
+        if degrees and max(degrees) * power > MAX_DEGREE:
             raise TooLarge(f"a power of a power is past the limit of degree {MAX_DEGREE:,}")
-        bottom = {factor: own * abs(power) for factor, own in form.bottom.items() if power}
-        return Form(self._raise(form.top, abs(power)), bottom)
+        bottom = {factor: own * power for factor, own in form.bottom.items() if power}
+        return Form(self._raise(form.top, power), bottom)
 
     def _expand(self, top: Polynomial, factors: Iterable[tuple[Factor, int]]) -> Polynomial:
         for factor, power in factors:
@@ -188,56 +196,66 @@ class Algebra:
         return top
 
     def _raise(self, base: Polynomial, power: int) -> Polynomial:
-        result = _UNIT
-        for bit in bin(power)[2:]:
+        result: Polynomial = base if power else {(): 1}
+        for bit in bin(power)[3:]:
             result = self._times(result, result)
             result = self._times(result, base) if bit == "1" else result
         return result
 
     def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
-        if left is _UNIT:
-            return right
         if not left or not right:
             return {}
-        self._pay(left, right)
+        if len(left) > len(right):
+            left, right = right, left
+        atoms = max(map(len, left)) + max(map(len, right))
+        self.budget.spend(1 + len(left) * len(right) * (1 + atoms // 6), _bits(left) + _bits(right))
         product: Polynomial = {}
         for first, a in left.items():
-            for second, b in right.items():
-                self._accumulate(product, _merge(first, second), a * b)
+            row = {_merge(first, second): b if a == 1 else a * b for second, b in right.items()}
+            if len(left) == 1:
+                return row
+            self._accumulate(product, row)
         return product
 
-    def _pay(self, *sides: Polynomial) -> None:
-        """For taking the product of these."""
-        products, atoms, bits = 1, 0, 0
-        for side in filter(None, sides):
-            products *= len(side)
-            atoms += max(map(len, side))
-            bits += max(map(bit_size, side.values()))
-        self.budget.spend(1 + products * (1 + atoms // 6), bits)
+    def _accumulate(self, total: Polynomial, more: Polynomial) -> None:
+        sums = {
+            monomial: total[monomial] + more[monomial] for monomial in more if monomial in total
+        }
+        total.update(more)
+        if sums:
+            self.budget.spend(len(sums), _bits(sums))
+            for monomial, coefficient in sums.items():
+                if coefficient:
+                    total[monomial] = coefficient
+                else:
+                    del total[monomial]
 
-    def _accumulate(self, total: Polynomial, monomial: Monomial, coefficient: Coefficient) -> None:
-        if monomial in total:
-            coefficient += total.pop(monomial)
-            self.budget.spend(1, bit_size(coefficient))
-        if coefficient:
-            total[monomial] = coefficient
+    def _shape(self, polynomial: Polynomial) -> tuple[Coefficient, Hashable]:
+        """Its first coefficient, and a key that it shares with its multiples alone."""
+        first, *rest = sorted(polynomial)
+        scale, ratios = polynomial[first], []
+        if rest:
+            self.budget.spend(1 + len(polynomial), _bits(polynomial))
+            below, above = scale.as_integer_ratio()
+            for monomial in rest:
+                top, bottom = polynomial[monomial].as_integer_ratio()
+                common = gcd(top := top * above, bottom := bottom * below) * (
+                    1 if below > 0 else -1
+                )
+                # As text, since an input can choose numbers that share a hash.
+                ratios.append(f"{top // common:x}/{bottom // common:x}")
+        return scale, (first, *rest, *ratios)
 
-    def _monic(self, polynomial: Polynomial) -> tuple[Fraction, Factor]:
-        scale = Fraction(polynomial[min(polynomial)])
-        self._pay(polynomial)
-        monic = polynomial if scale == 1 else self._times(polynomial, {(): _plain(1 / scale)})
-        # As text, since an input can choose numbers that share a hash.
-        key = frozenset([(each, hex(c.numerator), hex(c.denominator)) for each, c in monic.items()])
-        if key not in self._known_factors:
-            self._known_factors[key] = len(self._factors)
-            self._factors.append(monic)
-        return scale, self._known_factors[key]
+
+def _bits(polynomial: Polynomial) -> int:
+    return max(map(bit_size, polynomial.values())) if polynomial else 0
 
 
 def _plain(value: Fraction) -> Coefficient:
     return value.numerator if value.denominator == 1 else value
 
 
+@lru_cache(maxsize=4096)
 def _merge(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second

@@ -46,7 +46,9 @@ def step_entry(statement: Statement, used: list[Entry], theory: Theory) -> Entry
 
 def mentions_model(term: Term, theory: Theory) -> bool:
     is_symbol = term.op == "call" and term.name in theory.symbols
-    return is_symbol or any(mentions_model(arg, theory) for arg in term.args)
+    return is_symbol or (
+        not term.is_total and any(mentions_model(arg, theory) for arg in term.args)
+    )
 
 
 def instantiate(use: Use, book: Book) -> tuple[Statement, dict[str, Term]]:

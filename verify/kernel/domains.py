@@ -52,6 +52,7 @@ def _short(value: Fraction, bits: int = _EXPONENT_BITS) -> Fraction:
     return value
 
 
+@lru_cache(maxsize=1024)
 def whole_exponent(power: Term) -> int | None:
     """n, if the power is x^n for a fixed integer n. Such a power is a repeated product."""
     value = fixed_exponent(power.args[1])
@@ -104,9 +105,15 @@ def nonempty(start: Term, end: Term) -> Relation:
 
 def conditions(term: Term, integers: frozenset[str]) -> Iterator[Condition]:
     """What all parts need, inner ones first. Bodies and branches are left to the caller."""
-    for part in term.subterms():
-        if part.op not in ("variable", "number", "add", "neg", "mul"):
-            yield from own_conditions(part, integers)
+    for part in operations(term):
+        yield from own_conditions(part, integers)
+
+
+@lru_cache(maxsize=1024)
+def operations(term: Term) -> tuple[Term, ...]:
+    """The parts that may need something in order to be defined, inner ones first."""
+    parts = () if term.is_total else term.subterms()
+    return tuple([p for p in parts if not p.is_total and p.op not in ("add", "neg", "mul")])
 
 
 def own_conditions(
@@ -135,7 +142,7 @@ def own_conditions(
 
 def needs(relation: Relation, integers: frozenset[str]) -> list[Condition]:
     """The conditions that follow from the mere fact that the sides are defined."""
-    sides = (relation.left, relation.right)
+    sides = [side for side in (relation.left, relation.right) if not side.is_total]
     return [each for side in sides for each in conditions(side, integers) if each.necessary]
 
 

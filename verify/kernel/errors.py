@@ -1,8 +1,5 @@
 """The three ways in which the kernel says no."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 _LONGEST_REASON = 2_000
 
 
@@ -35,11 +32,15 @@ class Rejected(KernelError):
     """A step does not follow, or a point does not do what it is offered for."""
 
 
-@contextmanager
-def located(step: str | None = None, line: str | None = None) -> Iterator[None]:
-    """Give errors raised inside a place, unless they have a more exact one."""
-    try:
-        yield
-    except KernelError as error:
-        error.step, error.line = error.step or step, error.line or line
-        raise
+class located:
+    """Gives errors raised inside a place, unless they have a more exact one."""
+
+    def __init__(self, step: str | None = None, line: str | None = None) -> None:
+        self.step, self.line = step, line
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: object, __: object) -> None:
+        if isinstance(error, KernelError):
+            error.step, error.line = error.step or self.step, error.line or self.line

@@ -16,7 +16,8 @@ def typed(value: object, kind: type[Value], what: str) -> Value:
 
 
 def strings(value: object, what: str) -> list[str]:
-    return [typed(item, str, f"each entry of {what}") for item in typed(value, list, what)]
+    entry = f"each entry of {what}"
+    return [typed(item, str, entry) for item in typed(value, list, what)]
 
 
 def one_of(value: object, choices: Collection[str], what: str) -> str:

@@ -69,12 +69,13 @@ def _inequality(claim: dict[str, Any]) -> Statement:
     if both := {*integers, *best}.intersection(sequences):
         raise Malformed(f"{min(both)} is a sequence, so it cannot also be a number")
     # An author may list an index among the integers, which it is anyway.
-    indices = {name for each in goal.hypotheses + goal.claims for name in _indices(each.gap)}
+    gaps = [each.gap for each in goal.hypotheses + goal.claims]
+    indices = set[str]().union(*map(_indices, gaps)) if integers else set()
     named = {*integers} - indices | {*best, *sequences}
     if absent := named.difference(goal.variables, goal.sequences):
         raise Malformed(f"{min(absent)} occurs in neither the claim nor a hypothesis")
-    for relation in goal.hypotheses + goal.claims:
-        _require_integer_indices(relation.gap, goal.integers)
+    for gap in gaps:
+        _require_integer_indices(gap, goal.integers)
     fixed = [Relation(variable(name), "=", _number(claim["value"], "value")) for name in best]
     return goal._replace(hypotheses=(*goal.hypotheses, *fixed))
 
@@ -89,7 +90,7 @@ def _require_integer_indices(term: Term, integers: frozenset[str]) -> None:
                 real = index.variables - integers
                 remedy = f"list {min(real)} in integers" if real else f"write floor({index})"
                 raise Malformed(f"{index} must be an integer in {term}; {remedy}")
-    for position, arg in enumerate(term.args):
+    for position, arg in enumerate(() if term.is_total else term.args):
         if term.op in BINDERS and position == len(term.outer):
             own = {term.name}
             integers = integers - own if term.op == "for real" else integers | own

@@ -52,19 +52,19 @@ Symbols = Mapping[str, int] | None
 class TermParser:
     def __init__(self, text: str, symbols: Symbols, sequences: Collection[str]) -> None:
         self.text, self.symbols, self.sequences = text, symbols, sequences
-        self.tokens = tokenize(text)[::-1]
+        self.later = tokenize(text)[::-1]  # the tokens after the next
+        self.next = self.later.pop()
         self.nesting = 0
-
-    @property
-    def next(self) -> Token:
-        return self.tokens[-1]
 
     def follows(self, *texts: str) -> bool:
         """Whether the token after the next is one of these."""
-        return any(each.text in texts for each in self.tokens[-2:-1])
+        return bool(self.later) and self.later[-1].text in texts
 
     def take(self) -> Token:
-        return self.tokens.pop()
+        token = self.next
+        if self.later:
+            self.next = self.later.pop()
+        return token
 
     def accept(self, text: str) -> bool:
         return self.next.text == text and bool(self.take())
@@ -106,7 +106,7 @@ class TermParser:
     def product(self) -> Term:
         term = self.factor()
         while self.next.text in ("*", "/"):
-            term = term * self.factor() if self.take().text == "*" else term / self.factor()
+            term = Term("mul" if self.take().text == "*" else "div", (term, self.factor()))
         return term
 
     def factor(self) -> Term:
@@ -115,19 +115,22 @@ class TermParser:
             raise TooLarge(f"an expression is nested deeper than the limit of {MAX_TERM_DEPTH}")
         if self.next.text in ("+", "-"):
             term = self.factor() if self.take().text == "+" else -self.factor()
-        elif self.accept("√"):
+        elif self.next.text == "√":
+            self.take()
             term = call("sqrt", self.atom())
             if self.next.text == "^":
                 raise self.error("a power after √ is ambiguous; write √(x^2) or (√x)^2")
         else:
             term = self.atom()
-            term = term ** self.factor() if self.accept("^") else term
+            if self.next.text == "^":
+                self.take()
+                term = term ** self.factor()
         self.nesting -= 1
         return term
 
     def atom(self) -> Term:
         if self.next.kind == "number":
-            return Term("number", name=self.take().text)
+            return Term("number", (), self.take().text)
         if self.next.kind == "name":
             return self.named(self.take())
         if self.next.text != "(" and self.next.text not in _FENCES:
@@ -141,12 +144,13 @@ class TermParser:
         name = "log" if token.text == "ln" else token.text
         if name == "pi":
             return call("pi")
-        if not self.accept("("):
+        if self.next.text != "(":
             if name in FUNCTIONS:
                 raise self.error(f"{token.text} is a function; write {token.text}(...)", token)
             if name in self.sequences:
                 raise self.error(f"{name} is a sequence; write {name}(k)", token)
             return variable(name)
+        self.take()
         if (special := self.special(name)) is not None:
             self.expect(")")
             return special

@@ -37,8 +37,10 @@ class Budget:
 
     def spend(self, operations: int, bits: int = 0) -> None:
         """Pay for `operations` on numbers of `bits` bits; a gcd is quadratic in that."""
-        if bits > MAX_NUMBER_BITS:
-            raise TooLarge(f"a number needs more than the limit of {MAX_NUMBER_BITS:,} bits")
-        self.left -= operations * (1 + bits // 500 + (bits // 1500) ** 2)
+        if bits >= 500:
+            if bits > MAX_NUMBER_BITS:
+                raise TooLarge(f"a number needs more than the limit of {MAX_NUMBER_BITS:,} bits")
+            operations *= 1 + bits // 500 + (bits // 1500) ** 2
+        self.left -= operations
         if self.left < self.kept_for_later:
             raise TooLarge("the arithmetic expands past the work limit for an input of this length")

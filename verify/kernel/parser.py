@@ -13,6 +13,7 @@ from .limits import MAX_PARTS_PER_CHARACTER, MAX_TERM_DEPTH
 from .terms import BINDERS, GAP_SIGNS, Relation, Statement, Term, variable
 from .tokens import Token
 
+_Table = tuple[tuple[str, int], ...] | None  # symbols, as the key of a cache
 _MIRRORED = {"<": ">", "<=": ">="}
 # An index is an integer unless it says `real`, which an author may forget with one of these.
 _REAL_NAME = re.compile(
@@ -21,24 +22,30 @@ _REAL_NAME = re.compile(
 
 
 def parse_term(text: str, symbols: Symbols = None, sequences: Collection[str] = ()) -> Term:
-    parser = TermParser(text, symbols, sequences)
-    term = parser.sum()
-    parser.expect("")
-    return term
+    return _parse_term(text, _table(symbols), frozenset(sequences))
 
 
 def parse_chain(
     text: str, symbols: Symbols = None, sequences: Collection[str] = ()
 ) -> tuple[Relation, ...]:
     """The relations of a formula, in order: for `a <= b < c`, its links."""
-    table = None if symbols is None else tuple(symbols.items())
-    return _parse_chain(text, table, frozenset(sequences))
+    return _parse_chain(text, _table(symbols), frozenset(sequences))
+
+
+def _table(symbols: Symbols) -> _Table:
+    return None if symbols is None else tuple(symbols.items())
+
+
+@lru_cache(maxsize=512)
+def _parse_term(text: str, symbols: _Table, sequences: frozenset[str]) -> Term:
+    parser = TermParser(text, None if symbols is None else dict(symbols), sequences)
+    term = parser.sum()
+    parser.expect("")
+    return term
 
 
 @lru_cache(maxsize=512)  # a certificate repeats most of its hypotheses and claims
-def _parse_chain(
-    text: str, symbols: tuple[tuple[str, int], ...] | None, sequences: frozenset[str]
-) -> tuple[Relation, ...]:
+def _parse_chain(text: str, symbols: _Table, sequences: frozenset[str]) -> tuple[Relation, ...]:
     parser = _FormulaParser(text, None if symbols is None else dict(symbols), sequences)
     return tuple(parser.formula())
 
@@ -51,12 +58,13 @@ def parse_statement(
     sequences: Collection[str] = (),
 ) -> Statement:
     """Of `integers`, the statement keeps the names that occur in it."""
-    hypotheses, conclusions = (
-        tuple(link for text in texts for link in parse_chain(text, symbols, sequences))
+    table, names = _table(symbols), frozenset(sequences)
+    hypotheses, conclusions = [
+        tuple([link for text in texts for link in _parse_chain(text, table, names)])
         for texts in (assume, claims)
-    )
-    statement = Statement(frozenset(), hypotheses, conclusions)
-    return statement._replace(integers=statement.variables.intersection(integers))
+    ]
+    variables = Statement(frozenset(), hypotheses, conclusions).variables
+    return Statement(variables.intersection(integers), hypotheses, conclusions)
 
 
 def parse_sequence_name(text: str, symbols: Symbols = None) -> str:
@@ -118,7 +126,7 @@ class _FormulaParser(TermParser):
         first, *rest = self.links(subjects[-1])
         if len(subjects) > 1 and (rest or subjects[-1].op != "variable"):
             raise self.error("a list takes names and one relation, as in S, A >= 1")
-        return [*[first._replace(left=each) for each in subjects], *rest]
+        return [*[Relation(each, first.op, first.right) for each in subjects], *rest]
 
     def listed_names(self) -> list[str]:
         """All but the last of `x, y, z`."""
@@ -174,7 +182,7 @@ class _FormulaParser(TermParser):
             if index in bound:
                 raise self.error(f"the range of {index} must come once, before those that use it")
             bound = bound.union([index], *[each.variables for each in guards])
-        ahead = {each.text for each in self.tokens}
+        ahead = {each.text for each in (self.next, *self.later)}
         for position, (index, _, _) in enumerate(ranges):
             later = [each for own in ranges[position + 1 :] for each in own.guards]
             if self.symbols is None and index not in ahead.union(*[g.variables for g in later]):

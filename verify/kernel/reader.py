@@ -38,7 +38,10 @@ def read_certificate(text: str, memory: dict[Hashable, Any] | None = None) -> Ce
         raise TooLarge(
             f"the certificate is longer than the limit of {MAX_CERTIFICATE_CHARACTERS:,} characters"
         )
-    if len(_OPERATOR.findall(text)) > MAX_CERTIFICATE_OPERATORS:
+    if (
+        len(text) > MAX_CERTIFICATE_OPERATORS
+        and len(_OPERATOR.findall(text)) > MAX_CERTIFICATE_OPERATORS
+    ):
         raise TooLarge(
             f"the certificate has more than the limit of {MAX_CERTIFICATE_OPERATORS:,} operators, "
             "brackets and commas"

@@ -148,6 +148,8 @@ class Certificate(NamedTuple):
 
 
 def blocks(rule: Rule) -> dict[str, Block]:
+    if not isinstance(rule, BlockRule):
+        return {}
     return {field: getattr(rule, field) for field in rule._fields if field in BLOCK_FIELDS}
 
 

@@ -6,13 +6,14 @@ from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from .algebra import Algebra
-from .domains import index_range, is_integer, needs, own_conditions
+from .algebra import Affine, Algebra, Coefficient
+from .domains import index_range, is_integer, needs, operations, own_conditions
 from .errors import Rejected
 from .indices import inside
-from .signs import ANY, NEGATIVE, from_parts, plus, sign_of, times
+from .signs import ANY, NEGATIVE, NO_SIGN, from_parts, plus, sign_of, times
 from .terms import (
     BINDERS,
+    QUANTIFIERS,
     RANGED,
     Relation,
     Signs,
@@ -52,7 +53,7 @@ class Scope:
         # The symbols that count, and each term t with a fact t = floor(t), with that fact's label.
         self.wholes: dict[Term | str, str] = dict.fromkeys(algebra.theory.counts, "")
         self.consulted: set[str] = set()  # for readers and for pruning; no verdict reads it
-        self._by_shape: dict[Hashable, tuple[Fact, ...]] = {}
+        self._by_shape: dict[Hashable, tuple[tuple[Fact, Affine], ...]] = {}
         self._lengths: frozenset[int] = frozenset()  # of the facts' numerators
         self._signs: dict[Term, Signs] = {}
         self._defined: set[Term] = set()
@@ -62,35 +63,38 @@ class Scope:
         """Hypotheses are h1, h2, ...; what they need in order to be defined is h1.1, h1.2, ..."""
         scope = cls(algebra)
         scope.variables, scope.integers = statement.variables, statement.integers
+        facts = {}
         for position, hypothesis in enumerate(statement.hypotheses, 1):
-            needed = [need.options[0] for need in needs(hypothesis, scope.integers)]
-            scope = scope.assuming_all(f"h{position}", needed).assuming(f"h{position}", hypothesis)
-        return scope
+            for place, need in enumerate(needs(hypothesis, scope.integers), 1):
+                facts[f"h{position}.{place}"] = need.options[0]
+            facts[f"h{position}"] = hypothesis
+        return scope._with(facts)
 
     def recording(self, consulted: set[str]) -> Scope:
-        scope = Scope(self.algebra)
-        vars(scope).update(vars(self), consulted=consulted, _signs={}, _defined=set())
+        scope = Scope.__new__(Scope)
+        scope.__dict__ = {**vars(self), "consulted": consulted, "_signs": {}, "_defined": set()}
         return scope
 
     def assuming(self, label: str, relation: Relation) -> Scope:
-        if label in self.facts:
-            raise Rejected(f"the label {label} is taken")
-        self.algebra.budget.spend(3 + len(self.facts) // 100)
-        shape = self.algebra.affine(relation.gap).shape
-        alike = (*self._by_shape.get(shape, ()), Fact(label, relation))
-        scope = self.recording(self.consulted)
-        scope.facts = {**self.facts, label: relation}
-        scope._by_shape = {**self._by_shape, shape: alike}
-        scope._lengths = self._lengths | {len(self.algebra.form(relation.gap).top)}
-        left, op, right = relation
-        if (op, right.op, right.name, right.args) == ("=", "call", "floor", (left,)):
-            scope.wholes = {**self.wholes, left: label}
-        return scope
+        return self._with({label: relation})
 
     def assuming_all(self, prefix: str, relations: Iterable[Relation]) -> Scope:
-        scope = self
-        for position, relation in enumerate(relations, 1):
-            scope = scope.assuming(f"{prefix}.{position}", relation)
+        return self._with({f"{prefix}.{n}": each for n, each in enumerate(relations, 1)})
+
+    def _with(self, facts: dict[str, Relation]) -> Scope:
+        scope, algebra = self.recording(self.consulted), self.algebra
+        scope.facts, scope._by_shape = self.facts | facts, (by_shape := self._by_shape.copy())
+        algebra.budget.spend(3 * len(facts) + len(self.facts) // 100)
+        for label, relation in facts.items():
+            if label in self.facts:
+                raise Rejected(f"the label {label} is taken")
+            known = algebra.affine(relation.gap)
+            by_shape[known.shape] = (*by_shape.get(known.shape, ()), (Fact(label, relation), known))
+            if (length := len(algebra.form(relation.gap).top)) not in scope._lengths:
+                scope._lengths = scope._lengths | {length}
+            left, op, right = relation
+            if op == "=" and (right.op, right.name, right.args) == ("call", "floor", (left,)):
+                scope.wholes = {**scope.wholes, left: label}
         return scope
 
     def declaring(self, name: str, integer: bool) -> Scope:
@@ -108,40 +112,54 @@ class Scope:
         self.consulted.add(label)
         return self.facts[label]
 
-    def matches(self, term: Term) -> Iterator[tuple[Fact, Fraction, Fraction]]:
-        """Each fact with numbers for which term = multiple * (the fact's gap) + offset."""
+    def _alike(self, term: Term) -> tuple[tuple[Fact, Affine], ...]:
+        """The facts whose gaps have the shape of the term."""
         length = len(self.algebra.form(term).top)
         if self._lengths.isdisjoint((length - 1, length, length + 1)):
-            return  # a shape is dear to find
-        scale, shape, offset = self.algebra.affine(term)
-        for fact in self._by_shape.get(shape, ()) if scale else ():
-            known = self.algebra.affine(fact.relation.gap)
-            numbers = (scale, offset, known.scale, known.offset)
-            self.algebra.budget.spend(3, max(map(bit_size, numbers)))
-            multiple = scale if known.scale == 1 else scale / known.scale
-            yield fact, multiple, offset - multiple * known.offset if known.offset else offset
+            return ()  # a shape is dear to find
+        scale, shape, _ = self.algebra.affine(term)
+        return self._by_shape.get(shape, ()) if scale else ()
 
-    def signs(self, term: Term) -> Signs:
-        """The signs that a defined term may have."""
-        if term not in self._signs:
-            self._signs[term] = self._infer(term)
-        return self._signs[term]
+    def _excess(self, own: Affine, known: Affine) -> Coefficient:
+        """The offset of a match, times the scale of its fact."""
+        if not (own.offset or known.offset):
+            self.algebra.budget.spend(1)
+            return 0
+        self.algebra.budget.spend(3, max(map(bit_size, own[::2] + known[::2])))
+        return own.offset * known.scale - own.scale * known.offset
 
-    def _infer(self, term: Term) -> Signs:
+    def matches(self, term: Term) -> Iterator[tuple[Fact, Fraction, Fraction]]:
+        """Each fact with numbers for which term = multiple * (the fact's gap) + offset."""
+        for fact, known in self._alike(term):
+            excess = self._excess(own := self.algebra.affine(term), known)
+            yield fact, Fraction(own.scale, known.scale), Fraction(excess, known.scale)
+
+    def signs(self, term: Term, enough: Signs = NO_SIGN) -> Signs:
+        """The signs that a defined term may have. The work may stop once they are in `enough`."""
+        if (signs := self._signs.get(term)) is not None:
+            return signs
         self.algebra.budget.spend(1 + len(term.args) // 8)
-        if (value := self.algebra.constant(term)) is not None:
-            return sign_of(value)
+        top, bottom = self.algebra.form(term)
+        if not bottom and len(top) == (() in top):
+            return sign_of(top.get((), 0))
         signs = ANY
-        for fact, multiple, offset in self.matches(term):
-            implied = plus(times(sign_of(multiple), fact.relation.signs), sign_of(offset))
+        for (label, relation), known in self._alike(term):
+            own = self.algebra.affine(term)
+            scaled = times(sign_of(own.scale), relation.signs)
+            implied = times(sign_of(known.scale), plus(scaled, sign_of(self._excess(own, known))))
             if not signs <= implied:
                 signs &= implied
-                self.consulted.add(fact.label)
-        return signs if len(signs) <= 1 else signs & from_parts(term, self.signs)
+                self.consulted.add(label)
+        if len(signs) > 1:
+            if signs <= enough:
+                return signs
+            signs &= from_parts(term, self.signs)
+        self._signs[term] = signs
+        return signs
 
     def evident(self, relation: Relation) -> bool:
         """Whether the sign tables show a relation whose sides are defined."""
-        return self.signs(relation.gap) <= relation.signs
+        return self.signs(relation.gap, wanted := relation.signs) <= wanted
 
     def require(self, relation: Relation, role: str) -> None:
         self.require_defined(relation.left, relation.right)
@@ -172,19 +190,20 @@ class Scope:
 
     def require_defined(self, *terms: Term) -> None:
         for term in terms:
+            if not term.variables <= self.variables:
+                raise Rejected(
+                    f"the variable {min(term.variables - self.variables)} is not in scope"
+                )
             self.algebra.budget.spend(term.size * (1 + term.depth // 16))
-            if term in self._defined:
-                continue
-            if unknown := term.variables - self.variables:
-                raise Rejected(f"the variable {min(unknown)} is not in scope")
-            for part in term.subterms():
-                if part.op not in ("variable", "number", "add", "neg", "mul"):
-                    try:
-                        self._require_own_needs(part)
-                    except Rejected:
-                        if not self._is_part_of_a_fact(part):
-                            raise
-            self._defined.add(term)
+            for part in operations(term):
+                if part in self._defined:
+                    continue
+                try:
+                    self._require_own_needs(part)
+                except Rejected:
+                    if not self._is_part_of_a_fact(part):
+                        raise
+                self._defined.add(part)
 
     def _is_part_of_a_fact(self, term: Term) -> bool:
         for label, (left, _, right) in self.facts.items():
@@ -235,7 +254,7 @@ class Scope:
         """Adds what each general fact says at the index, if its guards are evident there."""
         scope = self
         for label, fact in self.facts.items():
-            if fact.is_general:
+            if fact.left.op in QUANTIFIERS and fact.is_general:
                 self.algebra.budget.spend(fact.left.size)
                 integer, guards, body = opened(fact, index)
                 if (is_whole or not integer) and all(map(self.evident, guards)):

@@ -12,9 +12,10 @@ POSITIVE: Signs = frozenset([1])
 NEGATIVE: Signs = frozenset([-1])
 NONNEGATIVE: Signs = frozenset([0, 1])
 NULL: Signs = frozenset([0])
+NO_SIGN: Signs = frozenset()
 
 
-def sign_of(value: Fraction) -> Signs:
+def sign_of(value: int | Fraction) -> Signs:
     return POSITIVE if (top := value.numerator) > 0 else NEGATIVE if top < 0 else NULL
 
 
@@ -32,6 +33,8 @@ def times(left: Signs, right: Signs) -> Signs:
 
 def from_parts(term: Term, signs: Callable[[Term], Signs]) -> Signs:
     """The signs of a defined term, given the signs of its parts."""
+    if term.op == "variable":
+        return ANY
     match term.name if term.op == "call" else term.op, term.args:
         case "add", args:
             return reduce(plus, map(signs, args))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 from threading import RLock
@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from .errors import Malformed, Rejected, TooLarge
 from .limits import MAX_LITERAL_DIGITS, MAX_TERM_DEPTH, MAX_TERM_SIZE, MAX_TERM_VARIABLES
+from .memo import remembered
 
 RANGED = ("sum", "prod", "maximum", "minimum")
 QUANTIFIERS = ("for", "for real")
@@ -43,7 +44,7 @@ class Term:
     """
 
     __slots__ = (
-        *("__weakref__", "args", "depth", "name", "op"),
+        *("__weakref__", "args", "depth", "is_total", "name", "op"),
         *("outer", "sequences", "size", "value", "variables"),
     )
     op: str
@@ -55,7 +56,9 @@ class Term:
     sequences: frozenset[tuple[str, int]]  # each with its number of arguments
     depth: int
     size: int  # the number of parts; a long name or number counts as several
+    is_total: bool  # a polynomial to the letter, and so defined everywhere
 
+    @remembered
     def __new__(cls, op: str, args: tuple[Term, ...] = (), name: str = "") -> Term:
         if (known := _TERMS.get((op, args, name))) is not None:
             return known
@@ -66,24 +69,32 @@ class Term:
             return _TERMS.setdefault((op, args, name), term)
 
     def _measure(self) -> None:
-        args = self.args
-        self.depth = 1 + max([0] + [arg.depth for arg in args])
-        self.size = 1 + sum([arg.size for arg in args]) + len(self.name) // 40
-        if self.op == "number":
-            self.value = Fraction(self.name)
-            self.size += bit_size(self.value) // 500
-        self.outer = args[:-1] if self.op in BINDERS else args[:2] if self.op == "if" else args
-        self.sequences = frozenset([(self.name, len(args))]) if self.op == "sequence" else _NONE
+        op, args, name = self.op, self.args, self.name
+        depth, size, sequences = 0, 1 + len(name) // 40, _NONE
+        variables = frozenset([name] if op == "variable" else ())
+        is_total = op in _POLYNOMIAL or (op == "pow" and _is_small(args[1]))
         for arg in args:
+            size += arg.size
+            is_total = is_total and arg.is_total
+            if arg.depth > depth:
+                depth = arg.depth
+            if not variables >= arg.variables:
+                variables = variables | arg.variables if variables else arg.variables
             if arg.sequences:
-                self.sequences |= arg.sequences
-        if self.op == "variable":
-            self.variables = frozenset([self.name])
-        elif self.op in BINDERS:
-            free = args[-1].variables - {self.name}
-            self.variables = free.union(*[arg.variables for arg in self.outer])
-        else:
-            self.variables = frozenset().union(*[arg.variables for arg in args])
+                sequences |= arg.sequences
+        self.outer = args
+        if op == "number":
+            self.value = Fraction(int(name) if name.isdigit() else name)
+            size += bit_size(self.value) // 500
+        elif op == "sequence":
+            sequences |= {(name, len(args))}
+        elif op == "if":
+            self.outer = args[:2]
+        elif op in BINDERS:
+            self.outer = args[:-1]
+            variables = (args[-1].variables - {name}).union(*[arg.variables for arg in self.outer])
+        self.depth, self.size, self.is_total = depth + 1, size, is_total
+        self.variables, self.sequences = variables, sequences
         if self.depth > MAX_TERM_DEPTH:
             raise TooLarge(f"an expression is nested deeper than the limit of {MAX_TERM_DEPTH}")
         if self.size > MAX_TERM_SIZE:
@@ -113,6 +124,7 @@ class Term:
     def __pow__(self, other: Term) -> Term:
         return Term("pow", (self, other))
 
+    @remembered
     def __repr__(self) -> str:
         """Text that parses back to this very tree."""
         match self.op, self.args:
@@ -197,6 +209,7 @@ class Term:
         outer = [arg.replace(old, new) for arg in self.outer]
         return Term(self.op, (*outer, *self.args[len(outer) :]), self.name)
 
+    @remembered
     def body_at(self, index: Term) -> Term:
         """The body of a binder at one value of its index."""
         return self.args[-1].substitute({self.name: index})
@@ -210,13 +223,13 @@ class Term:
         args = [arg.anonymous() for arg in (*self.outer, self.body_at(index))]
         return Term(self.op, tuple(args), index.name)
 
-    def subterms(self) -> Iterator[Term]:
+    def subterms(self) -> tuple[Term, ...]:
         """Every part, inner ones first. Bodies and branches are not entered."""
         outer_first, waiting = [], [self]
         while waiting:
             outer_first.append(term := waiting.pop())
             waiting += term.outer
-        return reversed(outer_first)
+        return tuple(outer_first[::-1])
 
 
 _POLYNOMIAL = ("number", "variable", "add", "neg", "mul")
@@ -225,17 +238,23 @@ SUM, PRODUCT, POWER, ATOM = range(4)
 PRECEDENCE = {"add": SUM, "neg": SUM, "mul": PRODUCT, "div": PRODUCT, "pow": POWER}
 
 
+def _is_small(exponent: Term) -> bool:
+    return exponent.op == "number" and exponent.name.isdigit() and len(exponent.name) <= 2
+
+
 def _bracket(term: Term, level: int) -> str:
     return f"({term})" if PRECEDENCE.get(term.op, ATOM) < level else repr(term)
 
 
 def bit_size(value: int | Fraction) -> int:
+    if type(value) is int:
+        return value.bit_length()
     top, bottom = value.as_integer_ratio()
     return (abs(top) | bottom).bit_length()
 
 
 def variable(name: str) -> Term:
-    return Term("variable", name=name)
+    return Term("variable", (), name)
 
 
 def call(function: str, *args: Term) -> Term:
@@ -264,12 +283,16 @@ def unused_name(name: str, taken: frozenset[str]) -> str:
 
 
 def number(value: int | Fraction) -> Term:
-    if value < 0:
-        return -number(-value)
-    if value.numerator >= _TOO_MANY_DIGITS:
+    top, bottom = value.numerator, value.denominator
+    size = _natural(abs(top)) if bottom == 1 else _natural(abs(top)) / _natural(bottom)
+    return -size if top < 0 else size
+
+
+@remembered
+def _natural(value: int) -> Term:
+    if value >= _TOO_MANY_DIGITS:
         raise TooLarge(f"a number has more than the limit of {MAX_LITERAL_DIGITS:,} digits")
-    top = Term("number", name=str(value.numerator))
-    return top if value.denominator == 1 else top / number(value.denominator)
+    return Term("number", (), str(value))
 
 
 ZERO, ONE, TWO = number(0), number(1), number(2)
@@ -303,6 +326,7 @@ class Relation(NamedTuple):
         return self.left.op in QUANTIFIERS and self.op == ">" and self.right == ZERO
 
     @property
+    @remembered
     def gap(self) -> Term:
         """The larger side minus the smaller; for = and !=, left minus right."""
         high, low = (self.right, self.left) if "<" in self.op else (self.left, self.right)
@@ -351,6 +375,7 @@ def for_all(
     return Relation(Term("for" if integer else "for real", (test,), name), ">", ZERO)
 
 
+@remembered
 def opened(general: Relation, index: Term) -> Opened:
     """A general relation at one value of its first index."""
     if not general.is_general:
@@ -376,15 +401,18 @@ class Statement(NamedTuple):
     claims: tuple[Relation, ...]
 
     @property
+    @remembered
     def variables(self) -> frozenset[str]:
         return frozenset().union(*[each.variables for each in self.hypotheses + self.claims])
 
     @property
     def sequences(self) -> dict[str, int]:
         """The number of arguments of each."""
-        sides = [side for each in self.hypotheses + self.claims for side in (each.left, each.right)]
+        found = [
+            each.left.sequences | each.right.sequences for each in self.hypotheses + self.claims
+        ]
         arities: dict[str, int] = {}
-        for name, arity in sorted(_NONE.union(*[side.sequences for side in sides])):
+        for name, arity in sorted(_NONE.union(*found)):
             if arities.setdefault(name, arity) != arity:
                 raise Malformed(f"{name} has {arities[name]} argument(s), and elsewhere {arity}")
         return arities

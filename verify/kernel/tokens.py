@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
 
 from .errors import Malformed, TooLarge
 from .limits import MAX_EXPRESSION_CHARACTERS, MAX_LITERAL_DIGITS
@@ -22,12 +21,13 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐ
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 _VULGAR = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _TOKEN = re.compile(
-    rf"""[\s\u200b\ufeff]+
+    rf"""[\s\u200b\ufeff]*+ (?: \Z
+    | (?P<plain>[-+/^(),]|\*(?!\*))
     | (?P<vulgar>[{_VULGAR}]|[0-9]+⁄[0-9]+(?![0-9.eE]))
     | (?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     | (?P<raised>[{_RAISED}]+)
     | (?P<name>[^\W\d{_RAISED}{_VULGAR}][^\W{_RAISED}{_VULGAR}]*|∆)
-    | (?P<symbol>\*\*|\.\.+|[<>=!]=|.)""",
+    | (?P<symbol>\*\*|\.\.+|[<>=!]=|.) )""",
     re.VERBOSE,
 )
 # Script, bold and double-struck letters are left out: a paper may use 𝒜 and A for two things.
@@ -40,10 +40,12 @@ _NAME_HINT = "a product needs *, and a name takes plain letters or one Greek let
 _LETTER_NAMES = {"epsilon": "eps", "lamda": "lambda", "Lamda": "Lambda"}
 
 
-class Token(NamedTuple):
-    kind: str  # number, name, symbol or end
-    text: str
-    column: int
+class Token:
+    __slots__ = ("column", "kind", "text")
+
+    def __init__(self, kind: str, text: str, column: int) -> None:
+        self.kind = kind  # number, name, symbol or end
+        self.text, self.column = text, column
 
 
 def malformed(text: str, column: int, cause: str) -> Malformed:
@@ -59,8 +61,12 @@ def tokenize(text: str) -> list[Token]:
         )
     tokens = []
     for match in _TOKEN.finditer(text):
-        kind, found, column = match.lastgroup, match.group(), match.start() + 1
-        if kind == "number":
+        if (kind := match.lastgroup) is None:
+            break
+        found, column = match[kind], match.start(kind) + 1
+        if kind == "plain":
+            tokens.append(Token("symbol", found, column))
+        elif kind == "number":
             tokens.append(Token(kind, literal(found.replace("−", "-")), column))
         elif kind == "name":
             if not (name := ascii_name(found)).isascii():
@@ -68,13 +74,13 @@ def tokenize(text: str) -> list[Token]:
             tokens.append(Token(kind, name, column))
         elif kind == "symbol":
             tokens.append(Token(kind, _SPELLINGS.get(found, found), column))
-        elif kind is not None:
+        else:
             plain = unicodedata.normalize("NFKC", found).replace("⁄", "/")
             unclear = _JUXTAPOSED.search(plain) or _ANOTHER_POWER.match(text, match.end())
             if kind == "raised" and unclear:
                 raise malformed(text, column, f"the exponent {found} is unclear; write ^(...)")
             inner = tokenize(f"^({plain})" if kind == "raised" else f"({plain})")
-            tokens += [token._replace(column=column) for token in inner[:-1]]
+            tokens += [Token(token.kind, token.text, column) for token in inner[:-1]]
     return [*tokens, Token("end", "", len(text) + 1)]
 
 

@@ -1,6 +1,7 @@
 """Names the index of a sum as the author names that of a like one."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..kernel.terms import BINDERS, RANGED, Statement, Term, unused_name, variable
 from .polynomials import ANONYMOUS, tidy
@@ -13,13 +14,20 @@ def parts_of(term: Term) -> Iterator[Term]:
         yield from parts_of(arg)
 
 
+@lru_cache(1 << 12)
+def binders_in(term: Term) -> tuple[Term, ...]:
+    """Outer ones first."""
+    inner = [each for arg in term.args if not arg.is_total for each in binders_in(arg)]
+    return (term, *inner) if term.op in BINDERS else tuple(inner)
+
+
 class Indices:
     def __init__(self, statement: Statement, reserved: frozenset[str]) -> None:
         self.taken = reserved.union(statement.variables, statement.sequences)
         self.binders = [
             part
             for relation in statement.claims + statement.hypotheses
-            for part in parts_of(relation.gap)
+            for part in binders_in(relation.gap)
             if part.op in (*RANGED, "series") and not part.name.startswith(ANONYMOUS)
         ]
 
@@ -34,6 +42,8 @@ class Indices:
         )
 
     def spelled(self, term: Term) -> Term:
+        if not binders_in(term):
+            return term
         if term.op in BINDERS and term.name.startswith(ANONYMOUS):
             name = self.name(term.outer, term.names)
             term = Term(term.op, (*term.outer, term.body_at(variable(name))), name)

@@ -35,9 +35,9 @@ def is_exact(value: Number) -> bool:
 
 def sign(value: Number) -> int | None:
     """None if there is no value, or the precision does not tell."""
-    return (
-        1 if value > 0 else -1 if value < 0 else 0 if is_exact(value) or near_zero(value) else None
-    )
+    if type(value) is fmpq:
+        return 0 if not value else 1 if value.p > 0 else -1
+    return 1 if value > 0 else -1 if value < 0 else 0 if near_zero(value) else None
 
 
 def whole(value: Number) -> int | None:
@@ -71,7 +71,10 @@ class Tests:
         self.gaps = [(evaluator(each.gap), each.signs) for each in relations]
 
     def hold(self, point: Mapping[str, Number]) -> bool:
-        return all(sign(gap(point)) in signs for gap, signs in self.gaps)
+        for gap, signs in self.gaps:  # noqa: SIM110 - a generator would double the time
+            if sign(gap(point)) not in signs:
+                return False
+        return True
 
     def break_at(self, point: Mapping[str, Number]) -> bool:
         """Whether one looks false or undefined."""

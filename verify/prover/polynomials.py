@@ -93,7 +93,7 @@ def quotient(term: Term) -> Quotient:
         if is_atom(part):
             return generators[canonical(part)], one
         if part.op == "number":
-            return one * fmpq(*Fraction(part.name).as_integer_ratio()), one
+            return one * fmpq(*part.value.as_integer_ratio()), one
         if part.op == "pow":
             power = expanded_exponent(part) or 0
             top, bottom = (raised(side, abs(power)) for side in convert(part.args[0]))
@@ -118,7 +118,9 @@ def quotient(term: Term) -> Quotient:
 
 
 def raised(poly: Poly, power: int) -> Poly:
-    bits = max((bit_size(_fraction(each)) for each in poly.coeffs()), default=0) - 1
+    if poly.is_one():
+        return poly
+    bits = max([each.height_bits() for each in poly.coeffs()], default=0) - 1
     if power * poly.total_degree() > MAX_DEGREE or power * bits > MAX_COEFFICIENT_BITS:
         raise TooLarge("a power is too large to expand")
     dense = comb(max(0, power * poly.total_degree()) + (n := sum(map(bool, poly.degrees()))), n)
@@ -153,7 +155,7 @@ def _fraction(value: Any) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-def literal(value: Fraction) -> Term:
+def literal(value: Fraction | int) -> Term:
     if bit_size(value) > MAX_COEFFICIENT_BITS:
         raise TooLarge("a coefficient is too long to write down")
     return number(value)
@@ -170,14 +172,15 @@ def product(scale: Fraction, factors: Iterable[tuple[Term, int]]) -> Term:
     pairs = list(factors)
     top = [power_of(base, power) for base, power in pairs if power > 0]
     bottom = [power_of(base, -power) for base, power in pairs if power < 0]
-    if scale == 0:
+    above, below = scale.as_integer_ratio()
+    if not above:
         return ZERO
-    if abs(scale.numerator) != 1 or not top:
-        top.insert(0, literal(Fraction(abs(scale.numerator))))
-    if scale.denominator != 1:
-        bottom.insert(0, literal(Fraction(scale.denominator)))
+    if abs(above) != 1 or not top:
+        top.insert(0, literal(abs(above)))
+    if below != 1:
+        bottom.insert(0, literal(below))
     term = reduce(mul, top) / reduce(mul, bottom) if bottom else reduce(mul, top)
-    return -term if scale < 0 else term
+    return -term if above < 0 else term
 
 
 def one_fraction(term: Term) -> Term:
@@ -240,6 +243,8 @@ def factored(term: Term) -> Factored:
 
 def safe_factors(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
     """Past a degree, FLINT can take minutes on as little as x^36 + y^36 - 1. That stays whole."""
+    if poly.is_constant():
+        return poly.leading_coefficient(), []
     if max(poly.degrees()) <= _MAX_FACTORED_DEGREE:
         content, found = poly.factor()
         return content, found

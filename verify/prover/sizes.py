@@ -1,5 +1,6 @@
 """Whether the kernel could expand a relation. If not, no certificate can state it."""
 
+from functools import lru_cache
 from math import comb, prod
 
 from ..kernel.algebra import Algebra
@@ -28,6 +29,7 @@ def excess(relation: Relation) -> TooLarge | None:
     return None
 
 
+@lru_cache(1 << 12)
 def _weight(term: Term) -> int:
     """Roughly the number of monomials, and never far below it. It spares most claims the test."""
     if not term.args:

@@ -1,5 +1,6 @@
 """Builds the steps of a certificate, one statement at a time."""
 
+import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,18 +18,22 @@ from .search import search
 from .workspace import Clock, Searcher, Workspace
 
 _RECURSION_LIMIT = 6_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # a search keeps nearly all that it makes
 
 
 @contextmanager
 def searching() -> Iterator[None]:
-    """The two process-wide settings that a search needs. One thread has them at a time."""
+    """The process-wide settings that a search needs. One thread has them at a time."""
     with precision(PRECISION):
-        limit = sys.getrecursionlimit()
+        limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
         sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+        if thresholds[0]:  # 0 means that the collector is off
+            gc.set_threshold(max(thresholds[0], _OBJECTS_BETWEEN_COLLECTIONS))
         try:
             yield
         finally:
             sys.setrecursionlimit(limit)
+            gc.set_threshold(*thresholds)
 
 
 class Draft:

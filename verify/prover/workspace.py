@@ -101,7 +101,8 @@ class Clock(Budget):
     def spend(self, operations: int, bits: int = 0) -> None:
         if operations > 8 or bits > 1000:
             self.tick()
-            Budget().spend(operations, bits)
+            if operations > 1000 or bits > 1000:
+                Budget().spend(operations, bits)
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -133,7 +134,7 @@ class TimedBudget(Budget):
     def spend(self, operations: int, bits: int = 0) -> None:
         if operations > 8 or bits > 1000:
             keep_time()
-        super().spend(operations, bits)
+        Budget.spend(self, operations, bits)
 
 
 class Workspace:

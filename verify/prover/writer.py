@@ -6,12 +6,14 @@ from itertools import chain, count
 
 from ..kernel.checker import lines_of
 from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Root, Step, defaults
-from ..kernel.terms import BINDERS, Relation, Term, parameters, variable
+from ..kernel.terms import Relation, Term, parameters, variable
 from ..kernel.theories import THEORIES
-from .indices import Indices, parts_of
+from .indices import Indices, binders_in
 from .workspace import FRESH_PREFIX
 
 _RIGID = frozenset[str]().union(*[theory.rigid for theory in THEORIES.values()])
+
+_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def certificate_text(
@@ -47,10 +49,6 @@ def _assignment(values: Mapping[str, Term]) -> dict[str, str]:
     return written
 
 
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
-
-
 class _StepWriter:
     """Numbers the lines in reading order, and gives the prover's variables short names."""
 
@@ -59,7 +57,7 @@ class _StepWriter:
         lines = list(lines_of(step.proof))
         self.labels = {line.label: str(position) for position, line in enumerate(lines, 1)}
         declared = dict.fromkeys(str(getattr(line.rule, "fresh", "")) for line in lines)
-        indices = [p.name for line in lines for p in parts_of(line.claim.gap) if p.op in BINDERS]
+        indices = [binder.name for line in lines for binder in binders_in(line.claim.gap)]
         stated = [*step.statement.variables, *step.statement.sequences]
         short = _short_names({*declared, *stated, *indices, *_RIGID})
         self.names = {name: variable(next(short)) for name in declared if FRESH_PREFIX in name}
@@ -85,14 +83,14 @@ class _StepWriter:
         rule = line.rule
         fields = {"label": self.labels[line.label], "claim": self.plain(line.claim)}
         fields["rule"] = type(rule).__name__.lower()
-        rows = [f"{_json(key)}: {_json(value)}" for key, value in fields.items()]
+        rows = [f'"{key}": {_json(value)}' for key, value in fields.items()]
         for key, value in rule._asdict().items():
             if (key, value) in defaults(type(rule)).items():
                 continue
             if key in BLOCK_FIELDS:
-                rows.append(f"{_json(key)}: {self.block(value, indent + 2)}")
+                rows.append(f'"{key}": {self.block(value, indent + 2)}')
             else:
-                rows.append(f"{_json(key)}: {_json(self.field(key, value))}")
+                rows.append(f'"{key}": {_json(self.field(key, value))}')
         return f"{{{', '.join(rows)}}}"
 
     def field(self, key: str, value: object) -> object:
@@ -120,7 +118,7 @@ class _StepWriter:
         return Relation(self.named(relation.left), relation.op, self.named(relation.right))
 
     def named(self, term: Term) -> Term:
-        return self.indices.spelled(term.substitute(self.names))
+        return self.indices.spelled(term.substitute(self.names) if self.names else term)
 
     def reference(self, label: str) -> str:
         line, dot, position = label.partition(".")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -157,7 +158,9 @@ class Derivation:
             scale, shape, offset = self._comparing.affine(tidy(claim.gap))
         except KernelError:
             return claim
-        return (shape, offset / scale, scale > 0 or claim.op == "=") if scale else offset or None
+        if not scale:
+            return offset or None
+        return shape, Fraction(offset, scale), scale > 0 or claim.op == "="
 
     def is_hidden(self, rule: Rule | None) -> bool:
         return isinstance(rule, Use) and rule.name in self.steps and rule.name not in self.printed
