@@ -3,7 +3,18 @@
 from collections.abc import Callable, Collection, Sequence
 
 from ..kernel.checker import lines_of
-from ..kernel.records import Block, Line, Rule, Step, Use, blocks
+from ..kernel.records import (
+    Block,
+    Combine,
+    Instance,
+    Line,
+    Needed,
+    Rewrite,
+    Rule,
+    Step,
+    Use,
+    blocks,
+)
 from .model import HELPER_MARK
 
 
@@ -15,6 +26,18 @@ def with_rules(block: Block, change: Callable[[Rule], Rule]) -> Block:
         return line._replace(rule=change(line.rule._replace(**inner)))  # type: ignore[arg-type]
 
     return tuple(map(changed, block))
+
+
+def citing(rule: Rule, moved: Callable[[str], str]) -> Rule:
+    """With other labels for the facts that it names."""
+    match rule:
+        case Combine(products):
+            return Combine(tuple(p._replace(of=tuple(map(moved, p.of))) for p in products))
+        case Rewrite(by, of):
+            return Rewrite(tuple(map(moved, by)), of and moved(of))
+        case Instance() | Needed():
+            return rule._replace(of=moved(rule.of))
+    return rule
 
 
 def relabelled(steps: Sequence[Step], labels: dict[str, str]) -> list[Step]:

@@ -15,6 +15,7 @@ from ..prover.workspace import Clock, Stuck
 from .citing import Citer, joined, lemmas_of, ranked_instances
 from .guessing import Guesser, Lemma
 from .helpers import Helpers
+from .inlining import inlined
 from .labels import own_steps
 from .lines import Lines
 from .model import HELPER_MARK, Outline, Reference, label_of
@@ -111,7 +112,7 @@ class Attempt:
 
     def steps(self) -> list[Step]:
         step = Step(self.label, self.statement, tuple(self.lines.lines))
-        step = without_idle_lines(step, self.stated, self.draft)
+        step = without_idle_lines(inlined(step, self.draft), self.stated, self.draft)
         return own_steps([*self.draft.steps, step], self.label)
 
     def _show(self, lines: Lines, goal: Relation) -> None:

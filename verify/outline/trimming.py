@@ -5,12 +5,12 @@ from contextlib import suppress
 
 from ..kernel.checker import Checker, Support, lines_of
 from ..kernel.errors import KernelError
-from ..kernel.records import Combine, Instance, Needed, Rewrite, Rule, Step
+from ..kernel.records import Step
 from ..kernel.terms import Relation, Statement
 from ..prover.sequences.instances import levels
 from ..prover.steps import Draft
 from ..prover.workspace import Clock
-from .labels import with_rules
+from .labels import citing, with_rules
 from .parts import names_of
 
 _MIRRORED = {"<": ">", ">": "<"}
@@ -23,7 +23,7 @@ def statement_of(
     return statement._replace(integers=statement.variables.intersection(integers))
 
 
-def _support(step: Step, draft: Draft) -> Support:
+def support_of(step: Step, draft: Draft) -> Support:
     checker = Checker(draft.theory, Clock())
     checker.book = {label: entry for label, entry in draft.book.items() if label != step.label}
     support = checker.add(step)
@@ -32,7 +32,7 @@ def _support(step: Step, draft: Draft) -> Support:
 
 def without_idle_hypotheses(step: Step, draft: Draft) -> Step:
     """Raises a `KernelError` if the step does not check."""
-    used = set[str]().union(*_support(step, draft).values())
+    used = set[str]().union(*support_of(step, draft).values())
     integers, hypotheses, claims = step.statement
     kept = {f"h{k}": each for k, each in enumerate(hypotheses, 1) if f"h{k}" in used}
     if len(kept) == len(hypotheses):
@@ -43,23 +43,14 @@ def without_idle_hypotheses(step: Step, draft: Draft) -> Step:
         head, dot, rest = label.partition(".")
         return labels.get(head, head) + dot + rest
 
-    def change(rule: Rule) -> Rule:
-        match rule:
-            case Combine(products):
-                return Combine(tuple(p._replace(of=tuple(map(moved, p.of))) for p in products))
-            case Rewrite(by, of):
-                return Rewrite(tuple(map(moved, by)), of and moved(of))
-            case Instance() | Needed():
-                return rule._replace(of=moved(rule.of))
-        return rule
-
+    proof = with_rules(step.proof, lambda rule: citing(rule, moved))
     statement = statement_of(integers, kept.values(), claims)
-    return _if_valid(Step(step.label, statement, with_rules(step.proof, change)), draft) or step
+    return _if_valid(Step(step.label, statement, proof), draft) or step
 
 
 def without_idle_lines(step: Step, stated: Collection[Relation], draft: Draft) -> Step:
     """Keeps the lines that state these relations, and those that they rest on."""
-    support, used, kept = _support(step, draft), set[str](), []
+    support, used, kept = support_of(step, draft), set[str](), []
     for line in reversed(step.proof):
         if line.claim in stated or line.label in used:
             kept.append(line)
@@ -71,7 +62,7 @@ def without_idle_lines(step: Step, stated: Collection[Relation], draft: Draft) -
 
 def _if_valid(step: Step, draft: Draft) -> Step | None:
     with suppress(KernelError):
-        _support(step, draft)
+        support_of(step, draft)
         return step
     return None
 

@@ -1,0 +1,97 @@
+"""Puts the lines of the prover's steps in place of their uses, so that no statement is repeated."""
+
+from collections import Counter
+from collections.abc import Mapping
+from itertools import count
+
+from ..kernel.checker import lines_of
+from ..kernel.domains import needs
+from ..kernel.errors import KernelError
+from ..kernel.frames import frames
+from ..kernel.records import Block, Define, Line, Step, Use, blocks
+from ..kernel.terms import Relation, Statement
+from ..prover.steps import Draft
+from .labels import citing
+from .trimming import support_of
+
+_Facts = dict[Relation, str]  # what is in scope, with its label
+
+
+def inlined(step: Step, draft: Draft) -> Step:
+    """Each step of the draft that does not check in its new place stays a step."""
+    uses = Counter(line.rule.name for line in lines_of(step.proof) if isinstance(line.rule, Use))
+    helpers = {each.label: each for each in draft.steps if _is_movable(each, uses[each.label])}
+    while True:
+        copier = _Copier(helpers)
+        facts = {each: label for label, each in reversed(_hypotheses(step.statement).items())}
+        try:
+            whole = step._replace(proof=copier.block(step.proof, facts, {}, "", is_whole=True))
+            support_of(whole, draft)
+            return whole
+        except KernelError as error:
+            if helpers.pop(copier.origins.get(error.line or "", ""), None) is None:
+                return step
+
+
+def _is_movable(helper: Step, uses: int) -> bool:
+    """A name that it defines would stay in scope, where the next might define it again."""
+    defines = any(isinstance(line.rule, Define) for line in helper.proof)
+    return not defines and (uses == 1 or len(list(lines_of(helper.proof))) == 1)
+
+
+def _hypotheses(statement: Statement) -> dict[str, Relation]:
+    """By the kernel's labels, with what they need in order to be defined."""
+    found = {f"h{k}": each for k, each in enumerate(statement.hypotheses, 1)}
+    for label, hypothesis in list(found.items()):
+        needed = enumerate(needs(hypothesis, statement.integers), 1)
+        found |= {f"{label}.{k}": need.options[0] for k, need in needed}
+    return found
+
+
+class _Copier:
+    """Copies lines under new labels. One that states a fact again is left out."""
+
+    def __init__(self, helpers: Mapping[str, Step]) -> None:
+        self.helpers = helpers
+        self.origins: dict[str, str] = {}  # for each new line, the helper that it comes from
+        self._labels = (f"L{k}" for k in count(1))
+
+    def block(
+        self, block: Block, facts: _Facts, moved: dict[str, str], origin: str, is_whole: bool
+    ) -> Block:
+        """`moved` has the new label for each old one. It and `facts` are added to.
+
+        A step needs a line for each claim, and a block within it needs its last line.
+        """
+        lines: list[Line] = []
+        for line in block:
+            known = facts.get(line.claim)
+            is_stated = any(each.claim == line.claim for each in lines)
+            is_wanted = not is_stated if is_whole else line is block[-1]
+            if known is None or is_wanted:
+                lines += self._lines(line, facts, moved, origin)
+                facts[line.claim] = known = lines[-1].label
+            moved[line.label] = known
+        return tuple(lines)
+
+    def _lines(self, line: Line, facts: _Facts, moved: dict[str, str], origin: str) -> Block:
+        rule = line.rule
+        if isinstance(rule, Use) and not (origin or rule.at) and rule.name in self.helpers:
+            _, statement, proof = self.helpers[rule.name]
+            end = next(k for k, each in enumerate(proof, 1) if each.claim == line.claim)
+            given = {k: facts[each] for k, each in _hypotheses(statement).items() if each in facts}
+            return self.block(proof[:end], facts, given, rule.name, is_whole=False)
+        label = next(self._labels)
+        self.origins[label] = origin
+        inner, around = {}, dict(facts)
+        for name, frame in frames(line).items():
+            for position, assumption in enumerate(frame.assumptions, frame.first):
+                around[assumption] = moved[f"{line.label}.{position}"] = f"{label}.{position}"
+            inner[name] = self.block(blocks(rule)[name], around, moved, origin, is_whole=False)
+            around = around if name == "closed" else dict(facts)
+
+        def new(old: str) -> str:
+            """The kernel rejects what a helper was given and this place is not."""
+            return moved.get(old, "absent" if origin else old)
+
+        return (Line(label, line.claim, citing(rule, new)._replace(**inner)),)  # type: ignore[arg-type]
