@@ -76,14 +76,19 @@ def _values(claim: Mapping[str, object]) -> dict[str, Value]:
     return {name: value_of(parse_term(str(claim[key]))) for name, key in keys.items()}
 
 
-def check_stored(stored: str) -> Checked:
+def check_remembering(text: str) -> Checked:
+    """A step that an earlier certificate of this process has too is not checked again."""
     if len(_MEMORY) > _MOST_REMEMBERED:
         _MEMORY.clear()
+    # What is near a limit on work is judged afresh, as `check` would judge it.
+    with suppress(TooLarge, KeyError):  # KeyError: another thread cleared the memory
+        return check(text, memory=_MEMORY)
+    return check(text)
+
+
+def check_stored(stored: str) -> Checked:
     try:
-        # What is near a limit on work is judged afresh, as `check` would judge it.
-        with suppress(TooLarge, KeyError):  # KeyError: another thread cleared the memory
-            return check(stored, memory=_MEMORY)
-        return check(stored)
+        return check_remembering(stored)
     except KernelError as error:
         raise Drift(f"is invalid: {error}") from None
 

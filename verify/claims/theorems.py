@@ -25,7 +25,7 @@ from ..prover.workspace import Clock, OutOfTime
 from ..prover.writer import certificate_text
 from ..result import Result
 from ..values import Value, value_of
-from .certificates import authors_steps, proved, step_of
+from .certificates import authors_steps, check_remembering, proved, step_of
 from .refutations import failure, point_text
 
 _REPORTED = ("S", "A", "D", "m", "delta", "T")
@@ -52,7 +52,7 @@ def decide_theorem(name: str, asked: Mapping[str, Any], seconds: float) -> Resul
     if left is None:
         record = record_of(whole, "theorem", "theorem", whole.claims)
         text = certificate_text(keys, closing.example or {}, [*texts, *draft.steps], (), record)
-        return proved(name, text)
+        return proved(name, text, check_remembering(text))
     so_far = _so_far(name, certificate_text(keys, {}, [*texts, *draft.steps]), numbers)
     if closing.counterexample and left == names[-1]:
         return _refuted(so_far, left, whole.statement(left), closing.counterexample)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..kernel.algebra import Algebra
@@ -159,8 +160,11 @@ def _names(claim: Claim) -> frozenset[str]:
 
 def _gives(facts: Sequence[Relation], wanted: Relation) -> bool:
     """Whether it is one of them, or differs from one by a number, as m >= 1 from m >= 20."""
-    if wanted in facts:
-        return True
+    return wanted in facts or _is_near(tuple(facts), wanted)
+
+
+@lru_cache(maxsize=10_000)  # the theorems of one file ask the same of the same lemmas
+def _is_near(facts: tuple[Relation, ...], wanted: Relation) -> bool:
     with suppress(KernelError):
         scope = Scope(Algebra(Budget())).assuming_all("h", facts)
         return any(scope.matches(wanted.gap)) and scope.evident(wanted)

@@ -42,14 +42,20 @@ from .tidy import restacked, tidy
 
 _NUMBERED_SIZE = 48  # a larger claim has an equation number, whether or not it is cited
 _STEPS_GIVEN, _NO_STEPS = Fullness(1, is_outlined=True), Fullness(3)
+_LAST: list[tuple[Checked, Style, Document]] = []  # a proof is stored in two formats
 
 
 def outline(checked: Checked, style: Style) -> Document:
     if style.detail not in DETAILS:
         raise InputError(f"the detail must be statement, summary or full, not {style.detail!r}")
+    for earlier, its_style, document in _LAST[:]:
+        if earlier is checked and its_style == style:
+            return document
     claims = claims_of(checked, style)
     prefix = claims[-1].key.rpartition(":")[0]
-    return document_of(claims[-1:] if style.detail == "statement" else claims, prefix, style.detail)
+    shown = claims[-1:] if style.detail == "statement" else claims
+    _LAST[:] = [(checked, style, document := document_of(shown, prefix, style.detail))]
+    return document
 
 
 def document_of(claims: Sequence[Claim], prefix: str, detail: str = "summary") -> Document:
