@@ -80,7 +80,7 @@ def test_a_certificate_carries_what_its_claim_rests_on_and_no_more(run, tmp_path
 
 def test_the_outline_is_recovered_from_the_checked_steps(run):
     text = run(SETTING + PROOF)["final"].certificate
-    (bound, half, final), facts = recovered(check(text))
+    (bound, half, final), facts, _ = recovered(check(text))
     assert (bound.name, half.uses, final.uses) == ("log bound", ("trusted",), ("half", "log bound"))
     assert [str(line.claim) for line in half.steps[0]] == ["eps*sqrt(T) = 1/2"]
     assert [str(line.claim) for line in bound.links] == ["log(x) <= x - 1", "x - 1 < x"]

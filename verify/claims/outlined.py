@@ -27,9 +27,9 @@ from .certificates import link_of
 from .refutations import doubt_text, refuted
 from .settling import Proof, certified, oversized, settle
 
-# For each turn: the part of the time left that goes to the hunt for a counterexample, and then
-# the part of the whole timeout that the prover gets for each statement that is put to it.
-_SHARES = ((1 / 10, 1 / 16), (1 / 8, 1 / 5), (1 / 5, 2 / 3), (1 / 2, 0), (1, 0))
+# For each turn: the work of the hunt for a counterexample, and then that of the prover on each
+# statement that is put to it. Work is counted, so the timeout only says where this list is cut off.
+_TURNS = ((600, 1_200), (2_000, 0), (3_000, 4_000), (6_000, 13_000), (20_000, 50_000), (1e5, 1e9))
 _TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
 
 
@@ -76,7 +76,7 @@ class _Decision:
         self.asked = asked_of(surroundings.outline(own), own.name) | dict(best)
         self.record = record_for(surroundings.outline(own), own.name, self.asked)
         own = with_value(own, best)
-        self.name, self.seconds, self.clock = own.name, seconds, Clock(seconds)
+        self.name, self.clock = own.name, Clock(seconds)
         self.outline, self.examples = (
             surroundings.outline(own),
             {**starting_points(surroundings.setting), **surroundings.examples},
@@ -93,20 +93,20 @@ class _Decision:
         self.cause = ""  # why it stays open, where more is known than that no proof was found
 
     def result(self) -> Result | None:
-        for turn, (hunting, proving) in enumerate(_SHARES):
-            if found := self.hunt.turn(turn, self.clock.share(hunting)):
+        for turn, (hunting, proving) in enumerate(_TURNS):
+            if found := self.hunt.turn(turn, self.clock.allowing(hunting)):
                 return self._refuted(found)
             if not turn and (refusal := oversized(self.whole)):
                 raise refusal
             if proving and not self.cause:
-                self.example = self.example or self._example()
-                if self.example and self.attempt.advance(proving * self.seconds):
+                self.example = self.example or self._example(10 * proving)
+                if self.example and self.attempt.advance(proving):
                     return self._certified(self.example)
-                self._look_with_fewer_facts(turn)
+                self._look_with_fewer_facts(turn, hunting)
         return None
 
-    def _example(self) -> Example | None:
-        found = example_for(self.goal, self.examples, self.clock.share(1 / 2))
+    def _example(self, work: float) -> Example | None:
+        found = example_for(self.goal, self.examples, self.clock.allowing(work))
         if isinstance(found, Contradiction):
             raise _contradictory(self.outline, self.name, found)
         return found
@@ -120,11 +120,11 @@ class _Decision:
             return None
         return result
 
-    def _look_with_fewer_facts(self, turn: int) -> None:
+    def _look_with_fewer_facts(self, turn: int, work: float) -> None:
         """If it fails under the facts that it rests on, no proof can be found."""
         if self.narrow_hunt.statement == self.hunt.statement:
             return
-        if found := self.narrow_hunt.turn(turn, self.clock.share(1 / 8)):
+        if found := self.narrow_hunt.turn(turn, self.clock.allowing(work)):
             failure = self._failure(self.narrow_hunt.statement, found).message
             cited = self.outline.cited(self.name)
             left = [

@@ -22,6 +22,7 @@ from .trimming import statement_of
 
 Found = dict[Statement, Example]  # for groups of hypotheses
 _TURNS = 4
+_TO_ADAPT = 3_000  # work
 
 
 def starting_points(setting: Setting) -> Found:
@@ -73,7 +74,7 @@ def _adapted(group: Statement, known: Sequence[Example], clock: Clock) -> Exampl
     names = names_of(group.hypotheses)
     for point, _, roots in known:
         if not roots and (shared := {name: point[name] for name in names & point.keys()}):
-            with suppress(OutOfTime, KernelError), (share := clock.share(1 / 3)).running():
+            with suppress(OutOfTime, KernelError), (share := clock.allowing(_TO_ADAPT)).running():
                 there = [each.substitute(shared) for each in group.hypotheses]
                 own = [each for each in there if names_of([each])]
                 more = _search(statement_of(group.integers, own), share, 1) if own else None

@@ -14,10 +14,12 @@ from ..prover.first_look import first_look
 from ..prover.sequences.hunting import Hunt
 from ..prover.sequences.instances import has_indices
 from ..prover.steps import Draft
-from ..prover.workspace import Clock, OutOfTime
+from ..prover.workspace import OutOfTime
 from .labels import own_steps
 from .model import HELPER_MARK
 from .trimming import without_idle_hypotheses
+
+_GLANCE = 150  # work, for a counterexample in plain sight
 
 
 class Helpers:
@@ -25,14 +27,13 @@ class Helpers:
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        self.seconds = 0.0  # for each statement
+        self.work = 0.0  # for each statement, as a `Clock` counts it
         self._proved: dict[Statement, Step] = {}
         self._tried: dict[Statement, float] = {}
 
     def step(self, statement: Statement) -> Step | None:
         """It assumes only those of the hypotheses that it needs."""
-        if statement not in self._proved and self._tried.get(statement, -1) < self.seconds:
-            self._tried[statement] = self.seconds
+        if statement not in self._proved and self._tried.get(statement, -1) < self.work:
             if steps := self._search(statement):
                 for step in own_steps(steps, f"{HELPER_MARK}{len(self._proved)}"):
                     self._enter(step)
@@ -45,11 +46,11 @@ class Helpers:
     @contextmanager
     def briefly(self, part: float) -> Iterator[None]:
         """For what is only a guess."""
-        before, self.seconds = self.seconds, self.seconds * part
+        before, self.work = self.work, self.work * part
         try:
             yield
         finally:
-            self.seconds = before
+            self.work = before
 
     def _enter(self, step: Step) -> Step:
         self.draft.steps.append(step)
@@ -58,25 +59,26 @@ class Helpers:
 
     def _search(self, statement: Statement) -> list[Step]:
         """In a draft of its own, so that the prover's labels cannot be those of a claim."""
-        clock = min(Clock(self.seconds), self.draft.clock, key=lambda each: each.deadline)
-        draft = Draft(clock, self.draft.theory)
-        with suppress(OutOfTime, KernelError), clock.running():
-            outcome = self._plainly_false(statement, clock) or decide(draft, "goal", statement)
-            if isinstance(outcome, Proved):
-                return draft.steps
-            if isinstance(outcome, Counterexample):
-                self._tried[statement] = inf
-        return []
+        is_new, self._tried[statement] = statement not in self._tried, self.work
+        draft, outcome = Draft(self.draft.clock.allowing(self.work), self.draft.theory), None
+        with suppress(OutOfTime, KernelError), draft.clock.running():
+            outcome = (is_new and self._plainly_false(statement)) or decide(
+                draft, "goal", statement
+            )
+        if isinstance(outcome, Counterexample):
+            self._tried[statement] = inf
+        return draft.steps if isinstance(outcome, Proved) else []
 
-    def _plainly_false(self, statement: Statement, clock: Clock) -> Counterexample | None:
-        """Many statements here are guesses, on which a search would spend all its time."""
+    def _plainly_false(self, statement: Statement) -> Counterexample | None:
+        """Many statements here are guesses, on which a search would spend all its work."""
         found: object = None
         if not self.draft.theory.symbols:
-            with suppress(OutOfTime, KernelError), (share := clock.share(1 / 8)).running():
+            clock = self.draft.clock.allowing(_GLANCE)
+            with suppress(OutOfTime, KernelError), clock.running():
                 is_indexed = has_indices(statement)
                 found = (
-                    Hunt(statement, share).turn(0, share)
+                    Hunt(statement, clock).turn(0, clock)
                     if is_indexed
-                    else first_look(statement, share)
+                    else first_look(statement, clock)
                 )
         return found if isinstance(found, Counterexample) else None

@@ -24,7 +24,7 @@ from .pool import IN_GOAL, IN_HYPOTHESIS, IN_LEMMA, Pool
 from .trimming import statement_of, without_idle_lines, without_loose_ends
 
 _TRIED_ALONE = 5  # lemmas, for a side condition
-_PATIENCE = (1, 4, 16)  # seconds for one statement, in each round of `prove_outline`
+_PATIENCE = (2_000, 8_000, 32_000)  # work for one statement, in each round of `prove_outline`
 
 
 class Unproved(InputError):
@@ -101,9 +101,9 @@ class Attempt:
     def left_open(self) -> Relation:
         return self.stated[self.done]
 
-    def advance(self, seconds: float) -> bool:
-        """Whether all is proved. The prover gets that long for each statement that is put to it."""
-        self.lines.helpers.seconds = seconds
+    def advance(self, work: float) -> bool:
+        """Whether all is proved. The prover gets that much for each statement that is put to it."""
+        self.lines.helpers.work = work
         with suppress(Stuck):
             for relation in self.stated[self.done :]:
                 self._show(self.lines, relation)
