@@ -217,3 +217,19 @@ def test_a_users_names_never_reach_the_macros_as_code():
     assert any("a%}#" in key for key in result.values)
     assert "mean_regret" in macros([result])
     assert "a%}#" not in macros([result])
+
+
+@pytest.mark.parametrize("label", ["lemma-13", "37", "cauchy-schwarz"])
+def test_an_equation_with_merged_roots_is_the_routes(label):
+    stated = equations.from_route("pinsker", label)
+    # Lemma 13 is about any bounded function, and is checked for the reward.
+    for general, here in {
+        "F(i)": "R",
+        "F0()": "R0",
+        "B()": "T",
+        "L": "(T/2 + 1/(2*delta))",
+    }.items():
+        stated = stated.replace(general, here)
+    (left, right), typed = stated.split(" <= "), equations.equation(label)
+    assert left == str(typed.left)
+    assert verify.inequality(f"{right} = {typed.right}", assume="delta, eps, m, T, N0 > 0")

@@ -1,7 +1,8 @@
 """The equations that are checked. The text here is what is evaluated, and what is printed.
 
-`table.MEANINGS` says what each name stands for. An equation that the kernel or a route states in
-the same shape is read from there.
+`table.MEANINGS` says what each name stands for. An equation that the kernel or a route states is
+read from there. Those that are typed here are sums over all rounds, which no route states, or have
+their roots merged into one, so that they can be evaluated exactly. A test compares the latter.
 """
 
 from collections.abc import Mapping
@@ -24,6 +25,9 @@ _NAMES = {
     for term, name in {
         "max(i < m, regret(i))": "mean_regret",
         "sum(j < T, W0(j))": "R0",
+        "sum(n < T, d(i, n))": "R - R0",
+        "sum(i < m, N(i))": "N_all",
+        "sum(i < m, N0(i))": "N0_all",
         "sum(n < T, Q(i, n))": "N",
         "sum(n < T, U(i, n))": "U",
         "sum(n < T, P(i, n))": "N + U",
@@ -35,7 +39,7 @@ _NAMES = {
         "U(i, T)": "U_T",
         "gain(i)": "g",
         "constant": "c",
-        **{f"{name}(i)": name for name in ("R", "N", "regret")},
+        **{f"{name}(i)": name for name in ("R", "N", "N0", "regret")},
         **{f"{name}()": name for name in ("R0", "diameter")},
     }.items()
 }
@@ -52,31 +56,31 @@ def _from_kernel(statement: Statement, claim: int = -1) -> str:
     return _in_table(statement.claims[claim])
 
 
-def _from_route(file: str, name: str) -> str:
-    """The last link of a lemma, at the horizon if it is about any round."""
-    link = parse_chain(read_claims([file])[name].claim, _SYMBOLS)[-1]
-    return _in_table(link.substitute({"n": variable("T")}))
+def from_route(file: str, name: str, link: int = -1) -> str:
+    """A link of a lemma, at the horizon if it is about any round."""
+    stated = parse_chain(read_claims([file])[name].claim, _SYMBOLS)[link]
+    return _in_table(stated.substitute({"n": variable("T")}))
 
 
 _ONE_CLASS = "(T*(T - 1)/4 + T/(4*delta))"  # (35), summed over the horizons below T
 _SPREAD = "(b - 1 - log(b))"
 _KL_UP, _KL_DOWN = "kl(delta, delta + eps)", "kl(delta, delta - eps)"
-_KL_STEP, _KL_SUM_STEP = _from_route("divergence", "kl-bound"), _from_route("two-sided", "kl-bound")
+_KL_STEP, _KL_SUM_STEP = from_route("divergence", "kl-bound"), from_route("two-sided", "kl-bound")
 _KL_BOUND, _KL_SUM_BOUND = (step.partition(" <= ")[2] for step in (_KL_STEP, _KL_SUM_STEP))
 
 HYPOTHESES = "0 < eps <= delta <= 1/3"
 EQUATIONS = {
     "one-step": _from_kernel(JAO.cited["one-step"][0]),
     **{
-        label: _from_route("recursion", label)
+        label: from_route("recursion", label)
         for label in ("closed-form", "reference-sum", "d-nonnegative", "34", "35", "36")
     },
-    "telescoping": "2*delta*(R - R0) + d_T = eps*N",
-    "35-lower": "R0 >= T/2 - 1/(4*delta)",
-    "arm-count": "N0_all <= T/2 + 1/(2*delta)",
+    "telescoping": from_route("recursion", "telescoping"),
+    "35-lower": " >= ".join(reversed(from_route("recursion", "35", 0).split(" <= "))),
+    "arm-count": from_route("pinsker", "arm-count"),
     "lemma-13": "R <= R0 + T/2*sqrt(2*eps^2/delta*N0)",
     "37": "N <= N0 + T/2*sqrt(2*eps^2/delta*N0)",
-    "gain": "g >= (delta + eps)/(2*delta + eps)",
+    "gain": from_route("gadget", "gain"),
     "cauchy-schwarz": (
         "N_all <= T/2 + 1/(2*delta) + T*sqrt(eps^2*m/(2*delta)*(T/2 + 1/(2*delta)))"
     ),
@@ -87,8 +91,7 @@ ROUTE_EQUATIONS: dict[str, dict[str, str]] = {
     "direct": {},
     "last-arm": {
         **{
-            label: _from_route("last-arm", label)
-            for label in ("rises", "credited-plays", "one-arm")
+            label: from_route("last-arm", label) for label in ("rises", "credited-plays", "one-arm")
         },
         "kl-bound": _KL_STEP,
         "change-of-measure": f"(b - a)*(N + U) <= {_KL_UP}*M + (N0 + U0)*log(b/a) + T*{_SPREAD}",
@@ -100,7 +103,7 @@ ROUTE_EQUATIONS: dict[str, dict[str, str]] = {
     },
     "two-sided": {
         "gain": _from_kernel(TWO_SIDED.cited["stationary-gain"][0]),
-        "one-arm": _from_route("two-sided", "one-arm"),
+        "one-arm": from_route("two-sided", "one-arm"),
         "kl-bound": _KL_SUM_STEP,
         "change-of-measure": (
             f"(b - a)*N <= {_KL_UP}*M + {_KL_DOWN}*M_high + N0*log(b/a) + T*{_SPREAD}"
