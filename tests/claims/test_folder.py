@@ -214,6 +214,9 @@ def test_a_released_folder_can_be_updated(cli, notation):
     edit(claims, "epsilon", notation)
     assert [cli("run", claims, "--out", OUT, *more).code for more in ([], ["--frozen"])] == [0, 0]
     assert r"\jaodefine{plays}{plays}{0.6}" in MACROS.read_text()
+    # Nothing in such a folder says whether a person edited the certificate.
+    [kept] = OUT.glob("*.bak")
+    assert kept.read_bytes() == (ROOT / "tests/released/version-1/pinsker.json").read_bytes()
 
 
 def test_an_interrupt_between_two_renames_leaves_files_that_agree(run, monkeypatch):
@@ -252,10 +255,19 @@ def test_files_that_have_such_a_name_already_stay_usable(run):
     assert (run().code, run("--frozen").code) == (0, 0)
 
 
-@pytest.mark.parametrize(("file", "old"), [("s.tex", "\\hline"), ("s.csv", "failed_step")])
+@pytest.mark.parametrize(
+    ("file", "old"), [("s.tex", "\\hline"), ("s.csv", "failed_step"), ("s.csv", "proved")]
+)
 def test_a_sweep_does_not_overwrite_an_edited_table(cli, file, old):
     words = ["sweep", "--values", "0.2", "--route", "direct", "--timeout", "300", "--out", file]
     assert [cli(*words).code for _ in range(2)] == [0, 0]
     edit(Path(file), old, f"{old},mine")
     assert cli(*words).code == 2
     assert "mine" in Path(file).read_text()
+
+
+def test_a_sweep_replaces_its_own_csv_and_no_edited_cell(cli):
+    words = ["sweep", "--route", "direct", "--timeout", "300", "--out", "s.csv", "--values"]
+    assert [cli(*words, value).code for value in ("9", "8")] == [0, 0]
+    edit(Path("s.csv"), "8,direct", "7,direct")
+    assert "s.csv was edited" in cli(*words, "8").err

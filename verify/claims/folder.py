@@ -20,7 +20,7 @@ from .whole_file import appendix
 from .writing import foreign, is_vacant, locked, refuse_read_only, remove_drafts, write_whole
 
 _OUR_LAYOUT = re.compile(
-    r'\{\n "format": "jao-verify[ -]\w+",\n "version": \d+,\n "(claim": \{"|kind")'
+    r'\{\n "format": "jao-verify([ -]\w+)",\n "version": (\d+),\n "(claim": \{"|kind")'
 )
 
 
@@ -58,6 +58,14 @@ def refuse_unfit_name(folder: Path, name: str) -> None:
 def _stored_jsons(folder: Path) -> dict[str, str]:
     paths = filter(store.is_generated, folder.glob("*.json"))
     return {path.stem: text_or_nothing(path) for path in paths}
+
+
+def _may_be_edited(folder: Path, stored_json: str, name: str) -> bool:
+    """Of what passes for our work: release 0.1 stamped an edited certificate as it did its own."""
+    texts = (text_or_nothing(folder / f"{name}{ending}") for ending in store.TARGETS)
+    is_on_record = any(stamp and stamp.json for stamp in map(store.stamp_of, texts))
+    layout = _OUR_LAYOUT.match(stored_json)
+    return bool(layout and layout[1] == " certificate" and (layout[2] == "1" or not is_on_record))
 
 
 def _is_our_work(folder: Path, stored_json: str, style: Style) -> bool:
@@ -98,6 +106,8 @@ def _claim_changes(folder: Path, proof: Proof) -> dict[Path, str]:
     by_hand = proof.kept and not _is_our_work(folder, text, style)
     origin = store.BY_HAND if by_hand else store.digest(text)
     files, source = {path: text}, store.claim_source(text, style)
+    if stored != text and _may_be_edited(folder, stored, style.name):
+        files[folder / f"{style.name}.{store.digest(stored)[:8]}.bak"] = stored
     for ending in store.TARGETS:
         path = folder / f"{style.name}{ending}"
         files[path] = store.stamped(path, proof.texts[ending], source, origin)
@@ -158,7 +168,7 @@ def _appendix_changes(
 
 
 def _write(folder: Path, files: Mapping[Path, str]) -> None:
-    remove_drafts(folder, (*store.ENDINGS, ".bib"))
+    remove_drafts(folder, (*store.ENDINGS, ".bib", ".bak"))
     write_whole({path: text.encode() for path, text in files.items()})
 
 

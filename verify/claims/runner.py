@@ -29,6 +29,10 @@ if TYPE_CHECKING:
     from .folder import Proof  # it loads the typesetter, which `check` does without
 
 _SHARED = ("shared files", "files")  # the name and kind of a result that is no claim's
+_OUT_OF_DATE = (
+    "This says only that the stored files are out of date, not that a claim is false. "
+    "Run without --frozen to renew them."
+)
 
 
 class Options(NamedTuple):
@@ -111,9 +115,13 @@ def _frozen(claim: Claim, out: Path, style: Style) -> Result:
         result = _restore(claim, path, stored)
         store.confirm_claim_files(out, stored, style)
     except Drift as drift:
-        message = f"drift: {drift}"
-        return Result(claim.name, claim.kind, "refuted", failed_step=drift.link, message=message)
+        return _drifted(claim.name, claim.kind, drift)
     return result
+
+
+def _drifted(name: str, kind: str, drift: Drift) -> Result:
+    message = f"drift: {drift}\n{_OUT_OF_DATE}"
+    return Result(name, kind, "refuted", failed_step=drift.link, message=message)
 
 
 def _is_slip(claim: Claim) -> bool:
@@ -246,7 +254,7 @@ def _confirm(path: Path, claims: ClaimsFile, out: Path, results: Sequence[Result
             confirm_shared(path, out, results, claims.all_notation)
             store.confirm_setting(out, claims.setting)
     except Drift as drift:
-        return [Result(*_SHARED, "refuted", message=f"drift: {drift}")]
+        return [_drifted(*_SHARED, drift)]
     except Exception as error:
         return [failed(*_SHARED, cause_of(error))]
     return []

@@ -116,14 +116,28 @@ def _write_sealed(path: Path, table: str, mark: str) -> None:
     write_marked(path, f"{table}{_SEAL}{digest(table)}\n".encode(), mark.encode())
 
 
+def _sealed_csv(table: str) -> str:
+    """CSV has no comments, so the digest of the table is in a last column."""
+    head, *rows = table.splitlines()
+    # With a letter in front, a spreadsheet cannot take it for a number.
+    return "".join([f"{head},seal\n", *[f"{row},s{digest(table)[:8]}\n" for row in rows]])
+
+
+def _write_csv(path: Path, table: str, mark: str) -> None:
+    earlier = text_or_nothing(path)
+    unsealed = "".join(f"{row.rpartition(',')[0]}\n" for row in earlier.splitlines())
+    if mark in earlier and earlier not in (table, _sealed_csv(unsealed)):
+        raise edited(path)
+    write_marked(path, _sealed_csv(table).encode(), mark.encode())
+
+
 def writer_for(path: Path) -> Callable[[Sweep], None]:
     """Chosen by the file's ending, and before any work is done."""
     from ..jao import sweep_tables as tables
 
     ending = path.suffix.lower().lstrip(".")
     if ending == "csv":
-        mark = f"{tables.CSV_MARK}\n".encode()  # a column that was added breaks it
-        return lambda sweep: write_marked(path, tables.as_csv(sweep).encode(), mark)
+        return lambda sweep: _write_csv(path, tables.as_csv(sweep), tables.CSV_MARK)
     if ending == "tex":
         return lambda sweep: _write_sealed(path, tables.latex(sweep), tables.MARK)
     if ending not in ("pdf", "svg", "png"):

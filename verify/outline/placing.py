@@ -92,9 +92,9 @@ def confirm_outline(outline: Outline, name: str, checked: Checked) -> None:
 
     wanted = [read(fact.name, fact.prose.source, fact.claim) for fact in outline.cited(name)]
     if [read(*each) for each in authors_facts(claim)] != wanted:
-        raise Drift("was made from other facts")
+        raise Drift("was made before a fact, its source or the list in uses was edited")
     if checked.certificate.outline != record_for(outline, name, claim):
-        raise Drift("was made from another outline: other uses, steps or words")
+        raise Drift("was made before the uses, steps or wording of this claim or a lemma changed")
     stated = {step.label: step.statement for step in steps}
     for lemma in outline.lemmas(name):
         if stated.get(label_of(lemma)) != outline.statement(lemma):
