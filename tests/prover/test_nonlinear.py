@@ -190,3 +190,12 @@ def test_every_proof_of_a_random_claim_checks_and_holds_at_points():
             for x, y in [(1, 1), (2, 0), (F(1, 2), F(3, 2)), (F(1, 5), F(7, 5)), (-1, 3)]:
                 assert oracle.status_at(statement, {"x": F(x), "y": F(y)}) != oracle.FAILS
     assert proved >= 8
+
+
+def test_a_sample_too_small_for_a_fraction_is_left_out():
+    from flint import arb, ctx
+
+    from verify.prover.nonlinear.translating import _is_usable
+
+    with ctx.workprec(200):
+        assert _is_usable(arb(-100).exp()) and not _is_usable(arb(-(10**12)).exp())

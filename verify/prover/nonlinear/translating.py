@@ -71,7 +71,7 @@ def _points(context: Context, ring: Ring, effort: Effort, facts: list[Fact]) -> 
     rows = [[arb(evaluator(each)(point)) for each in ring.unknowns] for point in simple]
     if effort:
         rows += map(list, zip(*map(context.samples.values, ring.unknowns), strict=True))
-    usable = [row for row in rows if all(value.rel_accuracy_bits() > 100 for value in row)]
+    usable = [row for row in rows if all(map(_is_usable, row))]
     usable = usable[:_SIMPLE_POINTS] + usable[_SIMPLE_POINTS:][-_SAMPLE_POINTS:]
     points = [Point(_rounded(row, 40), _rounded(row, 90)) for row in usable]
     # The sign of an unknown may come from a hypothesis that has been set aside.
@@ -85,6 +85,11 @@ def _simple_points(context: Context, names: frozenset[str]) -> list[dict[str, Nu
     simple = SimplePoints(Statement(frozenset(), relations, mentions), context.workspace.clock)
     simple.effort = 100
     return [found.values for found in islice(simple.points(), _SIMPLE_POINTS)]
+
+
+def _is_usable(value: Ball) -> bool:
+    """As a fraction, exp(-10^12) would not fit in memory, and FLINT ends the process."""
+    return value.rel_accuracy_bits() > 100 and abs(int(value.mid().man_exp()[1])) < 10_000
 
 
 def _rounded(values: list[Ball], bits: int) -> list[Rational]:
