@@ -75,6 +75,7 @@ _FACTS = {
     "kl-at-one": ("kl(p, q) = -log(q)", "p = 1", "0 < q <= 1"),
     "kl-nonnegative": ("kl(p, q) >= 0", "0 <= p <= 1", _KL_Q),
     "kl-above-square": ("kl(p, q) >= 2*(p - q)^2", "0 <= p <= 1", _KL_Q),
+    "kl-above-ratio": ("kl(p, q) >= (p - q)^2/(2*max(p, q))", "0 <= p <= 1", _KL_Q),
     "kl-below-square": ("kl(p, q) <= (p - q)^2/(q*(1 - q))", "0 <= p <= 1", _KL_Q),
     "abs-nonnegative": ("abs(x) = x", "x >= 0"),
     "abs-nonpositive": ("abs(x) = -x", "x <= 0"),

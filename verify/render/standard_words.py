@@ -28,6 +28,7 @@ _WORDS = {
     r"power-bernoulli": "Bernoulli’s inequality",
     r"kl-(definition|at-.*)": "the definition of kl",
     r"kl-above-square": "Pinsker’s inequality",
+    r"kl-above-ratio": "the refined Pinsker inequality",
     r"abs-triangle|sum-abs": "the triangle inequality",
     r"(min-(below-)?(left|right))|minimum-.*": "the definition of the minimum",
     r"(max-(above-)?(left|right))|maximum-.*": "the definition of the maximum",

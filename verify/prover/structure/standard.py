@@ -26,7 +26,7 @@ _ESTIMATES = {
     ("log", -1): ("log-reverse-tangent",),
     ("exp", -1): ("exp-tangent",),
     ("exp", 1): ("exp-reverse-tangent",),
-    ("kl", -1): ("kl-nonnegative", "kl-above-square"),
+    ("kl", -1): ("kl-nonnegative", "kl-above-square", "kl-above-ratio"),
     ("kl", 1): ("kl-below-square",),
     ("max", 1): ("max-below-sum",),
 }

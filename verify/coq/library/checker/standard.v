@@ -201,10 +201,10 @@ Proof.
   lra.
 Qed.
 
-(* For Pinsker's inequality: in q, this falls up to p, and rises from there. *)
-Definition excess p q := - p * ln q - (1 - p) * ln (1 - q) - 2 * ((p - q) * (p - q)).
-Lemma excess_slope p c : 0 < c < 1 ->
-  derivable_pt_lim (excess p) c ((c - p) * ((1 - 2 * c) * (1 - 2 * c) / (c * (1 - c)))).
+(* For Pinsker's inequalities: in q, this falls up to p and rises from there, if k is small. *)
+Definition excess k p q := - p * ln q - (1 - p) * ln (1 - q) - k * ((p - q) * (p - q)).
+Lemma excess_slope k p c : 0 < c < 1 ->
+  derivable_pt_lim (excess k p) c ((c - p) * ((1 - 2 * k * (c * (1 - c))) / (c * (1 - c)))).
 Proof.
   intros [].
   pose proof (fun a => derivable_pt_lim_minus _ _ c _ _
@@ -213,33 +213,56 @@ Proof.
     (derivable_pt_lim_scal _ (- p) _ _ (derivable_pt_lim_ln c ltac:(lra)))
     (derivable_pt_lim_scal _ (1 - p) _ _
       (derivable_pt_lim_comp _ _ _ _ _ (Line 1) (derivable_pt_lim_ln (1 - c) ltac:(lra)))))
-    (derivable_pt_lim_scal _ 2 _ _ (derivable_pt_lim_mult _ _ _ _ _ (Line p) (Line p))))
+    (derivable_pt_lim_scal _ k _ _ (derivable_pt_lim_mult _ _ _ _ _ (Line p) (Line p))))
   | reflexivity | unfold minus_fct, fct_cte, id; field; lra].
 Qed.
-Lemma excess_toward p q r : 0 < q < 1 -> 0 < r < 1 -> q <= r <= p \/ p <= r <= q ->
-  excess p r <= excess p q.
+Lemma excess_toward k p q r : 0 < q < 1 -> 0 < r < 1 -> q <= r <= p \/ p <= r <= q ->
+  (forall c, 0 < c -> c <= q \/ c <= r -> 2 * k * (c * (1 - c)) <= 1) ->
+  excess k p r <= excess k p q.
 Proof.
-  intros ? ? Between.
-  assert (Weight : forall c, 0 < c < 1 -> 0 <= (1 - 2 * c) * (1 - 2 * c) / (c * (1 - c))).
-  { intros; apply Rmult_le_pos; [apply Rle_0_sqr | left; apply Rinv_0_lt_compat; nra]. }
+  intros ? ? Between Small.
+  assert (Weight : forall c, 0 < c -> c <= q \/ c <= r ->
+    0 <= (1 - 2 * k * (c * (1 - c))) / (c * (1 - c))).
+  { intros c P C; specialize (Small c P C).
+    apply Rmult_le_pos; [lra | left; apply Rinv_0_lt_compat, Rmult_lt_0_compat; lra]. }
   pose proof (fun a b (L : a < b) (A : 0 < a) (B : b < 1) => MVT_cor2 _ _ a b L
-    (fun c (C : a <= c <= b) => excess_slope p c ltac:(lra))) as Mean; cbv beta in Mean.
-  destruct (Rtotal_order r q) as [L|[->|L]]; [|lra|]; destruct (Mean _ _ L) as (c & E & C);
-    try lra; specialize (Weight c ltac:(lra)); set (w := _ / (c * _)) in *; clear Mean;
+    (fun c (C : a <= c <= b) => excess_slope k p c ltac:(lra))) as Mean; cbv beta in Mean.
+  clear Small; destruct (Rtotal_order r q) as [L|[->|L]]; [|lra|];
+    destruct (Mean _ _ L) as (c & E & C);
+    try lra; specialize (Weight c ltac:(lra) ltac:(lra)); set (w := _ / (c * _)) in *; clear Mean;
     assert (0 <= w * ((c - p) * (q - r))) by (apply Rmult_le_pos; destruct Between; nra); lra.
+Qed.
+Lemma pinsker_toward p q r : 0 < q < 1 -> 0 < r < 1 -> q <= r <= p \/ p <= r <= q ->
+  excess 2 p r <= excess 2 p q.
+Proof.
+  intros; apply excess_toward; auto; intros c _ _.
+  pose proof (Rle_0_sqr (1 - 2 * c)) as S; unfold Rsqr in S; lra.
 Qed.
 Lemma pinsker_at_end x : 0 < x < 1 -> - ln x >= 2 * ((1 - x) * (1 - x)).
 Proof.
   intros []; pose proof (ln_tangent x); destruct (Rle_dec (1 / 2) x); [nra|].
-  pose proof (excess_toward 1 x (1 / 2)) as E; unfold excess in E; pose proof ln_lt_2.
+  pose proof (pinsker_toward 1 x (1 / 2)) as E; unfold excess in E; pose proof ln_lt_2.
   rewrite ln_div, ln_1 in E; lra.
 Qed.
 Lemma fact_kl_above_square p q : 0 <= p -> p <= 1 -> 0 < q -> q < 1 -> kl p q >= 2 * (p - q) ^ 2.
 Proof.
   rewrite square; intros [| <-] [| E] ? ?; try subst p; try lra.
-  - pose proof (excess_toward p q p) as E; unfold kl, excess in *; rewrite !ln_div; lra.
+  - pose proof (pinsker_toward p q p) as E; unfold kl, excess in *; rewrite !ln_div; lra.
   - rewrite fact_kl_at_one by lra; apply pinsker_at_end; lra.
   - rewrite fact_kl_at_zero by lra; pose proof (pinsker_at_end (1 - q)); lra.
+Qed.
+Lemma fact_kl_above_ratio p q :
+  0 <= p -> p <= 1 -> 0 < q -> q < 1 -> kl p q >= (p - q) ^ 2 / (2 * Rmax p q).
+Proof.
+  rewrite square; intros [| <-] [| E] ? ?; try subst p; try lra.
+  - pose proof (Rmax_l p q); pose proof (Rmax_r p q); set (m := Rmax p q) in *.
+    assert (E : excess (/ (2 * m)) p p <= excess (/ (2 * m)) p q).
+    { apply excess_toward; try lra; intros c ? ?; apply (Rmult_le_reg_l m); [lra|].
+      replace (m * (_ * _)) with (c - c * c) by (field; lra); nra. }
+    unfold kl, excess in *; rewrite !ln_div; lra.
+  - rewrite fact_kl_at_one, Rmax_left by lra; pose proof (ln_tangent q); nra.
+  - rewrite fact_kl_at_zero, Rmax_right by lra; pose proof (ln_tangent (1 - q)).
+    replace (_ / _) with (q / 2) by (field; lra); lra.
 Qed.
 Lemma fact_kl_nonnegative p q : 0 <= p -> p <= 1 -> 0 < q -> q < 1 -> kl p q >= 0.
 Proof.
