@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import floor, inf, log10, nan
+from operator import add, mul, neg, truediv
 from typing import Any
 
 from flint import arb, fmpq
 
 from ..kernel.domains import whole_exponent
 from ..kernel.errors import Rejected
+from ..kernel.signs import ANY
 from ..kernel.terms import Relation, Signs, Term
 from .workspace import keep_time
 
@@ -20,6 +22,7 @@ Column = list[Ball]
 NAN: Ball = arb("nan")
 UNKNOWN: Ball = arb(0, arb(2) ** 10**9)  # a value that would take too long to find
 _LONG_SUM = 12
+_ZERO: Ball = arb(0)
 _NOISE: Ball = arb(1e-45)
 _WILD: Ball = arb(60)  # exp of more than this can hide a true difference in the rounding
 
@@ -67,15 +70,15 @@ def _kl_half(p: Ball, q: Ball) -> Ball:
 
 FUNCTIONS: dict[str, Callable[..., Ball]] = {
     "pi": arb.pi,
-    "neg": lambda x: -x,
-    "mul": lambda x, y: x * y,
-    "div": lambda x, y: x / y,
+    "neg": neg,
+    "mul": mul,
+    "div": truediv,
     "add": lambda *parts: sum(parts[1:], parts[0]),
     "pow": _power,
     "sqrt": _sqrt,
-    "log": lambda x: x.log(),
+    "log": arb.log,
     "log2": lambda x: x.log_base(2),
-    "exp": lambda x: x.exp(),
+    "exp": arb.exp,
     "abs": abs,
     "min": lambda x, y: x.min(y),
     "max": lambda x, y: x.max(y),
@@ -92,6 +95,7 @@ class Samples:
         self.count, self.columns = count, dict(columns)
         self._values: dict[Term, Column] = {}
         self._signs: dict[Term, list[int | None]] = {}
+        self._seen: dict[Term, Signs] = {}
 
     def values(self, term: Term) -> Column:
         if (known := self._values.get(term)) is None:
@@ -111,6 +115,8 @@ class Samples:
             return [base**power for base in self.values(term.args[0])]
         if head == "add" and len(term.args) > _LONG_SUM:
             return self._long_sum(term)
+        if head == "add" and len(term.args) == 2:
+            return list(map(add, *map(self.values, term.args)))
         if head not in FUNCTIONS:
             return [NAN] * self.count
         if not term.args:
@@ -125,14 +131,16 @@ class Samples:
     def floats(self, term: Term) -> list[float]:
         """NaN where the term is undefined, or the precision does not tell."""
         values = self.values(term)
-        return [float(v.mid()) if v.rad() < 1e-20 * (1 + abs(v)) else nan for v in values]
+        return [
+            float(v) if v.is_finite() and v.rel_one_accuracy_bits() > 66 else nan for v in values
+        ]
 
     def sign_column(self, term: Term) -> list[int | None]:
         """None where the term is undefined, or the precision does not tell."""
         if term not in self._signs:
             signs: list[int | None] = [
-                1 if value > 0 else -1 if value < 0 else 0 if value.rad() < _NOISE else None
-                for value in self.values(term)
+                1 if x > _ZERO else -1 if x < _ZERO else 0 if x.rad() < _NOISE else None
+                for x in self.values(term)
             ]
             if 0 in signs:
                 for index in self.wild_rows(term):
@@ -151,7 +159,9 @@ class Samples:
         }
 
     def signs(self, term: Term) -> Signs:
-        return frozenset(sign for sign in self.sign_column(term) if sign is not None)
+        if (seen := self._seen.get(term)) is None:
+            seen = self._seen[term] = ANY.intersection(self.sign_column(term))
+        return seen
 
     def allow(self, relation: Relation) -> bool:
         """Whether no point is seen to break the relation."""

@@ -4,7 +4,7 @@ Results are canonical, so terms that the kernel would identify come out equal to
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -49,13 +49,12 @@ def is_atom(term: Term) -> bool:
     return term.op in ("variable", "call", "sequence", "if", *BINDERS)
 
 
-def written_atoms(term: Term) -> Iterator[Term]:
-    """The outermost atoms, as they are written."""
+@lru_cache(_CACHED)
+def written_atoms(term: Term) -> tuple[Term, ...]:
+    """The outermost atoms, as they are written, once each."""
     if is_atom(term):
-        yield term
-    else:
-        for arg in term.args:
-            yield from written_atoms(arg)
+        return (term,)
+    return tuple({atom: None for arg in term.args for atom in written_atoms(arg)})
 
 
 @lru_cache(_CACHED)
@@ -85,36 +84,40 @@ def _atom_order(atom: Term) -> tuple[bool, bool, int, str]:
 
 @lru_cache(_CACHED)
 def quotient(term: Term) -> Quotient:
-    found = tuple(sorted({canonical(atom) for atom in written_atoms(term)}, key=_atom_order))
-    ring = fmpq_mpoly_ctx.get(("x", max(1, len(found))), "deglex")
-    generators, one = dict(zip(found, ring.gens(), strict=False)), ring.constant(1)
+    found = tuple(sorted(set(map(canonical, written_atoms(term))), key=_atom_order))
+    return Quotient(found, *_converted(term, found))
 
-    def convert(part: Term) -> tuple[Poly, Poly]:
-        if is_atom(part):
-            return generators[canonical(part)], one
-        if part.op == "number":
-            return one * fmpq(*part.value.as_integer_ratio()), one
-        if part.op == "pow":
-            power = expanded_exponent(part) or 0
-            top, bottom = (raised(side, abs(power)) for side in convert(part.args[0]))
-            return _reduced(top, bottom) if power >= 0 else _reduced(bottom, top)
-        (top, bottom), *rest = map(convert, part.args)
-        for other_top, other_bottom in rest:
-            keep_time()
-            if (len(top) + len(bottom)) * (len(other_top) + len(other_bottom)) > _MAX_PRODUCTS:
-                raise TooLarge("a product is too large to expand")
-            if part.op == "mul":
-                top, bottom = top * other_top, bottom * other_bottom
-            elif part.op == "div":
-                top, bottom = top * other_bottom, bottom * other_top
-            elif bottom == other_bottom:
-                top += other_top
-            else:
-                top, bottom = top * other_bottom + other_top * bottom, bottom * other_bottom
-            top, bottom = _reduced(top, bottom)
-        return -top if part.op == "neg" else top, bottom
 
-    return Quotient(found, *convert(term))
+@lru_cache(_CACHED // 4)
+def _converted(term: Term, found: tuple[Term, ...]) -> tuple[Poly, Poly]:
+    """The numerator and the denominator, with one generator for each of these atoms."""
+    if is_atom(term) or term.op == "number":
+        ring = fmpq_mpoly_ctx.get(("x", max(1, len(found))), "deglex")
+        if term.op == "number":
+            return ring.constant(fmpq(*term.value.as_integer_ratio())), ring.constant(1)
+        return ring.gen(found.index(canonical(term))), ring.constant(1)
+    top, bottom = _converted(term.args[0], found)
+    if term.op == "neg":
+        return -top, bottom
+    if term.op == "pow":
+        power = expanded_exponent(term) or 0
+        top, bottom = raised(top, abs(power)), raised(bottom, abs(power))
+        return _reduced(top, bottom) if power >= 0 else _reduced(bottom, top)
+    for other in term.args[1:]:
+        other_top, other_bottom = _converted(other, found)
+        keep_time()
+        if (len(top) + len(bottom)) * (len(other_top) + len(other_bottom)) > _MAX_PRODUCTS:
+            raise TooLarge("a product is too large to expand")
+        if term.op == "mul":
+            top, bottom = top * other_top, bottom * other_bottom
+        elif term.op == "div":
+            top, bottom = top * other_bottom, bottom * other_top
+        elif bottom == other_bottom:
+            top = top + other_top
+        else:
+            top, bottom = top * other_bottom + other_top * bottom, bottom * other_bottom
+        top, bottom = _reduced(top, bottom)
+    return top, bottom
 
 
 def raised(poly: Poly, power: int) -> Poly:
@@ -141,8 +144,9 @@ def _reduced(top: Poly, bottom: Poly) -> tuple[Poly, Poly]:
 
 
 def _require_small(*polys: Poly) -> None:
-    if any(len(poly) > MAX_MONOMIALS or poly.total_degree() > MAX_DEGREE for poly in polys):
-        raise TooLarge("a polynomial is too large to work with")
+    for poly in polys:
+        if len(poly) > MAX_MONOMIALS or poly.total_degree() > MAX_DEGREE:
+            raise TooLarge("a polynomial is too large to work with")
 
 
 def _require_writable(poly: Poly) -> None:

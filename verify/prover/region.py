@@ -9,7 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 from itertools import product as pairs
-from math import inf, log
+from math import exp, inf, log
 from random import Random
 from typing import NamedTuple
 
@@ -316,7 +316,7 @@ def _whole_end(end: _End | None, inward: int) -> _End | None:
 
 
 def _between(t: float, low: _End | None, high: _End | None) -> Ball:
-    growth = arb(max(-FAR, min(FAR, t)) if abs(t) < inf else 9.0 if t > 0 else -17.0).exp()
+    growth = arb(exp(max(-FAR, min(FAR, t)) if abs(t) < inf else 9.0 if t > 0 else -17.0))
     if low and high:
         return low.value + (high.value - low.value) * (growth / (1 + growth)).mid()
     if end := low or high:

@@ -12,10 +12,11 @@ from itertools import count, filterfalse, islice
 from ..kernel.domains import conditions
 from ..kernel.errors import KernelError, TooLarge
 from ..kernel.terms import Relation
-from .context import Context, Reduction, Tactic
+from .context import Context, Reduction
 from .known import Known
 from .nonlinear import methods
 from .structure import strategy
+from .structure.strategy import Move
 from .tactics import (
     estimates,
     expansion,
@@ -42,32 +43,32 @@ SIMPLIFICATIONS: tuple[Callable[[Context, Relation], Reduction | None], ...] = (
 )
 # In the order of trial. One that removes a variable or a root is free; one that removes an atom,
 # cheap.
-TACTICS: tuple[tuple[int, Tactic], ...] = (
-    (0, expansion.expand),
-    (1, splitting.between_integers),
-    (0, expansion.complete_square),
-    (0, inverses.raise_sides),
-    (0, substitution.rationalise),
-    (0, substitution.merge_variables),
-    (0, inverses.square_out),
-    (0, substitution.name_lone_atoms),
-    (0, methods.quick_algebra),
-    (1, inverses.take_logarithms),
-    (1, estimates.standard_estimates),
-    (1, monotone.to_fewer_atoms),
-    (2, inverses.exponentiate),
-    (2, monotone.between_turning_points),
-    (2, splitting.faces),
-    (2, splitting.least_integer),
-    (2, monotone.from_anchor),
-    (2, estimates.finer_estimates),
-    (3, methods.thorough_algebra),
-    (3, substitution.change_variable),
-    (3, splitting.by_signs),
-    (3, splitting.contrapose),
-    (3, splitting.near_open_ends),
-    (4, intervals.branch_and_bound),
-    (5, splitting.bisect),
+MOVES = (
+    Move(0, expansion.expand),
+    Move(1, splitting.between_integers),
+    Move(0, expansion.complete_square),
+    Move(0, inverses.raise_sides),
+    Move(0, substitution.rationalise),
+    Move(0, substitution.merge_variables),
+    Move(0, inverses.square_out),
+    Move(0, substitution.name_lone_atoms),
+    Move(0, methods.quick_algebra),
+    Move(1, inverses.take_logarithms),
+    Move(1, estimates.standard_estimates),
+    Move(1, monotone.to_fewer_atoms),
+    Move(2, inverses.exponentiate),
+    Move(2, monotone.between_turning_points),
+    Move(2, splitting.faces),
+    Move(2, splitting.least_integer),
+    Move(2, monotone.from_anchor),
+    Move(2, estimates.finer_estimates),
+    Move(3, methods.thorough_algebra),
+    Move(3, substitution.change_variable),
+    Move(3, splitting.by_signs),
+    Move(3, splitting.contrapose),
+    Move(3, splitting.near_open_ends),
+    Move(4, intervals.branch_and_bound),
+    Move(5, splitting.bisect),
 )
 _HOPELESS = 1_000
 _MAX_NESTING = 110
@@ -80,7 +81,7 @@ class _Node:
     failed_depth: int = -1
     active: bool = False
     simplified: list[Reduction] | None = None
-    suggestions: dict[Tactic, tuple[list[Reduction], Iterator[Reduction]]] = field(
+    suggestions: dict[Move, tuple[list[Reduction], Iterator[Reduction]]] = field(
         default_factory=dict
     )
 
@@ -145,11 +146,11 @@ def _attempt(node: _Node, context: Context, goal: Relation, depth: int) -> Known
         node.failed_depth = _HOPELESS
         return None
     tried = 0
-    for cost, tactic in strategy.TACTICS if context.as_written else TACTICS:
+    for move in strategy.MOVES if context.as_written else MOVES:
         for position in count():
             # Each failure makes the next guess dearer, ever more slowly.
-            left = depth - cost - tried.bit_length()
-            if left < 0 or (guess := _suggestion(node, tactic, context, goal, position)) is None:
+            left = depth - move.cost - tried.bit_length()
+            if left < 0 or (guess := _suggestion(node, move, context, goal, position)) is None:
                 break
             if known := _follow(guess, left):
                 return known
@@ -170,11 +171,11 @@ def _is_hopeless(reduction: Reduction) -> bool:
 
 
 def _suggestion(
-    node: _Node, tactic: Tactic, context: Context, goal: Relation, position: int
+    node: _Node, move: Move, context: Context, goal: Relation, position: int
 ) -> Reduction | None:
     """Suggestions are kept, so that a deeper round finds the contexts and results of the last."""
     # Popped while it runs: a generator that an exception has passed through cannot resume.
-    seen, source = node.suggestions.pop(tactic, ([], tactic(context, goal)))
+    seen, source = node.suggestions.pop(move, ([], move.guesses(context, goal)))
     while len(seen) <= position:
         try:
             reduction = next(source)
@@ -182,7 +183,7 @@ def _suggestion(
             break
         if all(inner.samples.allow(subgoal) for inner, subgoal in reduction.subgoals):
             seen.append(reduction)
-    node.suggestions[tactic] = (seen, source)
+    node.suggestions[move] = (seen, source)
     return seen[position] if position < len(seen) else None
 
 

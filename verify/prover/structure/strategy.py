@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from ...kernel.terms import Relation
 from ..context import Context, Reduction, Tactic
@@ -26,14 +27,22 @@ from .shapes import sides
 EFFORT = 4  # one goal takes about as long as this many of the algebraic search
 
 
-def _first(tactic: Tactic, context: Context, goal: Relation) -> Reduction | None:
-    return next(tactic(context, goal), None)
+def _first(tactic: Tactic) -> Callable[[Context, Relation], Reduction | None]:
+    return lambda context, goal: next(tactic(context, goal), None)
 
 
-def _when(
-    test: Callable[[Relation], bool], tactic: Tactic, context: Context, goal: Relation
-) -> Iterator[Reduction]:
-    return tactic(context, goal) if test(goal) else iter(())
+def _always(_: Relation) -> bool:
+    return True
+
+
+class Move(NamedTuple):
+    cost: int
+    tactic: Tactic
+    suits: Callable[[Relation], bool] = _always  # the same tactic may come again, at a higher cost
+
+    def guesses(self, context: Context, goal: Relation) -> Iterator[Reduction]:
+        if self.suits(goal):
+            yield from self.tactic(context, goal)
 
 
 def _has_one_variable(goal: Relation) -> bool:
@@ -60,59 +69,60 @@ def _has_one_large_term(goal: Relation) -> bool:
     return len(sides(goal).large) == 1
 
 
-def _has_plain_factors(goal: Relation) -> bool:
+def _remove_plain_roots(context: Context, goal: Relation) -> Iterator[Reduction]:
     """Raising a bracket that holds a root would only bury that root."""
-    return not any(base.op == "add" and compound_atoms(base) for base in sides(goal).bases)
+    if not any(base.op == "add" and compound_atoms(base) for base in sides(goal).bases):
+        yield from products.remove_roots(context, goal)
 
 
 # These lose nothing, so the first that applies is final.
 SIMPLIFICATIONS = (
     evaluate,
-    partial(_first, combining.from_hypotheses),
-    partial(_first, definitions.unfold),
-    partial(_first, replacing.by_stated_value),
-    partial(_first, products.turn_brackets),
-    partial(_first, products.cancel),
-    partial(_first, partial(_when, _has_plain_factors, products.remove_roots)),
-    partial(_first, products.merge_roots),
+    _first(combining.from_hypotheses),
+    _first(definitions.unfold),
+    _first(replacing.by_stated_value),
+    _first(products.turn_brackets),
+    _first(products.cancel),
+    _first(_remove_plain_roots),
+    _first(products.merge_roots),
 )
-TACTICS: tuple[tuple[int, Tactic], ...] = (
-    (0, positivity.nonzero),
-    (0, positivity.by_signs),
-    (0, factors.by_factors),
-    (0, positivity.by_ranges),
-    (0, combining.by_transitivity),
-    (0, pieces.resolve_pieces),
-    (0, partial(_when, _is_long_and_rational, replacing.by_worst_values)),
-    (0, partial(_when, _is_rational, quick_algebra)),
-    (1, partial(_when, _is_rational, partial(generalising.by_algebra, 2, 40))),
-    (0, products.take_common_root),
-    (0, logarithms.merge_logarithms),
-    (0, logarithms.take_logarithms),
-    (0, pieces.between_integers),
-    (0, partial(_when, _has_one_variable, partial(generalising.by_algebra, 3, 30))),
-    (0, summands.term_by_term),
-    (0, replacing.by_worst_values),
-    (0, summands.distribute_to_compare),
-    (0, partial(_when, _has_long_constant, replacing.round_constants)),
-    (0, partial(_when, _has_one_large_term, summands.by_shares)),
-    (1, consequences.with_consequences),
-    (1, replacing.by_known_bounds),
-    (1, logarithms.relate_logarithms),
-    (1, partial(combining.with_facts, 1)),
-    (1, partial(_when, _is_small, partial(generalising.by_algebra, 3, 60))),
-    (1, summands.distribute),
-    (1, products.remove_roots),
-    (1, logarithms.split_logarithms),
-    (1, summands.by_shares),
-    (2, products.remove_lone_root),
-    (2, quick_algebra),
-    (2, replacing.by_estimates),
-    (2, pieces.split_pieces),
-    (3, partial(generalising.by_algebra, 3, 100)),
-    (3, replacing.round_constants),
-    (3, partial(combining.with_facts, 2)),
-    (3, products.clear_divisors),
-    (4, thorough_algebra),
-    (6, partial(generalising.by_algebra, 8, 600)),
+MOVES = (
+    Move(0, positivity.nonzero),
+    Move(0, positivity.by_signs),
+    Move(0, factors.by_factors),
+    Move(0, positivity.by_ranges),
+    Move(0, combining.by_transitivity),
+    Move(0, pieces.resolve_pieces),
+    Move(0, replacing.by_worst_values, _is_long_and_rational),
+    Move(0, quick_algebra, _is_rational),
+    Move(1, partial(generalising.by_algebra, 2, 40), _is_rational),
+    Move(0, products.take_common_root),
+    Move(0, logarithms.merge_logarithms),
+    Move(0, logarithms.take_logarithms),
+    Move(0, pieces.between_integers),
+    Move(0, partial(generalising.by_algebra, 3, 30), _has_one_variable),
+    Move(0, summands.term_by_term),
+    Move(0, replacing.by_worst_values),
+    Move(0, summands.distribute_to_compare),
+    Move(0, replacing.round_constants, _has_long_constant),
+    Move(0, summands.by_shares, _has_one_large_term),
+    Move(1, consequences.with_consequences),
+    Move(1, replacing.by_known_bounds),
+    Move(1, logarithms.relate_logarithms),
+    Move(1, partial(combining.with_facts, 1)),
+    Move(1, partial(generalising.by_algebra, 3, 60), _is_small),
+    Move(1, summands.distribute),
+    Move(1, products.remove_roots),
+    Move(1, logarithms.split_logarithms),
+    Move(1, summands.by_shares),
+    Move(2, products.remove_lone_root),
+    Move(2, quick_algebra),
+    Move(2, replacing.by_estimates),
+    Move(2, pieces.split_pieces),
+    Move(3, partial(generalising.by_algebra, 3, 100)),
+    Move(3, replacing.round_constants),
+    Move(3, partial(combining.with_facts, 2)),
+    Move(3, products.clear_divisors),
+    Move(4, thorough_algebra),
+    Move(6, partial(generalising.by_algebra, 8, 600)),
 )
