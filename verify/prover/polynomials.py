@@ -27,7 +27,7 @@ MAX_COEFFICIENT_BITS = 12_000
 _MAX_FACTORED_DEGREE = 20
 _MAX_PRODUCTS = 400_000
 _MAX_WRITTEN = 80_000  # a monomial in n atoms takes memory like n^2 once it is a term
-_CACHED = 1 << 16
+_CACHED = 1 << 14  # enough for one search; more makes the collector pause for seconds
 ANONYMOUS = "#"  # starts the index of a canonical sum, which gets a name when it is written
 Poly = Any  # fmpq_mpoly, whose stubs do not cover mixed arithmetic
 
@@ -88,7 +88,7 @@ def quotient(term: Term) -> Quotient:
     return Quotient(found, *_converted(term, found))
 
 
-@lru_cache(_CACHED // 4)
+@lru_cache(_CACHED)
 def _converted(term: Term, found: tuple[Term, ...]) -> tuple[Poly, Poly]:
     """The numerator and the denominator, with one generator for each of these atoms."""
     if is_atom(term) or term.op == "number":

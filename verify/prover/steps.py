@@ -18,7 +18,9 @@ from .search import search
 from .workspace import Clock, Searcher, Workspace
 
 _RECURSION_LIMIT = 6_000
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000  # a search keeps nearly all that it makes
+# A search keeps nearly all that it makes until it ends. What has outlived a collection by then is
+# freed only by a full one, which would stop some later claim for seconds.
+_OBJECTS_BETWEEN_COLLECTIONS = 3_000_000
 
 
 @contextmanager
