@@ -170,11 +170,10 @@ def test_rounding_is_outward():
 def statuses(statement):
     names = sorted(statement.variables)
     values = sorted(set(VALUES))
+    if len(values) ** len(names) > 3000:
+        values = [Fraction(each) for each in (-1, 0, "1/2", 1, 2, 4)]
     points = list(product(values, repeat=len(names)))
-    if len(points) > 3000:
-        points = list(
-            product([Fraction(each) for each in (-1, 0, "1/2", 1, 2, 4)], repeat=len(names))
-        )
+    points = Random(0).sample(points, min(3000, len(points)))
     return Counter(
         status_at(statement, dict(zip(names, point, strict=True)), close_ties=True)
         for point in points

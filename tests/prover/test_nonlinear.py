@@ -13,7 +13,8 @@ from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement
 from verify.kernel.theory import NO_THEORY
 from verify.prover.nonlinear.fitting import short_solution
-from verify.prover.nonlinear.methods import exact_search, exhaustively, quickly
+from verify.prover.nonlinear.holder import by_holder
+from verify.prover.nonlinear.methods import exact_search, exhaustively, over_integers, quickly
 from verify.prover.nonlinear.reducing import by_factors
 from verify.prover.nonlinear.symmetry import by_ordering, symmetry_of
 from verify.prover.nonlinear.system import Allowance, Effort
@@ -38,12 +39,16 @@ def tangents(context, goal):
     return by_tangents(context, goal, lambda *each: quickly(*each) or reduced(*each))
 
 
+def holder(context, goal):
+    return by_holder(context, goal, lambda *each: quickly(*each) or ordered(*each))
+
+
 squares = partial(reduced, effort=Effort.SQUARES)
 
 
-def steps_by(method, assume, claim):
+def steps_by(method, assume, claim, integers=()):
     """The checked steps of the method's proof, or None if it finds none."""
-    statement, draft = parse_statement([], assume, [claim]), Draft(Clock())
+    statement, draft = parse_statement(integers, assume, [claim]), Draft(Clock())
     with searching():
         context = draft.context(statement, exact_search)
         if (known := method(context, statement.claims[0])) is None:
@@ -67,6 +72,7 @@ TWINS = {
     "square": (quickly, ["z > 0"], "{}*x*y <= z*x^2 + 9*y^2/z", "6", "6.01"),
     "bound": (quickly, ["t >= 1", "h*(t + 1) <= 3"], "h*t/(t + 2) <= {}/(t + 2)", "3", "2.99"),
     "linear-equation": (quickly, ["x + 2*y = 4"], "x*y <= {}", "2", "1.99"),
+    "vanishing-factor": (quickly, ["x + y = 3"], "(x + y)^3 <= {}", "27", "26"),
     "signed-equation": (reduced, ["x > 0", "y > 0", "x*y = x + y + 3"], "x + y >= {}", "6", "6.1"),
     "reciprocal": (reduced, ["x*y = 2"], "x^4 + 8*y^2 >= {}", "19", "19.1"),
     "homogenising": (reduced, ["x > 0", "y > 0", "x^3 + y^3 = 2"], "x*y^2 <= {}", "1.1", "1.05"),
@@ -104,6 +110,45 @@ TWINS = {
         "3/4",
         "0.76",
     ),
+    "holder-from-below": (
+        holder,
+        POSITIVE,
+        "sqrt(x/(y + 3*z)) + sqrt(y/(z + 3*x)) + sqrt(z/(x + 3*y)) >= {}",
+        "1",
+        "1.51",
+    ),
+    "holder-from-above": (
+        holder,
+        [*POSITIVE, "x + y + z = 3"],
+        "(x^2*y)^(1/3) + (y^2*z)^(1/3) + (z^2*x)^(1/3) <= {}",
+        "3",
+        "2.99",
+    ),
+    "holder-on-both-sides": (
+        holder,
+        POSITIVE,
+        "sqrt(x + y) + sqrt(y + z) + sqrt(z + x) >= sqrt({0}*x) + sqrt({0}*y) + sqrt({0}*z)",
+        "1/2",
+        "2.01",
+    ),
+    "holder-for-quotients": (
+        holder,
+        POSITIVE,
+        "x/(y + 2*z) + y/(z + 2*x) + z/(x + 2*y) >= {}",
+        "1",
+        "1.01",
+    ),
+    "fractional-power": (reduced, ["x > 0"], "3*x^(2/3) <= 2*x + {}", "1", "0.99"),
+    "negative-fractional-power": (reduced, ["x > 0"], "2*x^(-3/2) + 3*x >= {}", "5", "5.01"),
+    "capped-pieces": (quickly, ["abs(x) <= 1", "max(y, -y) <= 2"], "abs(x*y) <= {}", "2", "1.99"),
+    "empty-cells": (reduced, ["x >= 1", "y >= 1", "x^3*y^2 <= 900"], "x + y <= {}", "32", "30.9"),
+    "conjugate-zeros": (
+        squares,
+        ["x >= 0", "y >= 0"],
+        "(x^2 - 2*x - 1)^2 + y^2 + y*(x^2 + {}*x - 1) >= 0",
+        "-1",
+        "-2.1",
+    ),
     "irrational-zeros": (
         squares,
         [],
@@ -126,6 +171,27 @@ def test_a_method_proves_its_claim_and_not_the_twin(name):
     method, assume, claim, true, false = TWINS[name]
     assert steps_by(method, assume, claim.format(true))
     assert steps_by(method, assume, claim.format(false)) is None
+
+
+@pytest.mark.parametrize(
+    ("assume", "claim", "true", "false"),
+    [
+        (["m > 0", "n > 0", "m*n = 70"], "m + n >= {}", 17, 18),
+        (["m >= 0", "n >= 0", "3*m + 5*n = 19"], "m*n = {}", 6, 5),
+        (["abs(m - n) > 0", "m^2 + n^2 <= 9"], "m*n <= {}", 2, 1),
+    ],
+)
+def test_cuts_between_integers_prove_what_is_false_for_reals(assume, claim, true, false):
+    assert steps_by(over_integers, assume, claim.format(true), "mn")
+    assert steps_by(over_integers, assume, claim.format(false), "mn") is None
+    assert steps_by(exhaustively, assume, claim.format(true)) is None
+
+
+def test_bounds_on_absolute_values_need_no_cases():
+    [step] = steps_by(quickly, [f"abs({name}) <= 1" for name in "xyz"], "x*y*z + x^2 <= 2")
+    assert "abs-nonnegative" not in {
+        getattr(line.rule, "name", "") for line in lines_of(step.proof)
+    }
 
 
 def test_the_order_of_the_variables_is_argued_once():

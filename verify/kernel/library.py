@@ -63,6 +63,13 @@ _FACTS = {
     "power-equal": ("x = y", "x >= 0", "y >= 0", "r > 0", "x^r = y^r"),
     "power-below-exp": ("x^r <= exp(r*(x - 1))", "x >= 0", "r >= 0"),
     "power-bernoulli": ("x^n >= 1 + n*(x - 1)", "x >= 0", "n >= 0"),
+    "holder-two-terms": (
+        "(a + b)^(n + 1) <= (x + y)^n*(u + v)",
+        "n >= 1",
+        "a, b, u, v, x, y >= 0",
+        "a^(n + 1) <= x^n*u",
+        "b^(n + 1) <= y^n*v",
+    ),
     "exponent-order": ("x^a <= x^b", "x >= 1", "a <= b"),
     "exponent-strict-order": ("x^a < x^b", "x > 1", "a < b"),
     "exponent-reverse-order": ("x^a <= x^b", "0 < x <= 1", "a >= b"),

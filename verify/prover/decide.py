@@ -8,7 +8,15 @@ from ..kernel.terms import Relation, Statement
 from .attempt import Attempt
 from .attempt import Open as Open
 from .context import Context
-from .nonlinear.methods import Method, exact_search, exhaustively, quickly, thoroughly
+from .nonlinear.methods import (
+    Method,
+    exact_search,
+    exhaustively,
+    is_symmetric,
+    over_integers,
+    quickly,
+    thoroughly,
+)
 from .polynomials import is_atom
 from .steps import Draft
 from .sums.forms import is_plain
@@ -36,14 +44,23 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
     hunter, stuck = Hunter(statement, attempt.context), 0
     # These expand, so they wait where there are roots to compare by structure.
     wait = 1 if len(statement.variables) <= _FEW_VARIABLES else 3
-    first = wait if any(map(_has_calls, statement.claims)) else 0
+    first = (
+        wait if any(_has_calls(c) and not is_symmetric(exact, c) for c in statement.claims) else 0
+    )
     exact_turns = {first: thoroughly, first + 1: exhaustively}
     with suppress(OutOfTime):
         if found := hunter.at_samples():
             return found
         for turn in range(_MAX_TURNS):
             if turn in exact_turns and _add_exactly(
-                draft, label, statement, exact, quickly, thoroughly, exact_turns[turn]
+                draft,
+                label,
+                statement,
+                exact,
+                quickly,
+                over_integers,
+                thoroughly,
+                exact_turns[turn],
             ):
                 return Proved()
             if proofs := attempt.turn(turn):

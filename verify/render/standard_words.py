@@ -26,6 +26,7 @@ _WORDS = {
     r"sqrt-subadditive": "subadditivity of the root",
     r"quadratic-bound": "solving the quadratic inequality",
     r"power-bernoulli": "Bernoulli’s inequality",
+    r"holder-two-terms": "Hölder’s inequality",
     r"kl-(definition|at-.*)": "the definition of kl",
     r"kl-above-square": "Pinsker’s inequality",
     r"kl-above-ratio": "the refined Pinsker inequality",

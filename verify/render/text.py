@@ -20,7 +20,7 @@ from .style import Style
 
 _COLUMNS, _RUN_IN = 100, 48
 _GLUE = "\N{NBSP}"  # textwrap does not break at it
-_ASCII = str.maketrans({_GLUE: " ", "–": "-", "’": "'", "á": "a"})
+_ASCII = str.maketrans({_GLUE: " ", "–": "-", "’": "'", "á": "a", "ö": "o"})
 
 
 def render(checked: Checked, style: Style) -> str:

@@ -8,7 +8,7 @@ from functools import reduce
 from ...kernel.terms import ONE, TWO, Relation, Term
 from ..cases import branches, by_cases
 from ..context import Context
-from ..known import Known, Part, part, positive, summed
+from ..known import FALSE, Known, Part, part, positive, summed
 from ..laurent import rational
 from ..polynomials import Poly, power_of, product, total
 from .leaves import Leaf
@@ -23,6 +23,8 @@ Terms = list[tuple[Sequence[int], Fraction]]
 
 def by_cells(system: System, goal: Poly, strict: bool, tree: Tree) -> Known:
     context, claim = system.context, system.claim(goal, strict)
+    if isinstance(tree, Leaf) and tree.is_empty:
+        return from_absurd(context, claim, _proof(system.ring, context, claim, tree, []))
     if isinstance(tree, Leaf) or claim.left.size <= _MAX_REPEATED_SIZE:
         return _proof(system.ring, context, claim, tree, [])
     # Each case states the claim again, so a long polynomial gets a name.
@@ -30,6 +32,12 @@ def by_cells(system: System, goal: Poly, strict: bool, tree: Tree) -> Known:
     short = positive(equation.relation.left, strict)
     known = _proof(system.ring, named, short, tree, [part(ONE, equation)])
     return summed(named, claim, [part(ONE, known), part(-ONE, equation)])
+
+
+def from_absurd(context: Context, claim: Relation, absurd: Known) -> Known:
+    """Only a case may end in an absurdity."""
+    holds = branches(context, claim)["holds"]
+    return by_cases(context, claim, claim, [holds.hypotheses[-1], absurd])
 
 
 def _proof(ring: Ring, context: Context, claim: Relation, tree: Tree, extra: list[Part]) -> Known:
@@ -45,21 +53,26 @@ def _proof(ring: Ring, context: Context, claim: Relation, tree: Tree, extra: lis
         return by_cases(context, claim, split, proofs)
     bases = [ring.term(side.form) for side in tree.sides]
     order = sorted(range(len(bases)), key=lambda place: -len(tree.sides[place].form))
-    parts, needs = list(extra), []
+    parts, needs = [] if tree.is_empty else list(extra), []
     for poly, facts, square in tree.summands:
         of = tuple(fact.known for fact in facts)
         terms = _terms(poly)
         used = places(poly if square is None else poly * square)
         needs += [known for place in sorted(used) if (known := tree.sides[place].known)]
-        if len(terms) <= _MAX_LISTED:
-            found = [_listed(tree, bases, powers, value, of) for powers, value in terms]
+        whole = _whole(poly, bases, order, of) if len(terms) > _MAX_LISTED else None
+        # Where the hypotheses clash, a sum that restates one would be given that one's sign.
+        if whole and not any(context.scope.matches(whole.factors[0])):
+            found = [whole]
         else:
-            scale = rational(content_of(poly))
-            nested = _nested([(powers, value / scale) for powers, value in terms], bases, order)
-            found = [Part(scale, (nested,), of)]
+            found = [_listed(tree, bases, powers, value, of) for powers, value in terms]
         squared = () if square is None else (_nested(_terms(square), bases, order) ** TWO,)
         parts += [each._replace(factors=each.factors + squared) for each in found]
-    return summed(context, claim, parts, dict.fromkeys(needs))
+    return summed(context, FALSE if tree.is_empty else claim, parts, dict.fromkeys(needs))
+
+
+def _whole(poly: Poly, bases: list[Term], order: list[int], of: tuple[Known, ...]) -> Part:
+    scale = content_of(poly)
+    return Part(rational(scale), (_nested(_terms(poly / scale), bases, order),), of)
 
 
 def _terms(poly: Poly) -> Terms:
@@ -93,6 +106,8 @@ def _nested(terms: Terms, bases: list[Term], order: list[int]) -> Term:
     def times(power: int, term: Term) -> Term:
         if not power or base == ONE:
             return term
+        if term.op == "neg":
+            return -times(power, term.args[0])
         return power_of(base, power) if term == ONE else power_of(base, power) * term
 
     def outward(inner: tuple[int, Term], row: tuple[int, Term]) -> tuple[int, Term]:

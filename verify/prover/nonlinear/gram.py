@@ -1,18 +1,19 @@
 """The floating-point side of sums of squares. It loads NumPy, SciPy and Clarabel."""
 
 from fractions import Fraction
-from math import lcm, sqrt
+from math import sqrt
 from typing import Any
 
 import clarabel
 import numpy as np
+from flint import fmpz_mat
 from scipy import sparse
 
 from ..polynomials import Poly
-from .leaves import simplest_fraction
 
 Matrix = Any
-_SMALL = 1e-6  # an eigenvalue below this share of the largest counts as 0
+_SMALL = 2e-5  # an eigenvalue below this share of the largest counts as 0
+_CLEAR_GAP = 8
 
 
 def gram_matrices(
@@ -61,39 +62,37 @@ def gram_matrices(
     return matrices
 
 
-def range_rows(matrices: list[Matrix]) -> list[list[list[Fraction]]] | None:
-    """For each matrix, rows of short fractions that span its range."""
+def least_share(matrices: list[Matrix]) -> float:
+    """The least eigenvalue, as a share of the largest."""
+    values = np.concatenate([np.linalg.eigvalsh(matrix) for matrix in matrices])
+    return float(values.min() / values.max()) if values.max() > 0 else -1.0
+
+
+def range_rows(matrices: list[Matrix]) -> list[list[list[Fraction]]]:
+    """For each matrix, rows of short fractions that span the rational part of its range."""
     spectra = [np.linalg.eigh(matrix) for matrix in matrices]
     top = max(values[-1] for values, _ in spectra)
-    if not top > 0 or min(values[0] for values, _ in spectra) < -_SMALL * top:
-        return None
-    found = []
-    for values, vectors in spectra:
-        rows = vectors[:, values > _SMALL * top].T
-        if (exact := _recognised(_reduced(rows))) is None:
-            return None
-        found.append(exact)
-    return found
+    return [_short_basis(vectors[:, values <= _SMALL * top]) for values, vectors in spectra]
 
 
-def _recognised(rows: Matrix) -> list[list[Fraction]] | None:
-    """Fractions near the entries, if those of each row have a small common denominator."""
-    for digits in (7, 6, 5, 4, 3):
-        slack = Fraction(3, 10**digits)
-        exact = [[simplest_fraction(x - slack, x + slack) for x in map(Fraction, r)] for r in rows]
-        if all(lcm(*(x.denominator for x in row)) * slack < Fraction(1, 20) for row in exact):
-            return exact
-    return None
+def _short_basis(kernel: Matrix) -> list[list[Fraction]]:
+    """Short integer vectors that are nearly orthogonal to the columns, by lattice reduction.
 
-
-def _reduced(rows: Matrix) -> Matrix:
-    """Row echelon form, with the largest pivots."""
-    for index in range(len(rows)):
-        column = np.abs(rows[index]).argmax()
-        pivot = rows[index] / rows[index, column]
-        rows = rows - np.outer(rows[:, column], pivot)
-        rows[index] = pivot
-    return rows
+    They are believed if every other vector that is as near is far longer. There are fewer than the
+    rank if a zero of the goal is irrational, as they then vanish at its conjugates too.
+    """
+    size, rank = len(kernel), len(kernel) - kernel.shape[1]
+    found = np.eye(size, dtype=int).tolist() if rank == size else []
+    for digits in (3, 4, 5, 6, 8):
+        if len(found) < rank:
+            lattice = np.hstack([np.eye(size), np.rint(kernel * 10**digits)]).astype(int)
+            rows = np.array(fmpz_mat(lattice.tolist()).lll().tolist(), dtype=int)
+            rows = rows[np.argsort(np.linalg.norm(rows, axis=1), kind="stable")]
+            lengths = np.linalg.norm(rows, axis=1)
+            for count in range(len(found) + 1, rank + 1):
+                if _CLEAR_GAP * lengths[count - 1] < lengths[count]:
+                    found = rows[:count, :size].tolist()
+    return [[Fraction(x, max(map(abs, row))) for x in row] for row in found]
 
 
 def factor_rows(matrix: Matrix, fineness: int) -> list[list[Fraction]]:

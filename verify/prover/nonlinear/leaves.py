@@ -28,6 +28,7 @@ class Summand(NamedTuple):
 class Leaf(NamedTuple):
     sides: tuple[Side, ...]
     summands: list[Summand]  # they add up to the goal
+    is_empty: bool = False  # they add up to 0 instead, which is absurd
 
     @property
     def checking_work(self) -> int:
@@ -43,15 +44,30 @@ class _Option(NamedTuple):
     strict: bool = False
 
 
+def _plain_leaf(cell: Cell, strict: bool) -> Leaf | None:
+    if not cell.is_plain(goal := cell.goal):
+        return None
+    if not strict or any(map(cell.is_strict, goal.monoms())):
+        return Leaf(cell.sides, [Summand(goal)])
+    for (_, facts, _), power, _ in _positive_powers(cell):
+        share = min(goal[monomial] / value for monomial, value in power.terms())
+        if share > 0 and cell.is_plain(rest := goal - share * power):
+            return Leaf(cell.sides, [Summand(share * goal**0, facts), Summand(rest)])
+    return None
+
+
+def _empty_leaf(cell: Cell) -> Leaf | None:
+    """A fact plainly fails in the whole cell."""
+    for poly, fact in cell.curved:
+        for side in (1, -1) if fact.is_equation else (1,):
+            if leaf := _plain_leaf(cell._replace(goal=-side * poly), not fact.known.strict):
+                return Leaf(cell.sides, [*leaf.summands, Summand(side * poly**0, (fact,))], True)
+    return None
+
+
 def leaf_for(system: System, cell: Cell, strict: bool) -> Leaf | None:
-    goal = cell.goal
-    if cell.is_plain(goal):
-        if not strict or any(map(cell.is_strict, goal.monoms())):
-            return Leaf(cell.sides, [Summand(goal)])
-        for (_, facts, _), power, _ in _positive_powers(cell):
-            share = min(goal[monomial] / value for monomial, value in power.terms())
-            if share > 0 and cell.is_plain(rest := goal - share * power):
-                return Leaf(cell.sides, [Summand(share * goal**0, facts), Summand(rest)])
+    if leaf := _plain_leaf(cell, strict) or _empty_leaf(cell):
+        return leaf
     if cell.curved and cell.capacity <= _MAX_ROWS[bool(system.effort)]:
         options = list(_multiples(cell))
     else:
@@ -98,7 +114,7 @@ def _positive_powers(cell: Cell) -> Iterator[_Option]:
 def _multiples(cell: Cell) -> Iterator[_Option]:
     """Of the facts that are no sides."""
     ring = cell.goal.context()
-    for poly, fact in cell.curved:
+    for poly, fact in cell.curved + cell.walls:
         if (degree := int(cell.goal.total_degree() - poly.total_degree())) < 0:
             continue
         for chosen in combinations_with_replacement(ring.gens(), degree):

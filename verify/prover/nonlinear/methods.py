@@ -10,10 +10,13 @@ from ..context import Context, Reduction, done
 from ..known import Evident, Known
 from ..lemmas import premises_of
 from ..linear import combination
-from ..polynomials import compound_atoms, is_atom, is_call, quotient, root_of
+from ..polynomials import compound_atoms, is_atom, is_call, quotient
 from ..tactics.intervals import evaluated
 from ..workspace import Stuck
+from .holder import by_holder
+from .integers import by_branching, needs_integers
 from .piecewise import by_pieces, pieces_in
+from .radicals import radical
 from .reducing import by_factors
 from .symmetry import by_ordering, symmetry_of
 from .system import Allowance, Effort, Spent
@@ -30,10 +33,16 @@ def is_algebraic(goal: Relation) -> bool:
     """Whether all that varies is a variable, a root, or abs, min or max of such terms."""
     return all(
         not (part.args and part.variables and is_atom(part))
-        or root_of(part)
+        or radical(part)
         or is_call(part, "abs", "min", "max")
         for part in goal.gap.subterms()
     )
+
+
+def is_symmetric(context: Context, goal: Relation) -> bool:
+    """Algebraic, with three or more variables that play the same part."""
+    symmetry = is_algebraic(goal) and symmetry_of(context, goal)
+    return bool(symmetry and len(symmetry.names) > 2)
 
 
 def quickly(context: Context, goal: Relation) -> Known | None:
@@ -49,6 +58,11 @@ def thoroughly(context: Context, goal: Relation) -> Known | None:
 def exhaustively(context: Context, goal: Relation) -> Known | None:
     """May take seconds."""
     return _remembered(context, goal, _exhaustively) if is_algebraic(goal) else None
+
+
+def over_integers(context: Context, goal: Relation) -> Known | None:
+    """For a goal that would be false if its integers were reals."""
+    return _remembered(context, goal, _over_integers) if context.scope.integers else None
 
 
 def exact_search(context: Context, goal: Relation, depth: int) -> Known | None:
@@ -107,8 +121,7 @@ def _thoroughly(context: Context, goal: Relation) -> Known | None:
         known := combination(context, goal, context.hypotheses, 2)
     ):
         return known
-    symmetry = symmetry_of(context, goal)
-    if symmetry and len(symmetry.names) > 2:
+    if is_symmetric(context, goal):
         return exhaustively(context, goal)
     return _ordered(context, goal, _BRIEF)
 
@@ -118,11 +131,21 @@ def _exhaustively(context: Context, goal: Relation) -> Known | None:
         return by_pieces(context, goal, _in_turn(quickly, thoroughly, exhaustively))
     if goal.op in ("=", "!="):
         return _from_inequalities(context, goal, _in_turn(quickly, exhaustively))
-    methods: list[Method] = [_ordered, partial(by_tangents, prove=_in_turn(quickly, _ordered))]
+    rest = _in_turn(quickly, _ordered)
+    holder, tangents = partial(by_holder, prove=rest), partial(by_tangents, prove=rest)
+    ways = (_reduced, _ordered) if symmetry_of(context, goal) else (_reduced,)
+    squares = [partial(each, effort=Effort.SQUARES) for each in ways]
     many = len(goal.variables) > _FEW_VARIABLES and not quotient(goal.gap).bottom.is_one()
     if many or len(compound_atoms(goal.gap)) > 2:
-        methods.reverse()
-    return _in_turn(*methods, partial(_reduced, effort=Effort.SQUARES))(context, goal)
+        return _in_turn(holder, tangents, _ordered, *squares)(context, goal)
+    return _in_turn(_ordered, holder, *squares, tangents)(context, goal)
+
+
+def _over_integers(context: Context, goal: Relation) -> Known | None:
+    relations = (goal, *premises_of(context))
+    if not all(map(is_algebraic, relations)) or not needs_integers(context, goal):
+        return None
+    return _in_order(context, goal, partial(by_branching, prove=_in_turn(quickly, thoroughly)))
 
 
 def _in_turn(*methods: Method) -> Method:
@@ -136,8 +159,14 @@ def _in_turn(*methods: Method) -> Method:
     return first
 
 
-def _ordered(context: Context, goal: Relation, units: int = _LONG) -> Known | None:
-    prove, symmetry = partial(_reduced, units=units), symmetry_of(context, goal)
+def _ordered(
+    context: Context, goal: Relation, units: int = _LONG, effort: Effort = Effort.THOROUGH
+) -> Known | None:
+    return _in_order(context, goal, partial(_reduced, units=units, effort=effort))
+
+
+def _in_order(context: Context, goal: Relation, prove: Method) -> Known | None:
+    symmetry = symmetry_of(context, goal)
     return by_ordering(context, goal, symmetry, prove) if symmetry else prove(context, goal)
 
 

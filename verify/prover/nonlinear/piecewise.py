@@ -1,13 +1,14 @@
 """Removes abs, min and max: by the bounds that they give, or else by cases."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
-from ...kernel.terms import ZERO, Relation, Term
+from ...kernel.terms import ONE, ZERO, Relation, Term, number
 from ..cases import branches, by_cases
 from ..context import Context
-from ..known import FALSE, Known, using
+from ..known import FALSE, Known, part, rewriting, summed, using
 from ..linear import combination
-from ..polynomials import is_call
+from ..polynomials import canonical, coefficients, compound_atoms, constant, is_call, is_zero
 
 _MAX_PIECES = 7
 # The standard facts: two bounds, and the value where the first argument is the larger, or is not.
@@ -21,12 +22,12 @@ _FACTS = {
 def pieces_in(context: Context, goal: Relation) -> list[Term]:
     """Those that no hypothesis gives a value, inner ones first."""
     near = [k.relation for k in context.hypotheses if k.relation.variables & goal.variables]
-    valued = {known.relation.left for known in context.hypotheses if _is_value(known.relation)}
+    valued = {known.relation.left for known in context.hypotheses if is_value(known.relation)}
     parts = (part for each in (goal, *near) for part in each.gap.subterms())
     return list(dict.fromkeys(p for p in parts if is_call(p, *_FACTS) and p not in valued))
 
 
-def _is_value(relation: Relation) -> bool:
+def is_value(relation: Relation) -> bool:
     left, op, right = relation
     return op == "=" and right in (*left.args, *(-arg for arg in left.args))
 
@@ -43,6 +44,8 @@ def by_pieces(
     bounds = [_standard(context, name, atom) for atom in pieces for name in _FACTS[atom.name][:2]]
     if known := combination(context, goal, [*context.hypotheses, *bounds]):
         return known
+    if (hypotheses := _without_caps(context, goal, pieces)) != list(context.hypotheses):
+        return prove(context.changed(hypotheses), goal)
     if len(pieces) > _MAX_PIECES:
         return None
     # A piece that the gap grows with is covered by its bounds, so the others are split first.
@@ -54,13 +57,46 @@ def by_pieces(
         if sign := context.evident(relation) or combination(context, relation, context.hypotheses):
             return prove(context.adding(_standard(context, name, atom, sign)), goal)
     proofs = []
+    is_alone = not any(atom in known.gap.subterms() for known in context.hypotheses)
     for inner, (_, name) in zip(branches(context, split).values(), cases, strict=True):
-        valued = inner.adding(_standard(inner, name, atom))
-        known = prove(valued, goal) or combination(valued, FALSE, valued.hypotheses)
+        value = _standard(inner, name, atom)
+        if is_alone and _cap_weight(goal, atom):
+            # The goal holds for both values if it holds at all, so the case need not be used.
+            known = prove(context, goal.rewritten(value.relation))
+            known = known and rewriting(inner, goal, [value], known)
+        else:
+            valued = inner.adding(value)
+            known = prove(valued, goal) or combination(valued, FALSE, valued.hypotheses)
         if known is None:
             return None
         proofs.append(known)
     return by_cases(context, goal, split, proofs)
+
+
+def _cap_weight(relation: Relation, atom: Term) -> Fraction | None:
+    """If the relation bounds an abs or a max from above, or a min from below: the atom's weight."""
+    row = coefficients(relation.gap, canonical(atom))
+    if relation.op in ("=", "!=") or len(row) != 2 or canonical(atom) in compound_atoms(row[0]):
+        return None
+    # Written in two ways, the atom would be replaced in only one of them.
+    weight = constant(row[1]) if is_zero(relation.gap.replace(atom, ZERO) - row[0]) else None
+    return abs(weight) if weight and (weight > 0) == (atom.name == "min") else None
+
+
+def _without_caps(context: Context, goal: Relation, pieces: list[Term]) -> list[Known]:
+    """abs(x) <= 1 says no more than x <= 1 and -x <= 1 do, and they need no cases."""
+    hypotheses, free = [], [each for each in pieces if each not in goal.gap.subterms()]
+    for known in context.hypotheses:
+        own = [each for each in free if each in known.gap.subterms()]
+        if own and (weight := _cap_weight(known.relation, own[0])):
+            for name in _FACTS[own[0].name][:2]:
+                bound = _standard(context, name, own[0])
+                claim = known.relation.rewritten(bound.relation._replace(op="="))
+                parts = [part(ONE, known), part(number(weight), bound)]
+                hypotheses.append(summed(context, claim, parts))
+        else:
+            hypotheses.append(known)
+    return hypotheses
 
 
 def _hurts(goal: Relation, atom: Term) -> bool:

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ...kernel.terms import Relation, Term
+from ...kernel.terms import Relation, Term, variable
+from ..context import Context
+from ..known import positive
+from ..lemmas import premises_of
 from ..numeric import Ball, Samples
 from ..polynomials import quotient
 from .system import Ring, by_degree
@@ -15,6 +18,7 @@ STEP = 1e-10
 _NEARLY_ZERO = 1e-60
 _SPREAD_COUNT = 260
 _MAX_TIGHT = 8
+_FEWEST = 40
 Ray = list[Ball]
 
 
@@ -26,7 +30,18 @@ class Spread(NamedTuple):
     centre: Samples  # where all variables are equal; empty unless the goal is tight there
 
 
-def spread(goal: Relation, premises: list[Relation], names: list[str]) -> Spread:
+def spread_for(context: Context, goal: Relation) -> Spread | None:
+    """None unless the premises are about the goal's variables alone, and none can be negative."""
+    names, premises = sorted(goal.variables), premises_of(context)
+    if len(names) < 2 or any(each.variables - goal.variables for each in premises):
+        return None
+    if not all(context.scope.evident(positive(variable(name), False)) for name in names):
+        return None
+    points = context.once(("spread", goal), lambda: _spread(goal, premises, names))
+    return points if points.plain_count >= _FEWEST else None
+
+
+def _spread(goal: Relation, premises: list[Relation], names: list[str]) -> Spread:
     random, count = Random(0), len(names)
     surfaces = [found for each in premises if (found := _surface(each))]
     equations = [each for each in surfaces if each[0].op == "="]

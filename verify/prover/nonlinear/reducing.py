@@ -6,6 +6,7 @@ from math import prod
 from ...kernel.terms import Relation
 from ..known import Known, summed
 from ..polynomials import Poly, safe_factors
+from ..simplex import Rational
 from .cases import by_cells
 from .eliminating import bounding, completing_square, eliminating, forced_elimination, linear_in
 from .homogenising import homogenised
@@ -38,6 +39,8 @@ def by_factors(system: System, claim: Relation, top: Poly, bottom: Poly) -> Know
     for base, power in [*((base, -power) for base, power in safe_factors(bottom)[1]), *above]:
         if base is main or (power % 2 == 0 and not (strict and power > 0)):
             outside.append((base, int(power - power % 2)))
+        elif power > 0 and forced_elimination(system, base):
+            continue  # an equation may make it 0, and then either sign would be found
         elif sign := system.sign_of(base, strict or power < 0):
             outside.append((sign.side * base, int(power)))
             needs.append(sign.known)
@@ -64,7 +67,7 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
         yield eliminating(system, goal, strict, *forced)
         return
     system, own = _without_idle_roots(system, goal), places(goal)
-    facts = system.near(goal)
+    facts = _strongest(system.near(goal))
     linear = [fact for fact in facts if fact.poly.total_degree() == 1 and not fact.is_equation]
     curved = [fact for fact in facts if fact not in linear]
     rooted = [fact for fact in curved if fact.root in own]
@@ -75,6 +78,7 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
         yield from raising(system, goal, strict, rooted)
     elif curved:
         yield _by_cells(system, goal, strict, system.having(linear).near(goal), 1)
+        yield _by_cells(system, goal, strict, facts, 0)
         yield from (
             homogenised(system, goal, strict, fact) for fact in curved if fact.places <= own
         )
@@ -83,16 +87,41 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
             yield _by_cells(system, goal, strict, inner, _FEW_CUTS)
         yield _by_cells(system, goal, strict, linear, _MAX_CUTS)
     for equation in (fact for fact in curved if fact.is_equation):
-        for place in linear_in(equation)[:1] if not rooted or equation in rooted else ():
+        for place in _loosest(equation, linear) if not rooted or equation in rooted else ():
             yield eliminating(system, goal, strict, equation, place)
     for fact in curved or (linear if len(own) > 3 else ()):
         for place in [k for k in linear_in(fact) if k in own and not fact.is_equation][:2]:
             yield bounding(system, goal, strict, fact, place)
     if not rooted:
         yield from (by_ratios(system, goal, strict, f.poly) for f in curved if not f.is_equation)
-        if curved:
-            yield _by_cells(system, goal, strict, facts, _MAX_CUTS if system.effort else 0)
+        if curved and system.effort:
+            yield _by_cells(system, goal, strict, facts, _MAX_CUTS)
         yield completing_square(system, goal, strict, own - free)
+
+
+def _strongest(facts: list[Fact]) -> list[Fact]:
+    """Of inequalities that differ only in their constants, keeps the one that says most."""
+    best: dict[object, tuple[tuple[Rational, bool], Fact]] = {}
+    for fact in facts:
+        poly = fact.poly / abs(fact.poly.leading_coefficient())
+        constant = poly[(0,) * poly.context().nvars()]
+        key, slack = (
+            fact if fact.is_equation else str(poly - constant),
+            (constant, not fact.known.strict),
+        )
+        if key not in best or slack < best[key][0]:
+            best[key] = slack, fact
+    return [fact for _, fact in best.values()]
+
+
+def _loosest(equation: Fact, linear: Sequence[Fact]) -> list[int]:
+    """The unknown to solve for, if any. The fewer facts bound it from above, the better."""
+
+    def cost(place: int) -> tuple[int, int]:
+        caps = sum(fact.poly.derivative(place).leading_coefficient() < 0 for fact in linear)
+        return equation.poly.derivative(place).total_degree(), caps
+
+    return sorted(linear_in(equation), key=cost)[:1]
 
 
 def _without_idle_roots(system: System, goal: Poly) -> System:

@@ -16,11 +16,13 @@ from flint import fmpq
 from ..known import Known, Part, summed
 from ..polynomials import Poly
 from ..simplex import nonnegative_weights, strict_weights
+from .cell import fitted, whole_region
 from .system import Fact, System, by_degree, content_of, places
 
 _MAX_MONOMIALS = 28  # in one square
 _MAX_ENTRIES = 900  # in all the matrices
-_MAX_ROUNDS = 4
+_MAX_ROUNDS = 5
+_DEFINITE = 1e-7  # the least eigenvalue, as a share of the largest
 _Multiples = list[tuple[Poly, Fact]]  # of equations, each by a monomial
 
 
@@ -33,6 +35,7 @@ class _Block(NamedTuple):
 
 
 def by_squares(system: System, goal: Poly, strict: bool, facts: Sequence[Fact]) -> Known | None:
+    facts = _essential(system, goal, facts)
     polys = [goal, *(fact.poly for fact in facts)]
     gens = [system.ring.gens[place] for place in sorted(set().union(*map(places, polys)))]
     homogeneous = all(len(by_degree(poly)) == 1 for poly in polys)
@@ -59,6 +62,15 @@ def by_squares(system: System, goal: Poly, strict: bool, facts: Sequence[Fact]) 
                 if known := _certified(system, goal, strict, blocks, multiples):
                     return known
     return None
+
+
+def _essential(system: System, goal: Poly, facts: Sequence[Fact]) -> Sequence[Fact]:
+    """Without the linear facts that others imply, such as a >= 0 where a >= b >= 0."""
+    if (whole := whole_region(system, goal, facts)) is None:
+        return facts
+    cell = fitted(whole)
+    kept = {side.known for side in cell.sides} | {f.known for _, f in cell.walls + cell.curved}
+    return [fact for fact in facts if fact.known in kept]
 
 
 def _monomials(bases: Sequence[Poly], degree: int) -> list[Poly]:
@@ -92,7 +104,7 @@ def _pruned(blocks: list[_Block], goal: Poly, multiples: _Multiples) -> list[_Bl
 def _certified(
     system: System, goal: Poly, strict: bool, blocks: list[_Block], multiples: _Multiples
 ) -> Known | None:
-    from .gram import factor_rows, gram_matrices, range_rows
+    from .gram import factor_rows, gram_matrices, least_share, range_rows
 
     free = [monomial * fact.poly for monomial, fact in multiples]
     for _ in range(_MAX_ROUNDS):
@@ -103,21 +115,20 @@ def _certified(
         ]
         if (matrices := gram_matrices(goal, products, free)) is None:
             return None
-        if (ranges := range_rows(matrices)) is None:
+        for fineness in (1, 8, 200) if least_share(matrices) > _DEFINITE else ():
+            rows = [factor_rows(matrix, fineness) for matrix in matrices]
+            if known := _weighed(system, goal, strict, _rebased(blocks, rows), multiples):
+                return known
+        narrowed = _rebased(blocks, range_rows(matrices))
+        if sum(len(each.basis) for each in narrowed) in (0, sum(map(len, matrices))):
             return None
-        if all(len(rows) == len(block.basis) for rows, block in zip(ranges, blocks, strict=True)):
-            break
-        narrowed = [b._replace(basis=_combined(r, b)) for r, b in zip(ranges, blocks, strict=True)]
-        if not (blocks := [block for block in narrowed if block.basis]):
-            return None
-    else:
-        return None
-    for fineness in (1, 8, 200):
-        rows = [factor_rows(matrix, fineness) for matrix in matrices]
-        chosen = [b._replace(basis=_combined(r, b)) for r, b in zip(rows, blocks, strict=True)]
-        if known := _weighed(system, goal, strict, chosen, multiples):
-            return known
+        blocks = narrowed
     return None
+
+
+def _rebased(blocks: list[_Block], bases: list[list[list[Fraction]]]) -> list[_Block]:
+    pairs = zip(blocks, bases, strict=True)
+    return [block._replace(basis=_combined(rows, block)) for block, rows in pairs if rows]
 
 
 def _combined(rows: list[list[Fraction]], block: _Block) -> list[Poly]:

@@ -6,10 +6,10 @@ interval it is Bernstein's. Cuts go through the goal's zeros, which then lie at 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import prod
 from operator import mul
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from .leaves import Leaf, leaf_for, near_root, simplest_fraction
 from .system import Fact, System, places
 
 _MAX_DEPTH = 30
+_WIDE = 2
 _MAX_COEFFICIENTS = 2_500
 _MAX_CHECKING_WORK = 600_000
 Choice = tuple[int, int, Poly]  # as `Cell.halves` takes it
@@ -49,7 +50,7 @@ def subdivision(
 
     def tree(cell: Cell, depth: int) -> Tree | None:
         nonlocal checking_work, cuts
-        cell = fitted(cell)
+        cell = _without_met_facts(fitted(cell))
         system.allowance.spend(20 + len(cell.goal))
         if _fails_at_a_corner(cell):
             return None
@@ -69,6 +70,14 @@ def subdivision(
     with suppress(TooLarge):
         return whole and tree(whole, 0)
     return None
+
+
+def _without_met_facts(cell: Cell) -> Cell:
+    """A fact that plainly holds in the whole cell adds nothing, unless it is strictness."""
+    kept = [
+        (p, f) for p, f in cell.curved if f.is_equation or f.known.strict or not cell.is_plain(p)
+    ]
+    return cell._replace(curved=tuple(kept), axes=cell.axes if kept else ())
 
 
 def _cut(system: System, cell: Cell) -> Choice | None:
@@ -144,6 +153,20 @@ def _along(poly: Poly, first: int, second: int) -> Poly:
     return fmpq_poly(row)
 
 
+def _separations(goal: Poly, facts: list[Poly]) -> Iterator[tuple[Fraction, Fraction]]:
+    """Ratios in wide gaps between a zero of the goal and one of a fact. The wider, the better."""
+    zeros = sorted(
+        (fraction(zero.real), poly is goal)
+        for poly in (goal, *facts)
+        if poly.degree() > 0
+        for zero, _ in poly.complex_roots()
+        if zero.real > 0 and zero.imag == 0
+    )
+    for (low, is_own), (high, is_next_own) in pairwise(zeros):
+        if is_own != is_next_own and high > _WIDE * low:
+            yield (1 + low / high) / 2, near_root(low * high, 6)
+
+
 def _dip(cell: Cell, first: int, second: int) -> tuple[Fraction, Fraction] | None:
     """How far the goal stays from 0 along an edge (-1 if it crosses), and where it is nearest."""
     goal = _along(cell.goal, first, second)
@@ -157,7 +180,8 @@ def _dip(cell: Cell, first: int, second: int) -> tuple[Fraction, Fraction] | Non
             for zero, _ in goal.roots()
             if zero > 0
         }
-        return min(((Fraction(count), zero) for zero, count in broken.items()), default=None)
+        zeros = [(Fraction(count), zero) for zero, count in broken.items()]
+        return min([*zeros, *_separations(goal, [poly for poly, _ in facts])], default=None)
     found = []
     for factor, power in goal.factor()[1]:
         if factor.degree() == 1:

@@ -13,11 +13,11 @@ from ..context import Context
 from ..known import Known
 from ..linear import evident_sign
 from ..numeric import Ball
-from ..orders import undone
 from ..plain import Number, evaluator
-from ..polynomials import quotient, root_of
+from ..polynomials import quotient
 from ..simple_points import SimplePoints
 from ..simplex import Rational
+from .radicals import equation_of, radical
 from .reducing import reduced_to_cells
 from .system import Allowance, Effort, Fact, Point, Ring, System
 
@@ -32,8 +32,8 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
         for atom in quotient(gap).atoms:
             if atom not in unknowns:
                 unknowns[atom] = None
-                if root_of(atom):
-                    add(undone(context, atom))
+                if found := radical(atom):
+                    add(equation_of(context, atom, found))
                 if (atom.args or context.parent) and (sign := evident_sign(context, atom)):
                     knowns.append(sign)
 

@@ -178,6 +178,37 @@ Proof.
   assert (0 <= INR k * ((x - 1) * (x - 1))) by (apply Rmult_le_pos; [apply pos_INR | apply Rle_0_sqr]).
   nra.
 Qed.
+Lemma pow_tangent k p q :
+  0 <= p -> 0 <= q -> (INR k + 1) * pow q k * p - INR k * pow q (S k) <= pow p (S k).
+Proof.
+  intros P Q; induction k; [simpl; lra|]; rewrite S_INR; simpl pow in *.
+  assert (0 <= (INR k + 1) * pow q k * ((p - q) * (p - q))).
+  { pose proof (pos_INR k); pose proof (pow_le q k Q); apply Rmult_le_pos; [nra | apply Rle_0_sqr]. }
+  apply (Rmult_le_compat_l p) in IHk; lra.
+Qed.
+Lemma holder_term k l a u x : (0 < k)%nat -> 0 <= l -> a >= 0 -> u >= 0 -> x >= 0 ->
+  pow a (S k) <= pow x k * u -> (x = 0 -> a = 0) /\ (INR k + 1) * pow l k * a - INR k * pow l (S k) * x <= u.
+Proof.
+  intros K L A U [X | ->] H.
+  - split; [lra|]; apply (Rmult_le_reg_l (pow x k)); [now apply pow_lt|].
+    pose proof (pow_tangent k a (l * x) ltac:(lra) ltac:(nra)) as T.
+    rewrite !Rpow_mult_distr in T; simpl pow in *; lra.
+  - rewrite pow_i in H by auto; destruct A as [A | ->]; [apply (pow_lt a (S k)) in A|]; lra.
+Qed.
+Lemma fact_holder_two_terms a b n u v x y :
+  integer n -> n >= 1 -> a >= 0 -> b >= 0 -> u >= 0 -> v >= 0 -> x >= 0 -> y >= 0 ->
+  a ^ (n + 1) <= x ^ n * u -> b ^ (n + 1) <= y ^ n * v -> (a + b) ^ (n + 1) <= (x + y) ^ n * (u + v).
+Proof.
+  intros I N A B U V X Y; destruct (natural_is n I ltac:(lra)) as [k ->].
+  rewrite <- S_INR, !power_INR; assert (K : (0 < k)%nat) by (apply INR_lt; simpl; lra); intros P Q.
+  assert (W : 0 <= pow (x + y) k) by (apply pow_le; lra); destruct (Req_dec (x + y) 0).
+  - apply (holder_term k 0) in P as [-> _], Q as [-> _]; auto; try lra; simpl; nra.
+  - set (l := (a + b) / (x + y)); assert (E : a + b = l * (x + y)) by (unfold l; field; lra).
+    apply (holder_term k l) in P as [_ P], Q as [_ Q]; auto; try nra.
+    assert (F : pow l k * (a + b) <= u + v).
+    { apply (f_equal (Rmult (INR k * pow l k))) in E; simpl pow in *; lra. }
+    simpl pow; rewrite E at 2; rewrite Rpow_mult_distr; apply (Rmult_le_compat_l _ _ _ W) in F; lra.
+Qed.
 Lemma fact_exponent_order a b x : x >= 1 -> a <= b -> x ^ a <= x ^ b.
 Proof. intros; rewrite !power_positive by lra; apply Rle_Rpower; lra. Qed.
 Lemma fact_exponent_strict_order a b x : x > 1 -> a < b -> x ^ a < x ^ b.

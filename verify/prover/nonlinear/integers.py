@@ -1,0 +1,168 @@
+"""Branch and bound: cuts between two neighbouring integers, until the goal holds for reals too."""
+
+from fractions import Fraction
+from functools import partial
+from math import ceil, floor
+from statistics import median_low
+
+from ...kernel.scope import Scope
+from ...kernel.terms import ONE, Relation, number, variable
+from ..cases import branches, by_cases
+from ..context import Context
+from ..known import FALSE, Known, part, positive, summed, using
+from ..lemmas import premises_of
+from ..linear import combination
+from ..numeric import fraction
+from ..orders import ascending
+from ..polynomials import constant, expanded, quotient
+from ..region import Region
+from ..tactics.intervals import constant_range
+from .cases import from_absurd
+from .piecewise import by_pieces, is_value, pieces_in
+from .symmetry import Prover
+
+_MAX_CUTS, _MAX_DEPTH = 120, 20
+_SAMPLE_COUNT = 24
+_MAX_DENIED = 4
+_LARGEST_CAP = 10_000
+_Columns = dict[str, list[Fraction]]  # the values that each integer takes, at some real points
+
+
+def needs_integers(context: Context, goal: Relation) -> bool:
+    """A hypothesis is an equation in integers, or the goal is seen to fail for reals."""
+    return any(
+        op == "="
+        and len(names := left.variables | right.variables) > 1
+        and names <= context.scope.integers
+        for left, op, right in premises_of(context)
+    ) or bool(_relaxed(context, goal.negated()))
+
+
+def by_branching(context: Context, goal: Relation, prove: Prover) -> Known | None:
+    if pieces_in(context, goal):
+        return by_pieces(context, goal, partial(by_branching, prove=prove))
+    cuts = iter(range(_MAX_CUTS))
+
+    def solve(context: Context, depth: int) -> Known | None:
+        context.workspace.clock.tick()
+        context = _narrowed(context)
+        if failures := _relaxed(context, goal.negated()):
+            split = _halving(failures)
+        elif points := _relaxed(context):
+            if known := prove(context, goal):
+                return known
+            split = _capping(context, points) or _halving(points)
+        elif known := _absurd(context, prove) or prove(context, goal):
+            return known
+        else:
+            split = _blind_cut(context)
+        if split is None or depth > _MAX_DEPTH or next(cuts, None) is None:
+            return None
+        first, second = branches(context, split).values()
+        holds = solve(first, depth + 1)
+        fails = holds and solve(second, depth + 1)
+        return by_cases(context, goal, split, [holds, fails]) if holds and fails else None
+
+    known = solve(context, 0)
+    return from_absurd(context, goal, known) if known and known.relation == FALSE else known
+
+
+def _relaxed(context: Context, *more: Relation) -> _Columns:
+    """Empty if no real point is found that meets the hypotheses and these."""
+    relations = [k.relation for k in context.hypotheses if not is_value(k.relation)] + list(more)
+    names = sorted(frozenset().union(*(each.variables for each in relations)))
+    if not (integers := [name for name in names if name in context.scope.integers]):
+        return {}
+    scope = context.scope.recording(set())
+    scope.integers = frozenset()
+    _, samples = Region(relations, names, scope).sample(_SAMPLE_COUNT)
+    rows = [
+        r for r in range(samples.count) if all(samples.columns[n][r].is_finite() for n in names)
+    ]
+    return {n: [round(fraction(samples.columns[n][r]), 30) for r in rows] for n in integers if rows}
+
+
+def _halving(columns: _Columns) -> Relation | None:
+    """Halves the narrowest range that is more than one integer."""
+    widths = {
+        name: floor(max(values)) - ceil(min(values))
+        for name, values in columns.items()
+        if any(value.denominator > 1 for value in values)
+    }
+    if not widths:
+        return None
+    name = min(widths, key=widths.__getitem__)
+    middle = median_low(value for value in columns[name] if value.denominator > 1)
+    return Relation(variable(name), "<=", number(floor(middle)))
+
+
+def _capping(context: Context, columns: _Columns) -> Relation | None:
+    """Cuts off what lies far above the points, as a goal is easier on a box."""
+    unbounded = [name for name in columns if _range(context, name)[1] is None]
+    name = min(unbounded, key=lambda each: max(columns[each]), default=None)
+    if name is None or (top := max(columns[name])) > _LARGEST_CAP:
+        return None
+    return Relation(variable(name), "<=", number(ceil(top + abs(top))))
+
+
+def _blind_cut(context: Context) -> Relation | None:
+    """For a region too thin to be hit: halves a range, or takes off its lower end."""
+    options = []
+    for name in sorted(context.scope.integers & context.variables):
+        low, high = _range(context, name)
+        if low is not None and low != high:
+            middle = low if high is None else (low + high) / 2
+            options.append((high is None, low if high is None else high - low, name, floor(middle)))
+    if not options:
+        return None
+    *_, name, value = min(options)
+    return Relation(variable(name), "<=", number(value))
+
+
+def _range(context: Context, name: str) -> tuple[Fraction | None, Fraction | None]:
+    for left, op, right in premises_of(context):
+        if op == "=" and variable(name) in (left, right) and (left + right).variables == {name}:
+            value = constant(left + right - variable(name))
+            return value, value
+    return constant_range(context, name)
+
+
+def _narrowed(context: Context) -> Context:
+    """j < n becomes j + 1 <= n, a range of one integer becomes an equation, and old bounds go."""
+    context = context.changed(_closed(context, known) for known in context.hypotheses)
+    kept: list[Known] = []
+    for known in context.hypotheses:
+        if len(known.relation.variables) == 1 and known.relation.op in ("<=", ">="):
+            known = context.evident(known.relation._replace(op="=")) or known
+        if not any(_outdoes(context, each, known) for each in kept):
+            kept = [*(each for each in kept if not _outdoes(context, known, each)), known]
+    return context.changed(kept)
+
+
+def _outdoes(context: Context, strong: Known, weak: Known) -> bool:
+    if len(strong.relation.variables | weak.relation.variables) > 1:
+        return False
+    return Scope(context.scope.algebra).assuming("", strong.relation).evident(weak.relation)
+
+
+def _closed(context: Context, known: Known) -> Known:
+    small, op, large = ascending(known.relation)
+    if op != "<" or not (context.scope.is_integer(small) and context.scope.is_integer(large)):
+        return known
+    claim = Relation(large, ">=", expanded(small + ONE))
+    return using(context, "integer-gap", {"j": small, "n": large}, [known], claim)
+
+
+def _absurd(context: Context, prove: Prover) -> Known | None:
+    """Denies one hypothesis by the others."""
+    if known := combination(context, FALSE, context.hypotheses):
+        return known
+    by_degree = sorted(context.hypotheses, key=lambda each: -quotient(each.gap).top.total_degree())
+    for hypothesis in by_degree[:_MAX_DENIED]:
+        op = hypothesis.relation.op
+        rest = [each for each in context.hypotheses if each is not hypothesis]
+        others = context.changed(rest)
+        for side in () if op == "!=" else (ONE, -ONE) if op == "=" else (ONE,):
+            if known := prove(others, positive(-side * hypothesis.gap, not hypothesis.strict)):
+                return summed(context, FALSE, [part(side, hypothesis), part(ONE, known)])
+    return None
