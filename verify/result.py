@@ -10,6 +10,7 @@ from .values import Value, decimal_text, exact_text, readable
 
 Verdict = Literal["proved", "refuted", "undecided", "error"]
 StepVerdict = Literal["proved", "refuted", "undecided", "not-applicable"]
+ALL_REAL = "every name is read as a real number"
 EXIT_CODES: dict[Verdict, int] = {"proved": 0, "refuted": 1, "error": 2, "undecided": 3}
 
 
@@ -62,8 +63,8 @@ class Result:
     def __str__(self) -> str:
         lines = [f"{self.name} ({self.kind}): {verdict_text(self)}"]
         lines += [f"  if  {each}" for each in [*self.hypotheses, *condition_texts(self)]]
-        if self.reading and not self:  # the steps may be only the link that fails
-            lines.append(f"  read as {self.reading}")
+        if self.reading:  # unless it is proved, the steps may be only the link that fails
+            lines.append(f"  {ALL_REAL}" if self else f"  read as {self.reading}; {ALL_REAL}")
         label_width = max((len(step.label) for step in self.steps), default=0)
         verdict_width = max((len(step.verdict) for step in self.steps), default=0)
         for label, verdict, text, _ in self.steps:
@@ -108,7 +109,7 @@ class Result:
             "failed_step": self.failed_step,
             "counterexample": None if point is None else {k: exact_text(point[k]) for k in point},
             "message": self.message,
-            **({"reading": self.reading} if self.reading else {}),
+            **({"reading": self.reading, "names": "real numbers"} if self.reading else {}),
             **({} if self.expected == "proved" else {"expect": self.expected}),
         }
 

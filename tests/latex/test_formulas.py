@@ -4,6 +4,7 @@ import pytest
 
 import verify
 from tests.latex.reading import read
+from verify.kernel.parser import parse_chain
 from verify.outline.latex.tables import TableReader
 
 READINGS = r"""
@@ -49,6 +50,18 @@ a \le \left( b \right. \\ \left. + c \right) => a <= b + c
 δ ≤ ε² · √(T) − x₁ => delta <= eps^2*sqrt(T) - x1
 μ̂ + ā ≠ √x => abs(mu_hat + a_bar - sqrt(x)) > 0
 ∑_{k=1}^∞ 𝔼[X_k] ≤ π => sum(k = 1..inf, E_of_X(k)) <= pi
+\sum_{t=1}^T a_t - b_t + \sum_{t=1}^T c = 0 => sum(t = 1..T, a(t) - b(t)) + sum(t = 1..T, c) = 0
+\sum_{i,j=1}^n a_i a_j \ge 0 => sum(i = 1..n, sum(j = 1..n, a(i)*a(j))) >= 0
+\max_{i \in [n]} a_i \sum_{i=1}^n b_i = 0 => max(i = 1..n, a(i))*sum(i = 1..n, b(i)) = 0
+\sum_{t=1}^T g(a_t, b_t, c_t, d_t, e_t) = 0 => sum(t = 1..T, g_of_a_b_c_d_e(t)) = 0
+\sum_{a \in S} x_a \le |S| => sum(a = 1..size_S, x(a)) <= size_S
+\sum_{x_i \in S} y_i \le \sup_x f(x) => sum_x_i_in_S_y_i <= sup_x_f_of_x
+2 x^\top A y \le \nabla f(x)^T g => 2*x_sup_top_Ay <= nabla_f_of_x_sup_T_g
+\mathbb{E} R_T \le \log\det A => E_of_R_T <= log(det_of_A)
+KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
+\binom{n}{2} + 3! \le {n \choose k} m! => n*(n - 1)/2 + 6 <= binom_n_k*m_factorial
+\widehat\mu = \hat\mu \cdot => mu_hat = mu_hat
+\boxed{a \le b} \textcolor{red}{< c} => a <= b < c
 𝛿 ≥ ⌊x⌋ × 𝑇 => delta >= floor(x)*T
 """
 
@@ -88,13 +101,17 @@ c \le c(x^*)^2 => functions = ["c"]
 x^{k+1} \le 1 => a power or an index
 x^0 \le x => a power or an index
 W_h^k \le W_h => a power or an index
-x^T A x \ge 0 => transpose
-x^\top y \ge 0 => transpose
+x^\top \eta y \ge 0 => transpose
+A^\top B = 0 => transpose
+x y^\top = 0 => transpose
 \mathbf{x} \ge 0 => a vector
 \mathcal{T} V \le V => may act on what follows
-\operatorname{tr} A \ge 0 => may act on what follows
+\operatorname{tr} A B \ge 0 => may act on what follows
 \operatorname*{argmin}_w (w + 1) = 0 => is not read
 \mathbb{E} X Y \ge 0 => may act on what follows
+\mathbb{E}_s f(s) - g(s) \ge 0 => may act on what follows
+\mathbb{E} f(x) - f(y) \ge 0 => may act on what follows
+\mathbb{P} W \le 1 => may act on what follows
 \mathbb{E}(X - \mu)^2 \ge 0 => may take in what follows
 R \le O(\sqrt{T}) => hides a constant
 R \lesssim T => no exact relation
@@ -106,10 +123,16 @@ Regret \le T => \mathrm{Regret}
 log(x) \le x => \mathrm{log}
 a \vee b + c \ge 0 => needs brackets
 x > 0 \wedge y > 0 => join two relations
-\sum_{t=1}^T \mu - X_t \ge 0 => has the index of an operator
-\sum_{t=1}^T \mu - \mathbb{E}[X_t] \ge 0 => has the index of an operator
+\sum_{t=1}^T \mu - X_t + c \ge 0 => has the index of an operator
+\sum_{t=1}^T \mu - \mathbb{E}[X_t] \ge y_t => has the index of an operator
+c - \sum_{t=1}^T a_t - b_t \ge 0 => has the index of an operator
+\sum_{i=1}^n \sum_{j=1}^n a_{i,j} + b_i = 0 => has the index of an operator
+\sup_x f(x) - g(x) \le 1 => has the index of an operator
+\sum_{t=1}^T f(x_t) - f(x^*) \le 1 => (f(x_{t}) - f(x^{*})) or
+\max_\pi J \le 1 => how its terms depend on its index
 \prod_{i=1}^n a_i b = 0 => may reach to its last factor
-\sum_i a_i = 0 => first and last values
+\sum_{t \le T} a_t = 0 => first and last values
+\sum_{i \ne j} a_i = 0 => first and last values
 \sum_{1=1}^n a = 0 => cannot be an index
 \max_{0 \le x \le 1} x = 1 => first and last values
 \sum_{k=1}^K \Pr(\text{arm $k$ wins}) = 1 => may depend on an index
@@ -122,7 +145,24 @@ a = b \\ (c + 1) \le d => may go on with the formula
 a &= b \\ -c &= d => may go on with the formula
 n \in \mathbb{N} => claims that a number is an integer
 x_1 \le x^* + x^\star => would both be the name x_star
-\bar x = \overline x => would both be the name x_bar
+\bar x = \overline x => may be one name
+\frac{\mathrm{d}y}{\mathrm{d}x} = 1 => a derivative
+\frac{\Delta y}{\Delta x} = 1 => a ratio of changes
+y = 2x \, \mathrm{d}x => a differential
+dX = a \, dt + b \, dW => differentials
+i^2 \ge 0 => imaginary unit
+\pi (1 - \pi) \le 1 => 3.14... or a name
+R \le \mathrm{poly}(n) => hides a constant
+R = \omega(1) => hides a constant
+R \le OPT^2 => \mathrm{OPT}
+C' (\kappa')^d \le 1 => numbers = ["C_prime"]
+Q^{k+1} \le Q => a power or an index
+(1) \le (2) => the number of an equation
+a \le 2<x, y> + c => an inner product
+n != 0 => may mean \ne
+n!! \ge 1 => double factorial
+a > 0 \implies b > 0 \implies c > 0 => once in a formula
+x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b
 \unknown \le 1 => no macro of the paper
@@ -174,6 +214,7 @@ def test_the_claims_file_settles_a_reading(latex, keys, plain):
         ("x_{1j} = 0", {"sequences": ["x"]}, "may mean"),
         ("x_{ij} = 0", {"sequences": ["x"]}, "may mean"),
         (r"\log(1 + e) \le e", {"assume": ["$0 < e$"]}, "Euler's number or a variable"),
+        (r"x > 0", {"assume": [r"$\forall t \ge 1, y_t > 0: y_t < 1$"]}, "condition on an index"),
         (r"\sum_{t=1}^T x_t \ge 0", {"assume": [r"$x_t \ge 0$"]}, "one number or each index"),
         ("\frac{1}{2} = 0", {}, "single quotes"),
         ("2 \times 3 = 0", {}, "single quotes"),
@@ -196,6 +237,29 @@ def test_the_way_out_that_a_message_offers_works():
 def test_quantities_that_differ_by_brackets_alone_have_two_names():
     left, right = read(r"\mathbb{E}[(a+b)c] = \mathbb{E}[(a+bc)]").split(" = ")
     assert left != right
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (r"\sum_{a \in A} x_a", r"\sum_{a \in B} x_a"),
+        (r"\sum_i x_i", r"\sum_j x_j"),
+        (r"\sum_{s,a} g(s, a)", r"\sum_{s,a} g(a, s)"),
+        (r"\sum_{a \in A} x_a", r"\sum_{a=1}^{|A|} x_a"),
+        (r"\max_{x \in X} x_1", "x_1"),
+    ],
+)
+def test_the_members_of_a_set_share_no_values_with_anything_else(first, second):
+    table, _ = TableReader(None, {}, []).claim({"claim": f"${first} = {second}$"})
+    sides = parse_chain(table["claim"], None, table["sequences"])[0]
+    assert sides.left.sequences and sides.left.sequences.isdisjoint(sides.right.sequences)
+
+
+def test_a_choice_of_conditions_is_no_hypothesis():
+    table, _ = TableReader(None, {}, []).claim(
+        {"claim": r"$\sum_{k : a_k > 0 \vee b_k > 0} a_k > 0$"}
+    )
+    assert not any("for" in each for each in table["assume"])
 
 
 def test_ranges_and_conditions():
@@ -233,6 +297,22 @@ def test_a_claim_cannot_change_what_the_context_says():
         (r"$\|x + y\| \le \|x\| + \|y\|$", [], "undecided"),
         (r"$\mathbb{E}[X]^2 \le \mathbb{E}[X^2]$", [], "undecided"),
         (r"$\sum_{k=1}^3 \|x_k\| \ge 0$", [], "proved"),
+        (r"$x > 1 \implies x^2 > 1$", [], "proved"),
+        (r"$y \ge 1, \text{ where } y = x^2$", [], "refuted"),
+        (r"$\mathbb{P}(V - W) \le 1$", [], "refuted"),
+        # A counterexample that the author's quantities rule out refutes nothing.
+        (r"$\mathbb{E}[X^2] \ge 0$", [], "undecided"),
+        (r"$\mathbb{E}[X^2] \le 1$", [r"$\mathbb{E}[X^2] \ge 2$"], "refuted"),
+        (r"$E[X + Y] = E[X] + E[Y]$", [], "undecided"),
+        (r"$P(X > t) \le 1$", [], "undecided"),
+        (r"$|V(s)| \le \|V\|_\infty$", [], "undecided"),
+        (r"$\eta_{t+1} \le \eta_t$", [r"$\eta_t = 1/t$", r"$t \ge 1$"], "undecided"),
+        (r"$f(x) = f(y)$", ["$x = y$"], "undecided"),
+        (r"$x \ge 0$", [r"$x \in \mathcal{X}$"], "undecided"),
+        # Ranges without their ends.
+        (r"$\sum_i x_i \ge 0$", [r"$\forall i: x_i \ge 0$"], "proved"),
+        (r"$\sum_{k : x_k > 0} x_k \ge 0$", [], "proved"),
+        (r"$V(s) \le 2 \quad \forall s \in S$", [r"$\forall s \in S: V(s) \le 1$"], "proved"),
         (r"$\sum_{k=1}^3 \mathbb{E}[N_k] = 3 \mathbb{E}[N_1]$", [], "refuted"),
     ],
 )

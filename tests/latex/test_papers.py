@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import tomllib
@@ -66,11 +67,11 @@ DISPLAY = r"\begin{equation}\label{a} \m = 0 \end{equation}"
         (r"\def\m{x}\begin{proof}\def\m{y}\end{proof}", "x"),
         (r"\def\m{x}\def\m@other{y}", "x"),
         (r"\usepackage{amsmath,mine}", "s"),
-        (r"\input{more}", "i"),
+        (r"\input{more}", "u"),
     ],
 )
 def test_a_macro_means_what_it_does_at_the_display(paper, before, left):
-    others = {"mine.sty": r"\def\m{s}", "more.tex": "\\def\\m{i}\\endinput\n\\def\\m{j}"}
+    others = {"mine.sty": r"\def\m{s}", "more.tex": "\\def\\m{u}\\endinput\n\\def\\m{j}"}
     assert labelled(paper(before + DISPLAY + r"\def\m{later}", **others)) == f"{left} = 0"
 
 
@@ -131,7 +132,9 @@ def test_a_label_takes_its_own_statement_of_a_display(paper):
         (r"\documentclass", "\ufeff\\documentclass", 0, "1 proved"),
         (r"\hat\mu &= ", r"\hat{μ} &= ", 0, "1 proved"),
         (r"\geq", "≥", 0, "1 proved"),
-        (r"\geq", ">", 1, r"main.tex:7: drift: .* link-2 now reads"),
+        (r"\hat", r"\widehat", 0, "1 proved"),
+        (r"\geq", ">", 1, r"main.tex:7: drift: .* link-2 now reads .* > 2, not .* >= 2"),
+        (r"&\geq \bound.", "", 1, r"main.tex:6: drift: .* >= 2 is no longer among its claims"),
         ("{2}", "{1}", 1, r"main.tex:7: drift: .* link-2 now reads"),
         ("eq:a", "eq:c", 2, "no display of main.tex has this label"),
     ],
@@ -193,8 +196,20 @@ def test_each_output_shows_the_reading(cli):
     Path("main.tex").write_text(PAPER)
     Path("claims.toml").write_text(CLAIMS)
     reading = "1/mu_hat + mu_hat = (1 + mu_hat^2)/mu_hat >= 2, if mu_hat > 0"
-    assert reading in cli("run", "claims.toml").out
-    assert reading in cli("run", "claims.toml", "--json").out
+    assert f"{reading}; every name is read as a real number" in cli("run", "claims.toml").out
+    claim = json.loads(cli("run", "claims.toml", "--json", "--out", "out").out)["claims"][0]
+    assert (claim["reading"], claim["names"]) == (reading, "real numbers")
+    assert "read as a real number" in str(verify.run("claims.toml")[0])
+    for file in ("a.tex", "a.md", "jao-appendix.tex"):
+        assert "stands for a real number" in Path("out", file).read_text()
+
+
+def test_a_run_prints_a_proof_anew_in_the_symbols_of_the_day(cli):
+    Path("claims.toml").write_text(CLAIMS)
+    for accent in (r"\hat", r"\widehat"):
+        Path("main.tex").write_text(PAPER.replace(r"\hat", accent))
+        assert cli("run", "claims.toml", "--out", "out").code == 0
+        assert accent + r"{\mu}" in Path("out/a.tex").read_text()
 
 
 def test_a_label_that_is_not_ascii_keeps_its_statement(paper):
@@ -218,4 +233,20 @@ def test_a_paper_under_the_context_is_not_passed_over(cli):
 )
 def test_a_symbol_is_kept_if_it_is_sound_latex(latex, symbols):
     _, origin = TableReader(None, {}, []).claim({"claim": f"${latex} = 0$"})
-    assert [each for each in origin.notation.values() if each != "k"] == symbols
+    assert [
+        each for name, each in origin.notation.items() if name.isidentifier() and each != "k"
+    ] == symbols
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "printed"),
+    [
+        (r"\sum_{t=1}^2 x_t = x_1 + x_2", [], r"\sum_{t=1}^2 x_t = x_1 + x_2"),
+        (r"\sum_{t=1}^2 \|\widehat{g}^{(t)}\| \ge 0", [], r"\|\widehat{g}^{(t)}\|"),
+        (r"\sum_{t=1}^2 x_t^2 \ge 0", ["x0 < 0"], "x(t)^2"),  # x_0 is taken
+    ],
+)
+def test_a_printed_proof_sets_entries_as_they_were_typed(cli, claim, assume, printed):
+    options = [each for given in assume for each in ("--assume", given)]
+    assert cli("inequality", f"${claim}$", *options, "--out", "out").code == 0
+    assert printed in Path("out/inequality.tex").read_text()

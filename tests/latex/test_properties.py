@@ -29,8 +29,6 @@ def random_term(chance, depth, indices=()):
         index = "jk"[len(indices)]
         body = random_term(chance, depth - 1, (*indices, index))
         op = chance.choice(["sum", "series", "prod", "maximum"])
-        # A product or a maximum is read only if its last factor has its index.
-        body = body if op in ("sum", "series") else body * variable(index)
         return Term(op, (ONE, body) if op == "series" else (ZERO, variable("n"), body), index)
     if kind in "fs":
         return call(chance.choice(["sqrt", "log", "log2", "exp", "abs", "floor", "ceil"]), part())

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..kernel.errors import KernelError
 from ..keys import Key, at, key_spelling, text, texts
-from ..outline.origin import Origin, is_latex
+from ..outline.origin import AS_TYPED, Origin, is_latex
 from ..result import Result
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _unusual(symbols: Mapping[str, str]) -> dict[str, str]:
     return {
         name: symbol
         for name, symbol in symbols.items()
-        if appearance(symbol) != appearance(default_symbol(name))
+        if name.endswith(AS_TYPED) or appearance(symbol) != appearance(default_symbol(name))
     }
 
 
@@ -99,10 +99,20 @@ def notation_of(origins: Iterable[Origin], given: Mapping[str, str]) -> dict[str
 
         taken = set(map(appearance, given.values()))
         for name, symbol in pairs:
-            if name not in found and appearance(symbol) not in taken:
+            if name.endswith(AS_TYPED):
+                if name.removesuffix(AS_TYPED) not in given:
+                    found.setdefault(name, symbol)
+            elif name not in found and appearance(symbol) not in taken:
                 found[name] = symbol
                 taken.add(appearance(symbol))
     return found
+
+
+def _doubt(origin: Origin, point: Mapping[str, object]) -> str:
+    for name, value in point.items():
+        if (limit := origin.limits.get(name.partition("(")[0])) and not limit.allows(value):
+            return f"{limit.written} may not be able to take this value; assume what is known of it"
+    return origin.doubt
 
 
 def located(result: Result, origin: Origin) -> Result:
@@ -110,8 +120,7 @@ def located(result: Result, origin: Origin) -> Result:
     result = replace(result, reading=origin.reading) if origin.reading else result
     if result:
         return result
-    if origin.related and result.counterexample is not None:
-        doubt = f"this refutes nothing yet: {origin.related} is read as a free name, and may not be"
+    if result.counterexample is not None and (doubt := _doubt(origin, result.counterexample)):
         steps = [
             s._replace(verdict="undecided") if s.verdict == "refuted" else s for s in result.steps
         ]
@@ -120,12 +129,13 @@ def located(result: Result, origin: Origin) -> Result:
             verdict="undecided",
             steps=tuple(steps),
             counterexample=None,
-            message=f"{result.message}\n{doubt}; assume what is known of it",
+            message=f"{result.message}\nthis refutes nothing yet: {doubt}",
         )
     labels = [f"link-{n}" for n in range(1, len(origin.places) + 1)]
     places = dict(zip(labels if labels[1:] else ["claim"], origin.places, strict=False))
     open_steps = [step.label for step in result.steps if step.verdict != "proved"]
     failing = [each for each in [result.failed_step, *open_steps, *places] if each in places]
     place = places[failing[0]] if failing else ""
-    place = origin.premises.get(result.message.partition("a hypothesis now reads ")[2], place)
+    changed = result.message.partition("a hypothesis now reads ")[2].partition("\n")[0]
+    place = origin.premises.get(changed.partition(", not ")[0], place)
     return replace(result, message=f"{place}: {result.message}") if place else result

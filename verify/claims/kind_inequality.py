@@ -1,5 +1,6 @@
 """Prove or refute a step from your own paper."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from ..claim import TIMEOUT, Claim
@@ -148,13 +149,19 @@ def _decide(
 
 
 def _other_claim(wanted: Statement, stored: Statement) -> Drift:
-    for link in wanted.claims:
-        if link not in stored.claims:
-            label = link_of(wanted, link).label
-            return Drift(f"was made for another claim: {label} now reads {link}", label)
-    for premise in wanted.hypotheses:
-        if premise not in stored.hypotheses:
-            return Drift(f"was made for another claim: a hypothesis now reads {premise}")
+    def missing(own: Sequence[Relation], others: Sequence[Relation]) -> list[Relation]:
+        return [each for each in own if each not in others]
+
+    for part in ("claims", "hypotheses"):
+        now, then = getattr(wanted, part), getattr(stored, part)
+        new, old = missing(now, then), missing(then, now)
+        label = link_of(wanted, new[0]).label if new and part == "claims" else None
+        if new:
+            change = f"{label or 'a hypothesis'} now reads {new[0]}"
+            change += f", not {old[0]}" if old else ""
+            return Drift(f"was made for another claim: {change}", label)
+        if old:
+            return Drift(f"was made for another claim: {old[0]} is no longer among its {part}")
     return Drift("was made for another claim")
 
 

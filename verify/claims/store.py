@@ -17,6 +17,7 @@ from typing import NamedTuple
 from ..errors import Drift, InputError
 from ..keys import read_file
 from ..outline.model import Setting
+from ..outline.origin import AS_TYPED
 from ..render.labels import APPENDIX, BIBLIOGRAPHY
 from ..render.style import Style
 from .writing import foreign, is_vacant
@@ -46,6 +47,23 @@ class Stamp(NamedTuple):
         return _COMMENTS[suffix].format(" ".join([_NOTICE, *written]))
 
 
+class _Source(str):
+    """What a printed proof was made from, without the symbols of a paper, which are layout."""
+
+    symbols = ""  # a change of these has the proof printed anew, and is no drift
+    with_symbols = ""  # as release 0.2 stamped it
+
+
+def _source(name: object, notation: Mapping[str, str], rest: str) -> _Source:
+    named = sorted(pair for pair in notation.items() if not pair[0].endswith(AS_TYPED))
+    own = [pair for pair in named if pair[0] + AS_TYPED not in notation]
+    source = _Source(json.dumps([name, own]) + rest)
+    if AS_TYPED in notation:
+        source.symbols = json.dumps(sorted(notation.items()))
+        source.with_symbols = json.dumps([name, named]) + rest
+    return source
+
+
 def digest(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:24]
 
@@ -58,9 +76,14 @@ def printer() -> str:
     return digest("".join(sorted(path.read_text("utf-8") for path in paths)))[:8]
 
 
+def _wording(source: str) -> str:
+    symbols = source.symbols if isinstance(source, _Source) else ""
+    return digest(printer() + symbols)[:8] if symbols else printer()
+
+
 def stamped(path: Path, body: str, source: str, json_origin: str | None = None) -> str:
     is_proof = json_origin or path.name == APPENDIX
-    stamp = Stamp(digest(source), digest(body), json_origin, printer() if is_proof else None)
+    stamp = Stamp(digest(source), digest(body), json_origin, _wording(source) if is_proof else None)
     return f"{stamp.line(path.suffix)}\n{body}"
 
 
@@ -93,7 +116,8 @@ def confirm_stamp(path: Path, source: str, sources_name: str) -> Stamp:
     stamp = stamp_of(content := stored_text(path))
     if stamp is None or not _is_intact(content, path.suffix):
         raise Drift(f"{path} was edited")
-    if stamp.source != digest(source):
+    earlier = source.with_symbols if isinstance(source, _Source) else ""
+    if stamp.source not in (digest(source), digest(earlier or source)):
         raise Drift(f"{path} was made before {sources_name} changed")
     return stamp
 
@@ -119,7 +143,7 @@ def edited(path: Path) -> InputError:
 
 
 def claim_source(stored_json: str, style: Style) -> str:
-    return json.dumps([style.name, sorted(style.notation.items())]) + stored_json
+    return _source(style.name, style.notation, stored_json)
 
 
 def macros_source(stored_jsons: Mapping[str, str]) -> str:
@@ -128,7 +152,7 @@ def macros_source(stored_jsons: Mapping[str, str]) -> str:
 
 
 def appendix_source(stored_jsons: Mapping[str, str], notation: Mapping[str, str]) -> str:
-    return json.dumps([list(stored_jsons), sorted(notation.items())]) + macros_source(stored_jsons)
+    return _source(list(stored_jsons), notation, macros_source(stored_jsons))
 
 
 def setting_source(setting: Setting) -> str:
@@ -146,7 +170,7 @@ def confirm_setting(folder: Path, setting: Setting) -> None:
 def current_body(path: Path, source: str) -> str | None:
     """That of an unedited file which this release printed from this source."""
     stamp = stamp_of(content := text_or_nothing(path))
-    is_current = stamp and (stamp.source, stamp.printer) == (digest(source), printer())
+    is_current = stamp and (stamp.source, stamp.printer) == (digest(source), _wording(source))
     return content.partition("\n")[2] if is_current and _is_intact(content, path.suffix) else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ..kernel.checker import Checked
 from ..kernel.theories import THEORIES
+from ..render.as_typed import with_convention
 from ..render.claims import claims_of_file
 from ..render.labels import APPENDIX
 from ..render.latex import fragment
@@ -27,4 +28,5 @@ def appendix(results: Sequence[Result], tables: Sequence[str], notation: Mapping
         document_of(claims_of_file(certificates), f"{stem}/{theory}")._replace(stated=frozenset())
         for theory, certificates in groups.items()
     ]
+    documents[:1] = [with_convention(each, notation) for each in documents[:1]]
     return "".join([fragment(documents, Style(stem, notation)) if documents else "", *tables])

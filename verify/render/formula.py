@@ -18,6 +18,7 @@ from ..kernel.terms import (
     condition,
     number,
 )
+from .as_typed import entry_box
 from .boxes import (
     DISPLAY,
     INLINE,
@@ -59,7 +60,9 @@ class Typesetter:
         functions: Mapping[str, str],
         paged: bool,
         from_zero: bool = False,
+        entries: Mapping[str, str] = {},
     ) -> None:
+        self.entries = entries  # how the author sets an entry of a sequence
         self.from_zero = from_zero  # whether a sum over 0..n - 1 is set as one over j < n
         self.variables, self.functions, self.paged = variables, functions, paged
         self._boxes: dict[tuple[Term, Place], Box] = {}
@@ -140,6 +143,8 @@ class Typesetter:
                 return self._quotient(top, bottom, place)
             case "pow", (base, exponent):
                 return self._power(base, self.box(exponent, SCRIPT), place)
+            case "sequence", args if term.name in self.entries:
+                return entry_box(self.entries[term.name], [self.box(arg, SCRIPT) for arg in args])
             case "sequence", args:
                 return self._applied(symbol_box(self.variables[term.name]), args, place)
             case "if", (_, _, then, otherwise):
@@ -245,6 +250,11 @@ class Typesetter:
     def _binder(self, term: Term, place: Place) -> Box:
         start, *end, body = term.args
         index, inner = self.variables[term.name], self.box(body, place, Level.QUOTIENT)
+        # A last factor without the index would seem to stand outside a product or a maximum.
+        tail = body.args[-1] if body.op in ("mul", "div") else None
+        is_loose = tail and (term.name not in tail.variables or tail.op in BINDERS)
+        if is_loose and term.op not in ("sum", "series") and inner.level < Level.POWER:
+            inner = self._bracketed(body, place)
         low = self.box(start, SCRIPT).latex
         # A last index n - 1 is set as "below n", or with the 1 taken off.
         bound = successor(end[0]) if end and successor(end[0]).size < end[0].size else None

@@ -10,6 +10,7 @@ from ..kernel.records import Use
 from ..kernel.terms import BINDERS, Relation, Statement
 from ..optimality import optimality_note
 from . import full
+from .as_typed import with_convention
 from .claims import Claim, claims_of, fold
 from .derivation import Derivation
 from .document import (
@@ -54,7 +55,8 @@ def outline(checked: Checked, style: Style) -> Document:
     claims = claims_of(checked, style)
     prefix = claims[-1].key.rpartition(":")[0]
     shown = claims[-1:] if style.detail == "statement" else claims
-    _LAST[:] = [(checked, style, document := document_of(shown, prefix, style.detail))]
+    document = with_convention(document_of(shown, prefix, style.detail), style.notation)
+    _LAST[:] = [(checked, style, document)]
     return document
 
 

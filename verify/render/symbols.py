@@ -1,6 +1,7 @@
 """The typesetter for one document."""
 
 from ..kernel.terms import BINDERS
+from .as_typed import entry_forms
 from .document import MODEL_SYMBOLS, Document, terms_in
 from .formula import Typesetter
 from .model_words import MODEL_FORMS
@@ -22,9 +23,6 @@ def typesetter(document: Document, style: Style, paged: bool) -> Typesetter:
     fixed |= dict(sorted(functions.items())) | ({"pi": r"\pi"} if "pi" in calls else {})
     variables = {part.name for part in parts if part.op in ("variable", "sequence", *BINDERS)}
     stated = document.stated & variables
-    return Typesetter(
-        assign_symbols(stated, variables, style.notation, fixed),
-        functions,
-        paged,
-        document.from_zero,
-    )
+    symbols = assign_symbols(stated, variables, style.notation, fixed)
+    forms = entry_forms(symbols, style.notation)
+    return Typesetter(symbols, functions, paged, document.from_zero, forms)

@@ -1,15 +1,14 @@
 """A place in the tokens of a term."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from ...kernel.terms import Term
-from .names import Key, Names
+from .names import Bound, Names
 from .shapes import is_name
 from .tokens import OPENERS, Token, Tokens, closing_of, not_read
 
 BRACKETS = ("(", "[", r"\{")
-# The name of each index in force. One whose operator has just ended has the empty name.
-Bound = dict[Key, str]
 
 
 class Cursor(ABC):
@@ -18,6 +17,18 @@ class Cursor(ABC):
 
     @abstractmethod
     def term_of(self, tokens: Tokens) -> Term: ...
+
+    @abstractmethod
+    def factor(self) -> Term: ...
+
+    def skim(self, read: Callable[[], object]) -> None:
+        """Passes over what `read` reads, without taking its names for numbers."""
+        own = self.names
+        self.names = Names(own.sequences, own.numbers, own.integers, own.functions, surveying=True)
+        try:
+            read()
+        finally:
+            self.names = own
 
     @property
     def next(self) -> str:

@@ -16,6 +16,7 @@ from .tables import TableReader
 _HEAD = """\
 # One entry for each labelled display of the paper. To check one, take the # from its keys,
 # compare the reading with the paper, and add the hypotheses that the paper gives in its prose.
+# Every name is read as a real number.
 """
 
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from ...kernel.terms import ZERO, Relation, Term, call
 from .layout import Sentence
-from .names import Key, Names, plain_name
+from .letters import refuse_differentials
+from .names import Bound, Names, Use, depends, plain_name
 from .operators import index_name
-from .shapes import integer_set, is_name
+from .sets import identity, range_of
+from .shapes import integer_set, is_name, starts_name
 from .symbols import INEXACT, LATTICE, RELATIONS, VERBS, is_letter
-from .terms import read_term
+from .terms import read_members, read_term
 from .tokens import Token, Tokens, Unreadable, has, not_read, spelled, split
 
 _CONDITIONS = (r"\forall", r"\if")
@@ -20,6 +22,7 @@ _SETS = {
     **dict.fromkeys(["_{>0}", "_{++}", "_{+}^{*}"], ">"),
     r"_{\ge0}": ">=",
 }
+_DIMENSION = re.compile(r"\^\{(?!\\(star|ge))[\\A-Za-z2-9|]")
 _NATURALS = {"_{0}": ">=", **dict.fromkeys(["^{*}", "^{+}", "_{+}", r"^{\star}"], ">")}
 
 
@@ -33,15 +36,16 @@ class Formula(NamedTuple):
     places: list[str]  # of each link
     conditions: list[str]  # what a claim says that it assumes
     integers: list[str]  # what it says to be integers
+    uses: list[Use]
 
 
 def read_formula(sentences: list[Sentence], names: Names, role: str, is_display: bool) -> Formula:
     """`role` is claim, assume or other: a claim's conditions become its hypotheses."""
-    reader = _FormulaReader(names, role, is_display)
+    reader, names.uses = _FormulaReader(names, role, is_display), []
     texts = [reader.sentence(each, is_alone=len(sentences) == 1) for each in sentences]
-    return Formula(
-        " and ".join(filter(None, texts)), reader.places, reader.conditions, reader.integers
-    )
+    uses, names.uses = names.uses, []
+    text = " and ".join(filter(None, texts))
+    return Formula(text, reader.places, reader.conditions, reader.integers, uses)
 
 
 def _text(links: list[Link]) -> str:
@@ -57,12 +61,13 @@ def _text(links: list[Link]) -> str:
 class _FormulaReader:
     def __init__(self, names: Names, role: str, is_display: bool) -> None:
         self.names, self.role, self.is_display = names, role, is_display
-        self.bound: dict[Key, str] = {}
+        self.bound: Bound = {}
         self.places: list[str] = []
         self.conditions: list[str] = []
         self.integers: list[str] = []
 
     def sentence(self, sentence: Sentence, is_alone: bool) -> str:
+        refuse_differentials(sentence.tokens, self.names)
         body, ranges, marks = _without_conditions(sentence.tokens)
         is_last_row_only = len(sentence.rows) > 1 and sentence.tokens[0] != r"\forall"
         if marks and (not is_alone or (is_last_row_only and r"\if" in marks)):
@@ -77,11 +82,14 @@ class _FormulaReader:
                     raise not_read(
                         [mark, *fixed[0]], "ranges over a name that the context or a fact fixes"
                     )
-            given = [
-                each for part in ranges if has(part, VERBS) for each in self._links(part, True)
-            ]
+            given = list[Link]()
+            for part, mark in zip(ranges, marks, strict=True):
+                if mark == r"\forall" and (head := self._over_set(part, is_summed=True)):
+                    prefix += head
+                elif has(part, VERBS):
+                    given += self._links(part, True)
             self.conditions += [_text(given)] if given else []
-        elif r"\if" in marks:
+        elif {*marks} - {r"\forall"}:
             raise not_read(ranges[0], r"may be a condition on fixed names, or a range for \forall")
         else:
             prefix = "".join(map(self._quantifier, ranges))
@@ -89,9 +97,30 @@ class _FormulaReader:
         self.places += [link.place for link in links]
         return prefix + _text(links)
 
+    def _over_set(self, written: Tokens, is_summed: bool) -> str:
+        """The start of a statement about all members of a set. `is_summed` asks for a known one."""
+        over = range_of(written)
+        if not (over and over.can_be_numbered(self.bound)):
+            return ""
+        is_named = _is_named_set(over.holder) and not _POSITIVE.fullmatch(spelled(over.holder))
+        is_named = is_named and over.head == over.written
+        is_known = identity(over) in self.names.sizes and (is_named or over.is_bare)
+        if not (is_known or (is_named and not is_summed)):
+            return ""
+        size, own = read_members(over, self.names)
+        self.bound |= own
+        return f"for {own[tuple(over.members[0])]} = 1..{size}: "
+
     def _quantifier(self, written: Tokens) -> str:
+        clauses = _clauses(written)
+        if clauses[1:]:
+            return "".join(map(self._quantifier, clauses))
+        if head := self._over_set(written, is_summed=False):
+            return head
         signs, subjects = split(written, VERBS)[1], _subjects(written)
-        indices: dict[Key, str] = {tuple(each): index_name(each, self.names) for each in subjects}
+        if depends([each for subject in subjects for each in subject], self.bound):
+            raise not_read(written, "may be a range, or a condition on an index")
+        indices: Bound = {tuple(each): index_name(each, self.names) for each in subjects}
         self.bound |= indices
         before = len(self.integers)
         links = self._clause(written, may_declare=True) if signs else []
@@ -126,6 +155,8 @@ class _FormulaReader:
         if is_pair and last.op[0] == first.op[0] != "=":
             cause = f"may bound {last.right} too, or be a relation of its own"
             raise not_read(clause, cause)
+        if last.op == "<" and ">" in clause and last.right.names and self.role != "assume":
+            raise not_read(clause, "may end an inner product, or be a relation of its own")
         subject = first.right if len(own) == 2 else first.left
         known = {name for link in earlier for name in link.relation.variables}
         known |= {plain_name([each]) for each in seen if is_letter(each) and first.op != "="}
@@ -147,6 +178,11 @@ class _FormulaReader:
         for side in sides[1:-1]:
             if has(side, LATTICE):
                 raise not_read(side, "may be a minimum or maximum, or join two relations")
+        is_space = signs == [r"\in"] and _is_space(sides[1])
+        if is_space and may_declare and not self.bound:
+            names = [plain_name(each) for each in split(sides[0], [","])[0] if each]
+            self.names.dropped |= dict.fromkeys(names, spelled(tokens))
+            return []  # a proof without a hypothesis is still one
         subjects = [self._term(each, signs[0]) for each in split(sides[0], [","])[0]]
         if len(subjects) > 1 and (signs[1:] or any(not each.names for each in subjects)):
             raise not_read(tokens, "has a list that is unclear")
@@ -207,6 +243,16 @@ class _FormulaReader:
         return found
 
 
+def _is_named_set(written: Tokens) -> bool:
+    return bool(written) and starts_name(written[0]) and not has(written, [",", "+", "-"])
+
+
+def _is_space(written: Tokens) -> bool:
+    r"""Like \mathcal{S} or \mathbb{R}^d, which bounds no number."""
+    line = _POSITIVE.fullmatch(spelled(written))
+    return _is_named_set(written) and (not line or bool(_DIMENSION.search(line[2])))
+
+
 def _subjects(written: Tokens) -> list[Tokens]:
     """The names that a range is about."""
     parts = split(written, VERBS)[0]
@@ -215,6 +261,13 @@ def _subjects(written: Tokens) -> list[Tokens]:
 
 def _without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
     r"""The body, each condition or range, and the \forall or \if before each."""
+    halves, arrows = split(tokens, [r"\implies"])
+    if arrows:
+        if arrows[1:] or not all(halves) or any(has(each, _CONDITIONS) for each in halves):
+            raise not_read(arrows[:1], "is read only between two relations, once in a formula")
+        if not has(halves[0], VERBS):
+            raise not_read(halves[0], "is no relation")
+        return halves[1], halves[:1], arrows
     parts, marks = split(tokens, _CONDITIONS)
     body, *ranges = parts
     if marks and not body:

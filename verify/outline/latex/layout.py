@@ -5,9 +5,20 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .symbols import BREAKS, COLUMN, GAP, LATTICE, ROW, TIMES, VERBS, is_letter
-from .tokens import Token, Tokens, Unreadable, has, not_read, spelled, split, token
+from .tokens import (
+    Token,
+    Tokens,
+    Unreadable,
+    closing_of,
+    has,
+    not_read,
+    outermost,
+    spelled,
+    split,
+    token,
+)
 
-_JOINING = frozenset([*VERBS, *TIMES, *LATTICE, "+", "-", "/"])
+_JOINING = frozenset([*VERBS, *TIMES, *LATTICE, "+", "-", "/", r"\implies"])
 _PUNCTUATION = (",", ".", ";")
 _REASON = re.compile(
     r"\\(text|mathrm)\{\W*(by|since|because|as|using|use|from|due|see|cf|def|lemma|theorem|eq\w*"
@@ -28,7 +39,8 @@ _WORDY = (r"\text{", r"\mathrm{", r"\ref{", r"\eqref{")
 _MOST_CELLS = 50
 _WORDS = {
     **dict.fromkeys(["for all", "for every", "for each", "for any"], r"\forall"),
-    **dict.fromkeys(["for", "if", "when", "whenever"], r"\if"),
+    **dict.fromkeys(["for", "if", "when", "whenever", "where", "with"], r"\if"),
+    **dict.fromkeys(["provided", "provided that", "as long as", "assuming"], r"\if"),
     "and": ";",
 }
 
@@ -43,7 +55,7 @@ class Sentence(NamedTuple):
 
 def sentences(tokens: Tokens, environment: str = "") -> list[Sentence]:
     found: list[Sentence] = []
-    for number, row in enumerate(split(tokens, [ROW])[0]):
+    for number, row in enumerate(split(_ungrouped(tokens), [ROW])[0]):
         labels = {each[7:-1] for each in row if each.startswith(r"\label{")}
         row = [_worded(each) for each in row if not each.startswith(r"\label{")]
         cells, touched = _cells(row), []
@@ -63,9 +75,22 @@ def sentences(tokens: Tokens, environment: str = "") -> list[Sentence]:
             sentence.labels.update(labels)
             sentence.rows.add(number)
     for sentence in found:
-        while sentence.tokens and sentence.tokens[-1] in _PUNCTUATION:
+        while sentence.tokens and sentence.tokens[-1] in (*_PUNCTUATION, r"\cdot"):
             sentence.tokens.pop()
     return [each for each in found if each.tokens]
+
+
+def _ungrouped(tokens: Tokens) -> Tokens:
+    """Without the braces that a box or a colour leaves around a relation."""
+    dropped = set[int]()
+    for position, each in outermost(tokens):
+        if each == "{":
+            end = closing_of(tokens, position)
+            inner, before = tokens[position + 1 : end], tokens[position - 1] if position else ROW
+            is_start = before in BREAKS or before.startswith(r"\label{")
+            if has(inner, VERBS) and (is_start or inner[0] in VERBS):
+                dropped |= {position, end}
+    return [each for position, each in enumerate(tokens) if position not in dropped]
 
 
 def _worded(each: Token) -> Token:

@@ -6,12 +6,15 @@ depends on the index of a sum around it is an entry of a sequence.
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass, field
 from hashlib import sha256
+from typing import NamedTuple
 
 from ...kernel.grammar import RESERVED
+from ...kernel.limits import MAX_SEQUENCE_ARGUMENTS
 from . import symbols
+from .factors import Factor
 from .shapes import outline_of
 from .symbols import ACCENTS, FONTS, MARKS, is_digit, is_letter, word_of
 from .tokens import Tokens, Unreadable, not_read, quoted, spelled
@@ -41,6 +44,32 @@ _TAKEN = RESERVED | {"in", "and", "real"}
 Key = tuple[str, ...]
 
 
+class Index(str):
+    """The plain name of an index."""
+
+    member = ""  # if it counts the members of a set: which set, and which part of a member
+
+    @classmethod
+    def of_member(cls, name: str, member: str) -> "Index":
+        index = cls(name)
+        index.member = member
+        return index
+
+
+# Each index in force. One whose operator has just ended has the empty name.
+Bound = dict[Key, Index]
+
+
+class Use(NamedTuple):
+    """A name that is read as a real number."""
+
+    written: Factor
+    plain: str
+    declared_as: str
+    spellings: frozenset[str]  # each plain name by which the claims file may declare it
+    is_in_bars: bool = False  # and alone there
+
+
 @dataclass
 class Names:
     """What is known of the names of a claim, or of a file's context and facts."""
@@ -56,12 +85,20 @@ class Names:
     patterns: list[Key] = field(default_factory=list)  # quantities with a HOLE for each index
     given: set[str] = field(default_factory=set)  # those that are bare in a hypothesis
     fixed: set[str] = field(default_factory=set)  # the numbers of the context and the facts
+    counters: set[str] = field(default_factory=set)  # the indices that count integers
+    free: set[str] = field(default_factory=set)  # the letters that stand where nothing binds them
+    subscripts: set[str] = field(default_factory=set)  # the tokens in them, and in arguments
+    sizes: dict[str, Key] = field(default_factory=dict)  # of each set that an index ranges over
     has_policy: bool = False  # \pi is part of a name
     has_exponential: bool = False
+    dropped: dict[str, str] = field(default_factory=dict)  # hypotheses such as x \in X, by name
     keys: dict[str, Key] = field(default_factory=dict)  # what each plain name stands for
+    apart: dict[str, tuple[str, ...]] = field(default_factory=dict)  # see `entry_apart`
+    known: dict[str, str] = field(default_factory=dict)  # hypotheses, with the size that each is of
+    uses: list[Use] = field(default_factory=list)  # in the formula that is being read
 
     def copy(self) -> "Names":
-        return deepcopy(self)
+        return Names(**{name: copy(value) for name, value in vars(self).items()})
 
     def name(self, key: Sequence[str], near: Tokens, wanted: str = "") -> str:
         key, wanted = tuple(map(str, key)), wanted or plain_name(key)
@@ -69,6 +106,8 @@ class Names:
             return wanted
         if self.keys.get(wanted, key) != key and {*"([|", r"\|", r"\langle"} & {*key}:
             wanted = f"{wanted}_{_digest(key)}"  # a(b + c) and ab + c differ by brackets alone
+        if wanted in self.apart:
+            wanted = f"{wanted}_{_digest(key)}"
         if (other := self.keys.setdefault(wanted, key)) != key:
             first, second = (spelled(each).replace(HOLE, r"\cdot") for each in (other, key))
             raise Unreadable(
@@ -86,7 +125,7 @@ class Names:
         """The sequence and the indices, if a sum shows this quantity to be an entry of one."""
         _refuse_hidden_index(written, bound)
         own = _pattern(written, bound)
-        if HOLE in own and own not in self.patterns:
+        if 0 < own.count(HOLE) <= MAX_SEQUENCE_ARGUMENTS and own not in self.patterns:
             self.patterns.append(own)
         # The pattern with most holes covers the others: N_{i,1} is an entry of N_{i,j}.
         for pattern in sorted(self.patterns, key=lambda each: -each.count(HOLE)):
@@ -94,17 +133,42 @@ class Names:
                 if depends(["0" if each == HOLE else each for each in pattern], bound):
                     break
                 if any(re.search(r"\da", outline_of(index)) for index in indices):
-                    break  # a_{2j} may be a_{2,j}
+                    if HOLE not in own:
+                        break
+                    cause = f"it is unclear which are the indices of {spelled(written)}"
+                    raise Unreadable(written, f"{cause}; list its name in sequences")  # a_{2j}
                 name = plain_name(pattern)
                 is_taken = name in self.bare or self.keys.get(name, pattern) != pattern
                 return self.name(pattern, written, name + ENTRIES if is_taken else name), indices
-        if HOLE in own:
-            cause = f"it is unclear which are the indices of {spelled(written)}"
-            raise Unreadable(written, f"{cause}; list its name in sequences")
         return None
+
+    def entry_apart(self, written: Tokens, bound: Bound) -> tuple[str, list[Index]]:
+        """A sequence of the indices themselves, which no other spelling is an entry of."""
+        _refuse_hidden_index(written, bound)
+        parts = marked(written, bound, members(bound))
+        found = [bound[each] for each in parts if isinstance(each, tuple)]
+        indices = [*dict.fromkeys(found)]
+        key = tuple(HOLE if isinstance(each, tuple) else str(each) for each in parts)
+        shape = tuple(f"{indices.index(each)}:{each.member}" for each in found)
+        plain = plain_name(key) if key != (HOLE,) else f"{found[0]}{ENTRIES}"
+        taken = self.bare | self.sequences | {plain_name(each) for each in self.patterns}
+        for name in (plain, plain + ENTRIES, f"{plain}_{_digest((*key, *shape))}"):
+            is_own = (self.keys.get(name), self.apart.get(name)) == (key, shape)
+            if is_own or (name not in self.keys and name not in taken):
+                break
+        if not self.surveying:
+            self.keys[name], self.apart[name] = key, shape
+        return name, indices
+
+    def arity(self, name: str) -> int:
+        shape = {each.partition(":")[0] for each in self.apart.get(name, ())}
+        return len(shape) or self.keys[name].count(HOLE)
 
     def found_sequences(self) -> list[str]:
         return [name for name, key in self.keys.items() if HOLE in key]
+
+    def size_names(self) -> list[str]:
+        return [*dict.fromkeys(self.known.values())]
 
     def all_sequences(self) -> list[str]:
         return [*self.sequences, *self.found_sequences()]
@@ -135,6 +199,7 @@ def plain_name(key: Sequence[str]) -> str:
         elif word:
             words.append(word)
         before = each
+    words += ["factorial"] if key[-1] == "!" else []
     name = "_".join(["size", *words] if key[0] == "|" else words)
     if len(name) > _LONGEST:
         name = f"{name[: _LONGEST - 7].rstrip('_')}_{_digest(tuple(key))}"
@@ -177,16 +242,32 @@ def _refuse_hidden_index(written: Tokens, bound: Collection[Key]) -> None:
             raise not_read([each], "is no macro of the paper, and may depend on an index")
 
 
-def _pattern(written: Sequence[str], bound: Iterable[Key]) -> Key:
-    found: list[str] = list(written)
+def members(bound: Bound) -> list[Key]:
+    return [key for key, index in bound.items() if index.member]
+
+
+def marked(
+    written: Sequence[str], bound: Iterable[Key], wholes: Collection[Key] = ()
+) -> list[str | Key]:
+    """With each index as one item, its key. Of an x among the `wholes`, x_1 may be a part."""
+    found: list[str | Key] = list(written)
     for index in sorted(bound, key=len, reverse=True):
         for start in range(len(found) - len(index), -1, -1):
             after = found[start + len(index) : start + len(index) + 3]
             # t_0, t' and \hat{t} are other names than t.
-            is_other = after[:1] == ["_"] or (after[:1] == ["^"] and after[-1] in MARKS)
-            is_other = is_other or (start > 1 and found[start - 2] in ACCENTS and after[0] == "}")
+            is_other = (after[:1] == ["_"] and index not in wholes) or (
+                after[:1] == ["^"] and after[-1] in MARKS
+            )
+            is_other = is_other or (
+                start > 1 and found[start - 2] in ACCENTS and after[:1] == ["}"]
+            )
             if tuple(found[start : start + len(index)]) == index and not is_other:
-                found[start : start + len(index)] = [HOLE]
+                found[start : start + len(index)] = [index]
+    return found
+
+
+def _pattern(written: Sequence[str], bound: Iterable[Key]) -> Key:
+    found = [HOLE if isinstance(each, tuple) else each for each in marked(written, bound)]
     for start in range(len(found) - 1, 0, -1):
         if found[start - 1] in ("(", ",") or found[max(start - 2, 0) : start] == ["_", "{"]:
             ends = (end for end in range(start, len(found)) if found[end] in (",", ")", "}"))

@@ -1,21 +1,46 @@
 """The author's symbol for a quantity, for the printed proof. It must not be able to break that."""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 
-from .names import ENTRIES, HOLE, Key
-from .symbols import PRINTABLE, word_of
-from .tokens import spelled
+from ..origin import AS_TYPED
+from .names import ENTRIES, HOLE, Key, Names
+from .symbols import PRINTABLE, WIDE, word_of
+from .tokens import Tokens, spelled
 
 
-def printable(name: str, key: Key) -> str | None:
-    """None unless it is well formed, and has only commands that are known to be harmless."""
-    if not (all(map(_is_harmless, key)) and _is_well_formed(key)):
-        return None
-    text = spelled(key)
+def notation(keys: Mapping[str, Key], names: Names, written: Iterable[Tokens]) -> dict[str, str]:
+    """Each symbol without its indices, and under AS_TYPED with a numbered hole for each."""
+    wide: dict[tuple[str, str], str] = {
+        (each, tokens[position + 2]): WIDE[each]
+        for tokens in written
+        for position, each in enumerate(tokens)
+        if each.is_wide
+    }
+    found = {AS_TYPED: ""}
+    for name, key in keys.items():
+        if key != (HOLE,) and all(map(_is_harmless, key)) and _is_well_formed(key):
+            typed = [wide.get(pair, pair[0]) for pair in zip(key, [*key[2:], "", ""], strict=False)]
+            found[name] = _symbol(name, spelled(typed))
+            found[name + AS_TYPED] = _tidy(spelled(_numbered(typed, names.apart.get(name))))
+    return found
+
+
+def _symbol(name: str, text: str) -> str:
     if not name.endswith(ENTRIES):  # or else it would look like the number of the same name
         text = re.sub(r"(_\{#(,?#)*\}|\(#(,#)*\)|\^\{\(#\)\})+$", "", text)
-    text = text.replace(r"^{\prime}", "'").replace(HOLE, r"{\cdot}")
-    return re.sub(r"([_^])\{(\w)\}", r"\1\2", text)
+    return _tidy(text.replace(HOLE, r"{\cdot}"))
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r"([_^])\{(\w)\}", r"\1\2", text.replace(r"^{\prime}", "'"))
+
+
+def _numbered(typed: list[str], shape: tuple[str, ...] | None) -> Iterator[str]:
+    """Nothing, where one index counts pairs."""
+    if not any(re.search(r"\.[1-9]\d*$", each) for each in shape or ()):
+        numbers = (int(each.partition(":")[0]) for each in shape) if shape else iter(range(9))
+        yield from (f"{HOLE}{next(numbers) + 1}" if each == HOLE else each for each in typed)
 
 
 def _is_harmless(token: str) -> bool:

@@ -54,9 +54,22 @@ class Display(NamedTuple):
     file: str
     line: int
     moment: int  # the number of definitions before it
+    position: int  # the number of characters before it, in all passages
 
     def tokens(self) -> Tokens:
         return tokenize(self.text, self.file, self.line)
+
+
+class Passage(NamedTuple):
+    """A part of one file, with no input in it."""
+
+    text: str
+    file: str
+    line: int
+    position: int
+
+    def line_at(self, offset: int) -> int:
+        return self.line + self.text.count("\n", 0, offset)
 
 
 class _Definition(NamedTuple):
@@ -71,6 +84,7 @@ class Paper:
     def __init__(self, path: Path) -> None:
         self.path, self.root = path, path.parent.resolve()
         self.displays: dict[str, list[Display]] = {}
+        self.passages: list[Passage] = []  # in the order of reading
         self.missing: list[str] = []  # where a file that is not there is asked for
         self._definitions: dict[str, list[_Definition]] = {}
         self._moment = self._characters = self._files = self._groups = 0
@@ -95,6 +109,9 @@ class Paper:
     def macros(self, display: Display | None = None) -> Lookup:
         """Those in force at a display, or else those that mean one thing in the whole paper."""
         return cache(partial(self._macro, moment=display.moment if display else None))
+
+    def last_macros(self) -> Lookup:
+        return cache(partial(self._macro, moment=self._moment))
 
     def _macro(self, name: str, moment: int | None) -> Macro | None:
         rivals, settled = list[_Definition](), False
@@ -130,12 +147,14 @@ class Paper:
     def _search(self, text: str, file: str) -> None:
         position, counted, line = 0, 0, 1
         opened: Display | None = None
+        found: re.Match[str] | None = None
         start, labels = 0, list[str]()
+        kept, kept_line = 0, 1  # where the passage starts
         while not self._ended and (found := _LANDMARK.search(text, position)):
             position = found.end()
             if found["word"]:
                 if found["word"] == "endinput" and not (self._conditions or self._groups):
-                    return
+                    break
                 self._switch(found["word"], bool(found["then"]))
                 position = found.end("word")
             if found.lastgroup is None or found["word"] or "false" in self._conditions:
@@ -153,7 +172,10 @@ class Paper:
                 labels.append(found["label"].strip())
             elif is_display and (edge == "begin" or name == "["):
                 first = line + found[0].count("\n")
-                opened, start, labels = Display(name, "", file, first, self._moment), position, []
+                opened = Display(
+                    name, "", file, first, self._moment, self._length + position - kept
+                )
+                start, labels = position, []
             elif is_display and opened:
                 for label in dict.fromkeys(labels):
                     whole = opened._replace(text=text[start : found.start()])
@@ -167,7 +189,17 @@ class Paper:
             elif found["define"] or found["skip"]:
                 position = self._define(found, f"{file}:{line}")
             elif found["load"] or found["imported"]:
+                self._keep(text[kept:position], file, kept_line)
+                kept, kept_line = position, line + found[0].count("\n")
                 self._load(found, f"{file}:{line}")
+        self._keep(text[kept : position if found else None], file, kept_line)
+
+    @property
+    def _length(self) -> int:
+        return sum(last.position + len(last.text) for last in self.passages[-1:])
+
+    def _keep(self, text: str, file: str, line: int) -> None:
+        self.passages.append(Passage(text, file, line, self._length))
 
     def _switch(self, word: str, takes_arguments: bool) -> None:
         if word.endswith("group"):

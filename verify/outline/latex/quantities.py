@@ -1,11 +1,13 @@
 """Reads one quantity: a name with its scripts and arguments, an expectation or a norm."""
 
 import re
-from itertools import takewhile
 
 from ...kernel.terms import Term, call, variable
-from .cursor import BRACKETS, Cursor
-from .names import HOLE, depends, plain_name
+from . import symbols
+from .cursor import BRACKETS
+from .factors import carriers, factors
+from .letters import LetterReader
+from .names import HOLE, Use, depends, marked, members, plain_name
 from .shapes import (
     WITH_ARGUMENT,
     is_compound,
@@ -14,11 +16,23 @@ from .shapes import (
     is_list,
     is_name,
     is_single,
+    is_value,
     occurs,
     outline_of,
     starts_name,
 )
-from .symbols import BIG, BOLD, FONTS, LOGARITHMS, MARKS, NAMED, VERBS, is_digit, word_of
+from .symbols import (
+    BIG,
+    FONTS,
+    LOGARITHMS,
+    MARKS,
+    NAMED,
+    OFTEN_FUNCTIONS,
+    TIMES,
+    VERBS,
+    is_digit,
+    word_of,
+)
 from .tokens import (
     Tokens,
     Unreadable,
@@ -31,39 +45,46 @@ from .tokens import (
     two_readings,
 )
 
-EULER = call("exp", Term("number", name="1"))
-# What follows one of these is its argument, in any brackets.
-_OPERATOR = re.compile(
-    r"\\math(bb|bf|sf)\{[EPVI1]\}|\\mathrm\{([EP]|[Vv]ar|[Cc]ov|KL|[Tt]r|sign|sgn|rank|diag|arg.*)\}"
-)
 _EXPECTATION = re.compile(r"E|\\math\w+\{E\}")
+_UNBRACKETED = re.compile(r"\\math\w+\{(E|[Vv]ar|[Tt]r|sign|sgn|rank)\}")
 _EVENT = re.compile(r"[PpQqI]|\\(mu|nu|chi)|\\math.*")  # what may be applied to a relation
-# Papers write V for a number and V(s) for a function in one line, so one use says nothing.
-_OFTEN_FUNCTIONS = frozenset(["f", "g", "F", "V", "Q", "U", "phi", "varphi", "psi", "ell"])
-_ORDER = re.compile(r"(\\(wide)?tilde\{)?(O|o|\\math(cal|rm)\{O\}|\\Omega|\\Theta)\}?(_.*)?")
-_LOOSE_WORD = re.compile(
-    r"log|ln|exp|max|min|sup|inf|sin|cos|sqrt|[Vv]ar|Reg|UCB|LCB|KL\(|kl\(|Pr\("
+_ORDER = re.compile(
+    r"(\\(tilde|hat)\{)?([Oo]|\\math\w+\{([Oo]|poly\w*)\}|\\Omega|\\Theta)\}?([_^].*)?"
 )
+_OFTEN_ITERATED = frozenset("fgQV")  # Q^k is the kth Q, even beside Q
 _OPENINGS = ("{", "|", r"\|", r"\frac", r"\sqrt", r"\langle", r"\lfloor", r"\lceil")
 _TRANSPOSED = {r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}"}
 
 
-class QuantityReader(Cursor):
+class QuantityReader(LetterReader):
     def quantity(self, written: Tokens) -> Term:
-        if self.bound.get(key := tuple(written)):
-            return variable(self.bound[key])
+        bound = {key: index for key, index in self.bound.items() if index}
+        if (key := tuple(written)) in bound and not bound[key].member:
+            return variable(str(bound[key]))
         self._refuse_stray_index(written)
-        if entry := self.names.entry(written, [key for key, name in self.bound.items() if name]):
+        self.names.free.update(each for each in written if (each,) not in bound)
+        has_member = self._has_member(written)
+        if not has_member and (entry := self.names.entry(written, bound)):
             return Term("sequence", tuple(map(self.term_of, entry[1])), entry[0])
+        if has_member or depends(written, bound):
+            name, indices = self.names.entry_apart(written, bound)
+            return Term("sequence", tuple(variable(str(each)) for each in indices), name)
         name = self.names.name(key, written)
         if name in self.bound.values():
             raise not_read(written, f"would be read as the index {name}")
         return variable(name)
 
+    def _has_member(self, written: Tokens) -> bool:
+        own = members(self.bound)
+        return any(isinstance(each, tuple) for each in marked(written, own, own))
+
     def _refuse_stray_index(self, written: Tokens) -> None:
         text = spelled(written)
         ended = [key for key, name in self.bound.items() if not name]
-        if depends(written, [key for key in ended if f"_{{{spelled(key)}=" not in text]):
+        own = re.findall(
+            r"\\(?:sum|prod|max|min|sup|inf)_\{(.*?)(?:[=:<>]|\\[ilgn][ne]|\}(?!\}))", text
+        )
+        if depends(written, [key for key in ended if not any(spelled(key) in e for e in own)]):
             raise not_read(
                 written,
                 "has the index of an operator that a + or - has ended; it needs brackets, "
@@ -73,7 +94,7 @@ class QuantityReader(Cursor):
     def named(self) -> Term:
         """Any power that follows is left."""
         start, names = self.position, self.names
-        self._refuse_loose_word()
+        self.settle_loose_word()
         if (first := self.take()) in WITH_ARGUMENT:
             inner = self.group()
             if not inner or (first in FONTS and len(inner) > 1):
@@ -82,9 +103,14 @@ class QuantityReader(Cursor):
         below = self.script("_")
         marks, above = self._superscripts(base, self.since(start))
         head = self.since(start)
-        if self.bound.get(tuple(head)):
+        index = self.bound.get(tuple(head))
+        if index and not index.member:
             return self.quantity(head)
-        if (constant := self._constant(head)) is not None:
+        if index and self.next != "(":
+            return self._noted(self.quantity(head), head, None)
+        names.subscripts.update(below or [])
+        is_function = not names.functions.isdisjoint([plain_name(head)])
+        if not is_function and (constant := self.constant(head)) is not None:
             return constant
         stem = plain_name([*base, *marks])
         is_sequence = stem in names.sequences and not (below and is_label(below))
@@ -98,6 +124,10 @@ class QuantityReader(Cursor):
             is_function |= is_sequence and below is None and above is None
             arguments = self._arguments(base, head, family, is_function)
         whole = self.since(start)
+        names.subscripts.update(arguments or [])
+        if arguments and self.tokens[start + len(head)] not in (*BRACKETS, "^"):
+            opening, closing = "[]" if _EXPECTATION.fullmatch(base[0]) else "()"
+            whole = [*head, token(opening), *arguments, token(closing)]
         names.has_policy |= r"\pi" in whole[: len(head)]
         if (
             whole[:2] == [r"\mathrm{kl}", "("]
@@ -105,44 +135,25 @@ class QuantityReader(Cursor):
             and len(parts := split(arguments or [], [","])[0]) == 2
         ):
             return call("kl", *map(self.term_of, parts))
-        if not is_sequence:
-            return self.quantity(whole)
+        if not is_sequence or self._has_member(whole):
+            return self._noted(self.quantity(whole), whole, arguments)
         if not (below or above or arguments):
             raise not_read(head, f"has no index, but {stem} is listed in sequences")
         if (arguments and whole[len(head)] == "^") or depends([*base, *marks], self.bound):
             raise not_read(whole, f"may be an entry of the sequence {stem}, or of another")
-        return self._entry(stem, [*base, *marks], [below, above, arguments], whole)
+        entry = self._entry(stem, [*base, *marks], [below, above, arguments], whole)
+        return self._noted(entry, whole, arguments)
 
-    def _constant(self, head: Tokens) -> Term | None:
-        if head == [r"\mathrm{e}"]:
-            return EULER
-        if head not in (["e"], [r"\pi"]) or plain_name(head) in self.names.numbers:
-            return None
-        if self.next == "(" and (is_single(self.ahead()) or is_list(self.ahead())):
-            return None
-        if head == ["e"]:
-            return EULER if self._is_euler(head) else None
-        if "pi" in self.names.numbers:
-            return self.quantity(head)
-        is_square = self.next == "^" and self.ahead(1) == ["2"]
-        if self.names.has_policy and not (self.names.surveying or is_square):
-            raise Unreadable(
-                head,
-                r"\pi may be 3.14... or a name, as elsewhere in the claim; in the claims file, "
-                r"""write numbers = ["pi"] for a name, or read = { '2\pi' = '2\uppi' }""",
-            )
-        return call("pi")
-
-    def _refuse_loose_word(self) -> None:
-        """Without \\mathrm, Regret is a product of six names."""
-        rest = self.tokens[self.position : self.position + 20]
-        run = list(takewhile(lambda each: len(each) == 1 and each.isalpha(), rest))
-        word = "".join(run)
-        known = _LOOSE_WORD.match("".join(rest)) if run else None
-        is_word = re.fullmatch(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}", word) and run != sorted(run)
-        if known or is_word:
-            run = run[: len(known[0].rstrip("("))] if known and not is_word else run
-            raise two_readings(run, rf"\mathrm{{{''.join(run)}}}", r" \cdot ".join(run))
+    def _noted(self, term: Term, written: Tokens, arguments: Tokens | None) -> Term:
+        """Keeps the names that must be numbers, if the term is to be one."""
+        own = next(factors(written))._replace(whole=written, arguments=arguments or [])
+        is_mean = _EXPECTATION.fullmatch(own.sign) and arguments
+        for name in carriers(own.arguments) if is_mean else [own]:
+            head = name.whole[: -len(name.arguments) - 2] if name.arguments else name.whole
+            stem, plain = plain_name(name.base), plain_name(head)
+            spellings = frozenset([term.name, stem, plain])
+            self.names.uses.append(Use(name, term.name, stem if name.below else plain, spellings))
+        return term
 
     def _superscripts(self, base: Tokens, head: Tokens) -> tuple[Tokens, Tokens | None]:
         """Those that are part of the name: marks such as a star, and an index in brackets."""
@@ -150,7 +161,8 @@ class QuantityReader(Cursor):
         while self.next == "^":
             inner, start = self.ahead(1), self.position
             if _TRANSPOSED.intersection(inner):
-                raise not_read([*base, self.take(), *inner], "is a transpose: there are no vectors")
+                cause = r"is a transpose, in no product such as x^\top A y that is surely a number"
+                raise not_read([*base, self.take(), *inner], cause)
             if inner[1:] and inner[0] in MARKS and all(map(is_digit, inner[1:])):
                 # x^{*2} is the square of x^*.
                 cut = [token("}"), token("^", inner[0].place), token("{")]
@@ -182,37 +194,21 @@ class QuantityReader(Cursor):
         r"""V^\pi and V^{\mathrm{opt}} are names, unless V and opt are said to be numbers."""
         if is_label(script) and not word_of(script[0]):
             return True
+        if is_name(script) and word_of(script[0]) and script[1:]:
+            return True
         if word_of("".join(script)):
             return plain_name(script) not in self.names.numbers | self.names.bare
         is_number = head == [r"\pi"] or tuple(head) in self.bound
         is_number = is_number or plain_name(head) in self.names.numbers
         return (r"\pi" in script[:3] and is_name(script) and not is_number) or has(script, [","])
 
-    def _is_euler(self, head: Tokens) -> bool:
-        names = self.names
-        has_power = self.next == "^" and not all(map(is_digit, self.ahead(1)))
-        is_reciprocal = self.tokens[: self.position - 1][-2:] == ["1", "/"]
-        names.has_exponential |= has_power or is_reciprocal
-        if names.surveying or ("e" not in names.bare and names.has_exponential):
-            return True
-        if "e" in names.bare and not names.has_exponential:
-            return False
-        raise Unreadable(
-            head,
-            "e may be Euler's number or a variable; in the claims file, write "
-            "read = { 'e' = '\\mathrm{e}' } or numbers = [\"e\"]",
-        )
-
     def _arguments(
         self, base: Tokens, head: Tokens, family: str, is_function: bool
     ) -> Tokens | None:
         """What the name is applied to. None if it is a number, which a bracket multiplies."""
         start = self.position
-        is_operator = (
-            base[0].is_operator or base[0] in NAMED or bool(_OPERATOR.fullmatch(spelled(base)))
-        )
-        if word_of(base[0]) and not _OPERATOR.fullmatch(base[0]) and VERBS.intersection(head):
-            is_operator = True
+        is_operator = base[0].is_operator or base[0] in NAMED or symbols.is_operator(spelled(base))
+        is_operator |= bool(word_of(base[0]) and VERBS.intersection(head))
         if is_operator and "arg" in base[0]:
             raise not_read(head, "is not read")
         power = self.script("^")
@@ -226,9 +222,28 @@ class QuantityReader(Cursor):
             if self.is_at_argument:
                 raise not_read([*head, *self.since(start)], "seems to be a function itself")
             return inner
+        if power is None and (base[0] in NAMED - {r"\Pr"} or _UNBRACKETED.fullmatch(base[0])):
+            if operand := self._operand(head):
+                return operand
+            self.position = start
         self._confirm_number(head, family, power, is_operator)
         self.position = start
         return None
+
+    def _operand(self, head: Tokens) -> Tokens:
+        r"""The X of \mathbb{E} X or the A of \det A, if nothing after it may belong to it."""
+        start = self.position
+        if not (starts_name(self.next) or self.next in {*LOGARITHMS, *BIG, *_OPENINGS}):
+            return []
+        self.skim(self.factor)
+        operand, sign = self.since(start), self.next
+        after = next(factors(self.tokens, self.position + (sign in ("+", "-", *TIMES))), None)
+        if after is None or (after.sign == head[0] and (head[0] in NAMED or sign in ("+", "-"))):
+            return operand
+        is_kin = after.letter == next(factors(operand)).letter and MARKS.keys().isdisjoint(
+            after.whole
+        )
+        return operand if sign in ("+", "-") and not (is_kin or head[1:]) else []
 
     def _confirm_number(
         self, head: Tokens, family: str, power: Tokens | None, is_operator: bool
@@ -242,15 +257,12 @@ class QuantityReader(Cursor):
             raise Unreadable(
                 head, f"{text} may act on what follows it, without brackets; {way_out}"
             )
-        if head[0].startswith(tuple(BOLD)):
-            raise Unreadable(head, f"{text} may be a vector or a matrix; {way_out}")
         if not (power and is_like_index(power)):
             names.bare.update([] if self.next in BRACKETS else [family])
         elif not names.surveying:
             above = spelled(power)
-            is_known = family in (names.given if "_" in head else names.bare) and not is_digit(
-                above
-            )
+            is_iterate = "_" in head or head[0] in _OFTEN_ITERATED
+            is_known = family in (names.given if is_iterate else names.bare) and not is_digit(above)
             if above == "T" and is_followed and "T" not in names.bare:
                 raise Unreadable(head, f"{text}^T may be a power or a transpose; {way_out}")
             if not is_known:
@@ -265,16 +277,19 @@ class QuantityReader(Cursor):
         names, inner = self.names, self.ahead()
         end = self.position + len(inner) + 2
         whole = [*head, *self.tokens[self.position - (len(power) + 3 if power else 0) : end]]
-        if _ORDER.fullmatch(spelled(head)) and plain_name(head) not in names.functions:
+        is_order = _ORDER.fullmatch(spelled(head)) or spelled(whole) == r"\omega(1)"
+        if is_order and plain_name(head) not in names.functions:
             raise not_read(whole, "hides a constant, and only exact relations are decided")
         if has(inner, VERBS) and not (is_function or _EVENT.fullmatch(head[0])):
             raise not_read(self.tokens[self.position : end], "may be a condition, or an argument")
         has_power = self.tokens[end : end + 1] == ["^"]
-        is_base = has_power and "^" in inner and family in names.bare  # c(x^*)^2
-        is_argument = (is_single(inner) and not is_base) or is_list(inner) or has(inner, VERBS)
-        if is_function or is_argument:
-            is_sure = is_function or not (has_power and "^" in inner)
-            names.applied.update([family] if is_sure else [])
+        # In c(x^*)^2 and c(f(x))^2, the brackets may be there for the power.
+        is_base = has_power and ("^" in inner or "(" in inner)
+        is_lone = is_single(inner) or is_value(inner)
+        if is_function or (is_lone and not is_base) or is_list(inner) or has(inner, VERBS):
+            names.applied.add(family)
+            return True
+        if is_lone and head[0] in OFTEN_FUNCTIONS and family not in names.bare:
             return True
         if occurs(head, inner) or (power and is_digit(power[0]) and has_power):
             names.bare.add(family)  # p(1 - p) and c^2(b - a)^2 apply no function
@@ -284,11 +299,7 @@ class QuantityReader(Cursor):
         is_number = family in names.bare and (
             is_compound(inner) or (has_power and not is_single(inner))
         )
-        if (
-            is_number
-            and family not in names.applied
-            and plain_name(head[:1]) not in _OFTEN_FUNCTIONS
-        ):
+        if is_number and family not in names.applied and head[0] not in OFTEN_FUNCTIONS:
             return False
         if family in names.applied and family not in names.bare:
             return True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .symbols import ACCENTS, BOLD, FONTS, MARKS, NAMED, is_letter, word_of
-from .tokens import Tokens, closing_of, has, split, token
+from .tokens import Tokens, closing_of, has, outermost, split, token
 
 WITH_ARGUMENT = frozenset([*ACCENTS, *FONTS, *BOLD])
 _SIGNS = frozenset([*MARKS, "+", "-", r"\infty", r"\emptyset", r"\varnothing", r"\sharp"])
@@ -49,6 +49,15 @@ def is_name(tokens: Tokens) -> bool:
 def is_single(inner: Tokens) -> bool:
     """One name or one number, which nobody brackets in a product."""
     return is_name(inner) or bool(re.fullmatch(r"[\d.]+", "".join(inner)))
+
+
+def is_value(inner: Tokens) -> bool:
+    """Like g(x) or g(h(x))."""
+    start = next((n for n, each in outermost(inner) if each == "("), 0)
+    if not is_name(inner[:start]) or closing_of(inner, start) < len(inner) - 1:
+        return False
+    argument = inner[start + 1 : -1]
+    return is_single(argument) or is_list(argument) or is_value(argument)
 
 
 def is_list(inner: Tokens) -> bool:

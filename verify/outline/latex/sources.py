@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from ...errors import InputError
 from .layout import Sentence, sentences
 from .macros import Lookup, Macro, expand
 from .paper import Paper
+from .sightings import Sighting, sightings
 from .spelling import respelled
 from .symbols import is_digit, is_letter
-from .tokens import Tokens, Unreadable, moved, token, tokenize
+from .tokens import Tokens, Unreadable, closing_of, moved, spelled, token, tokenize
 
 _MAX_NESTING = 40
 _TYPED = re.compile(
@@ -23,9 +26,18 @@ _EATEN = re.compile(
 )
 
 
-class Written(NamedTuple):
+@dataclass
+class Written:
     sentences: list[Sentence]
-    is_display: bool
+    position: int | None = None  # of a display, in its paper
+
+    @property
+    def has_forall(self) -> bool:
+        return any(r"\forall" in each.tokens for each in self.sentences)
+
+    @cached_property
+    def sightings(self) -> list[Sighting]:
+        return [each for sentence in self.sentences for each in sightings(sentence.tokens)]
 
 
 class Sources(NamedTuple):
@@ -37,7 +49,7 @@ class Sources(NamedTuple):
             return self._display(reference[1].strip())
         if not (found := _TYPED.fullmatch(text)):
             raise InputError("a formula in LaTeX starts and ends with a dollar sign")
-        return Written(sentences(self.tokens(found[found.lastindex or 0]), found[5] or ""), False)
+        return Written(sentences(self.tokens(found[found.lastindex or 0]), found[5] or ""))
 
     def tokens(self, typed: str) -> Tokens:
         return self._spelled_out(
@@ -59,7 +71,7 @@ class Sources(NamedTuple):
             found = [each for each in found if label in each.labels or not each.labels]
         if not found:
             raise InputError(f"{display.file}:{display.line}: the display has no formula")
-        return Written(found, True)
+        return Written(found, display.position)
 
     def _spelled_out(self, tokens: Tokens, macros: Lookup) -> Tokens:
         pairs = [(_typed(old), _typed(new)) for old, new in self.replacements.items()]
@@ -75,10 +87,24 @@ class Sources(NamedTuple):
             for each in expanded:
                 if (depth := depth + (each in "{([") - (each in "})]")) > _MAX_NESTING:
                     raise Unreadable([each], f"brackets nest past the limit of {_MAX_NESTING}")
-            return respelled(expanded)
+            return _with_one_bar(respelled(expanded))
 
         others = [(spell(old), spell(new)) for old, new in pairs if "".join(old) not in own]
         return _replaced(spell(tokens), sorted(others, key=lambda pair: -len(pair[0])))
+
+
+def _with_one_bar(tokens: Tokens) -> Tokens:
+    r"""\bar x and \overline x are one name, unless one formula has both."""
+    seen: dict[str, bool] = {}
+    for position, each in enumerate(tokens):
+        if each == r"\bar":
+            name = spelled(tokens[position + 1 : closing_of(tokens, position + 1) + 1])
+            if seen.setdefault(name, each.is_wide) != each.is_wide:
+                way_out = r"read = { '\overline' = '\bar' }, or '\check' for two"
+                raise Unreadable(
+                    [each], rf"\bar{name} and \overline{name} may be one name; write {way_out}"
+                )
+    return tokens
 
 
 def _typed(text: str) -> Tokens:

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from . import symbols
 from .shapes import is_name
-from .symbols import GAP, ROW, VERBS, is_digit
+from .symbols import GAP, ROW, VERBS, is_digit, word_of
 from .tokens import (
     CLOSERS,
     OPENERS,
@@ -20,6 +20,7 @@ from .tokens import (
     outermost,
     peek,
     spelled,
+    split,
     take_argument,
     take_option,
     take_star,
@@ -61,6 +62,7 @@ _UNICODE = {
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, **dict.fromkeys(symbols.ACCENTS, 1)}
 _COMBINING = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
+_INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _BARS = ("vert", "Vert")
 _PROSE = re.compile("and|or|iff?|for|where|when|with|since|by|so|then|else|otherwise|as|thus|hence")
 _IN_LAW = re.compile(r"\W*(mathrm|mathcal|text)?\W*([dDLpP]|law|dist)\W*|.*\?.*")
@@ -170,8 +172,11 @@ def _next(stack: Tokens) -> Tokens:
     written = stack.pop()
     side = {"l": "left", "r": "right"}.get(written[1:2], "") if written[2:] in _BARS else ""
     first = token(symbols.SYNONYMS.get(written, written), written.place, side)
+    first.is_wide = written.is_wide or written in symbols.WIDE.values()
     if first in symbols.UNSEEN:
         return []
+    if first == "!" and stack[-1:] == ["="]:
+        raise two_readings([first, stack[-1]], r"\ne", "! =")
     if first == ",":
         return [written]
     if first == "{":
@@ -225,11 +230,10 @@ def _group(inner: Tokens, opening: Token, has_power: bool = True) -> Tokens:
         font = token(symbols.OLD_FONTS[rest.pop()], opening.place)
         return _in_font(font, rest[::-1])
     cleaned = _unbraced(_clean(inner))
-    if cleaned.count(token(r"\over")) == 1 and cleaned[: (cut := cleaned.index(token(r"\over")))]:
-        above, below = cleaned[:cut], cleaned[cut + 1 :]
-        if above.count(token("{")) == above.count(token("}")):
-            parts = [*braced(_unbraced(above), opening), *braced(_unbraced(below), opening)]
-            return [token(r"\frac", opening.place), *parts]
+    halves, infixes = split(cleaned, _INFIXES)
+    if len(infixes) == 1 and halves[0]:
+        parts = [each for half in halves for each in braced(_unbraced(half), opening)]
+        return [token(_INFIXES[infixes[0]], opening.place), *parts]
     is_one = len(cleaned) == 1 and cleaned != [","]
     is_whole = is_name(cleaned) and not (has_power and "^" in cleaned)
     is_bracket = bool(cleaned) and cleaned[0] in OPENERS and len([*outermost(cleaned)]) == 2
@@ -305,7 +309,7 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
             take_argument(stack, first)
         return []
     elif first == r"\mathop":
-        return _as_operator(_clean(take_argument(stack, first)))
+        return _as_operator(_unbraced(_group(take_argument(stack, first), first)))
     elif first == r"\boxed":
         return _group(take_argument(stack, first), first)
     elif first in symbols.WRAPPERS:
@@ -323,7 +327,7 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
             base, above = (braced(take_argument(stack, first), first) for _ in range(2))
             stack += [*above, *base][::-1]
         note, below = take_argument(stack, first), _argument(stack, first)
-        if first == r"\underset" and below and below[0] in symbols.OPERATORS:
+        if first == r"\underset" and below and (below[0] in symbols.OPERATORS or word_of(below[0])):
             return [*below, token("_", first.place), *braced(_clean(note), first)]
         text = spelled(note)
         if len(below) == 1 and below[0] in VERBS and ("(" in text or not _IN_LAW.fullmatch(text)):

@@ -3,49 +3,52 @@
 import re
 
 
-def _commands(names: str) -> frozenset[str]:
+def commands(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
 
 
-GREEK = _commands(
+GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda "
     "mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega ell "
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 ACCENTS = {
     **{rf"\{name}": name for name in ("hat", "tilde", "bar", "check", "dot", "ddot", "breve")},
-    r"\widehat": "hat",
-    r"\widetilde": "tilde",
-    r"\overline": "bar",
     r"\underline": "under",
 }
+WIDE = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline"}
 FONTS = {rf"\math{name}": name for name in ("cal", "bb", "scr", "frak", "sf", "tt", "rm", "it")}
-BOLD = _commands("mathbf boldsymbol vec")
+BOLD = commands("mathbf boldsymbol vec")
 RELATIONS = {"=": "=", "<": "<", ">": ">", r"\le": "<=", r"\ge": ">=", r"\ne": "!="}
-INEXACT = _commands("approx sim simeq lesssim gtrsim ll gg asymp propto equiv preceq succeq to")
+INEXACT = commands("approx sim simeq lesssim gtrsim ll gg asymp propto equiv preceq succeq to")
 VERBS = frozenset([*RELATIONS, *INEXACT, r"\in"])
-TIMES = _commands("cdot times")
+TIMES = commands("cdot times")
 LATTICE = {r"\vee": "max", r"\wedge": "min"}
 BIG = {r"\sum": "sum", r"\prod": "prod", r"\max": "maximum", r"\min": "minimum"}
-LOGARITHMS = _commands("log ln exp")
-OPERATORS = LOGARITHMS | _commands("min max sup inf lim liminf limsup arg")
+LOGARITHMS = commands("log ln exp")
+OPERATORS = LOGARITHMS | commands("min max sup inf lim liminf limsup arg")
 # Functions of which nothing is known here but their name.
-NAMED = _commands("Pr det dim deg sin cos tan sinh cosh tanh arctan gcd")
+NAMED = commands("Pr det dim deg sin cos tan sinh cosh tanh arctan gcd")
+# Papers write V for a number and V(s) for a function in one line, so one use says nothing.
+OFTEN_FUNCTIONS = frozenset("fgFVQU") | commands("phi varphi psi ell")
 MARKS = {"*": "star", r"\star": "star", r"\prime": "prime", r"\dagger": "dagger", r"\circ": "circ"}
 ROW, COLUMN, GAP = "\\\\", "&", r"\quad"
 BREAKS = frozenset([ROW, COLUMN, GAP])
 
 SYNONYMS = {
-    **dict.fromkeys(_commands("leq leqslant leqq"), r"\le"),
-    **dict.fromkeys(_commands("geq geqslant geqq"), r"\ge"),
-    **dict.fromkeys(_commands("coloneqq coloneq eqqcolon triangleq doteq"), "="),
-    **dict.fromkeys(_commands("dfrac tfrac cfrac nicefrac sfrac jaofrac"), r"\frac"),
-    **dict.fromkeys(_commands("ldots cdots dotsc dotsb"), r"\dots"),
-    **dict.fromkeys(_commands("qquad hfill"), GAP),
-    **dict.fromkeys(_commands("vert lvert rvert mid"), "|"),
-    **dict.fromkeys(_commands("Vert lVert rVert"), r"\|"),
-    **dict.fromkeys(_commands("bm pmb"), r"\boldsymbol"),
-    **dict.fromkeys(_commands("mathds mathbbm Bbb"), r"\mathbb"),
+    **dict.fromkeys(commands("leq leqslant leqq"), r"\le"),
+    **dict.fromkeys(commands("geq geqslant geqq"), r"\ge"),
+    **dict.fromkeys(commands("coloneqq coloneq eqqcolon triangleq doteq"), "="),
+    **dict.fromkeys(commands("dfrac tfrac cfrac nicefrac sfrac jaofrac"), r"\frac"),
+    **dict.fromkeys(commands("dbinom tbinom"), r"\binom"),
+    **dict.fromkeys(commands("Rightarrow Longrightarrow"), r"\implies"),
+    **dict.fromkeys(commands("ldots cdots dotsc dotsb"), r"\dots"),
+    **dict.fromkeys(commands("qquad hfill"), GAP),
+    **dict.fromkeys(commands("vert lvert rvert mid"), "|"),
+    **dict.fromkeys(commands("Vert lVert rVert"), r"\|"),
+    **dict.fromkeys(commands("bm pmb"), r"\boldsymbol"),
+    **dict.fromkeys(commands("mathds mathbbm Bbb"), r"\mathbb"),
+    **{wide: narrow for narrow, wide in WIDE.items()},
     r"\textbf": r"\mathbf",
     r"\neq": r"\ne",
     r"\lt": "<",
@@ -61,43 +64,54 @@ SYNONYMS = {
     r"\land": r"\wedge",
     r"\div": "/",
     r"\slash": "/",
+    r"\sp": "^",
+    r"\sb": "_",
     "’": "'",
     "′": "'",
 }
-UNSEEN = frozenset([" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"]) | _commands(
-    "displaystyle textstyle scriptstyle limits nolimits nonumber notag qedhere qed allowbreak "
+UNSEEN = frozenset([" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"]) | commands(
+    "displaystyle textstyle scriptstyle scriptscriptstyle "
+    "limits nolimits nonumber notag qedhere qed allowbreak "
     "nobreak thinspace medspace thickspace enspace negthinspace relax xspace protect mathstrut "
     "strut displaybreak small footnotesize scriptsize normalsize"
 )
-UNSEEN_WITH_ARGUMENT = _commands("tag phantom hphantom vphantom vspace color footnote intertext")
-WRAPPERS = _commands(
+UNSEEN_WITH_ARGUMENT = commands("tag phantom hphantom vphantom vspace color footnote intertext")
+WRAPPERS = commands(
     "ensuremath ensurestackMath mathrel mathbin mathord mathopen mathclose smash lefteqn mathclap "
     "shoveleft shoveright mathnormal"
 )
 SIZE = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
-TEXTS = _commands("text textrm textnormal textup mbox hbox textit textsc texttt textsf emph")
+TEXTS = commands("text textrm textnormal textup mbox hbox textit textsc texttt textsf emph")
 TEXT_FONTS = {rf"\text{name}": rf"\math{name}" for name in ("it", "sc", "tt", "sf")}
-UPRIGHT = _commands("mathrm operatorname")
+UPRIGHT = commands("mathrm operatorname")
 OLD_FONTS = {r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\sf": r"\mathsf"}
-GLOSSARY = _commands("gls glssymbol")
+GLOSSARY = commands("gls glssymbol")
 ALIGNED = frozenset(["split", "aligned", "alignedat", "gathered", "multlined"])
 # What the printed proof may take over from the paper. It needs amsmath and amssymb alone.
 PRINTABLE = (
     GREEK | BOLD | TIMES | OPERATORS | NAMED
     | {*ACCENTS, *FONTS, *MARKS, *RELATIONS, *BIG, *LATTICE}
     | {r"\{", r"\}", r"\|"}
-    | _commands("frac sqrt langle rangle lfloor rfloor lceil rceil infty nabla top in cup cap sim")
+    | commands("frac sqrt langle rangle lfloor rfloor lceil rceil infty nabla top in cup cap sim")
 ) - {r"\mathscr"}  # fmt: skip
 KNOWN = (
     PRINTABLE
     | VERBS
-    | _commands(
+    | commands(
         "dots mathscr notin setminus subset subseteq exists forall emptyset "
-        "partial neg intercal bigcup bigcap"
+        "partial neg intercal bigcup bigcap binom substack land lor otimes succ prec"
     )
 )
 
 _WORD = re.compile(r"\\(math[a-z]+|gls)\{([A-Za-z][A-Za-z0-9_-]*)\}")
+_OPERATOR = re.compile(
+    r"\\math(bb|bf|sf)\{[EPVI1]\}|\\mathrm\{([EP]|[Vv]ar|[Cc]ov|KL|[Tt]r|sign|sgn|rank|diag|arg.*)\}"
+)
+
+
+def is_operator(name: str) -> bool:
+    """What follows one of these is its argument, in any brackets."""
+    return bool(_OPERATOR.fullmatch(name))
 
 
 def word_of(token: str) -> tuple[str, str] | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,12 +13,16 @@ from ...kernel.parser import parse_chain, parse_statement
 from ...kernel.tokens import tokenize
 from ...keys import at, key_spelling, text, texts
 from ..origin import Origin, is_latex
+from .factors import Factor
 from .formulas import Formula, read_formula
 from .layout import sentences
+from .mentions import Mentions
 from .names import Names, plain_name
-from .notation import printable
-from .opaque import known_ranges, related
+from .notation import notation
+from .opaque import doubt_of, known_ranges, limits
 from .paper import Paper
+from .scalars import refuse_other_kinds
+from .sightings import Sighting, by_letter
 from .sources import Sources, Written
 from .terms import read_term
 
@@ -54,9 +59,12 @@ class TableReader:
                 _declare(table, self.names, sources)
                 self.slots += _slots(table, sources, position, f"{place}: ", "other")
         self.formulas = _read(self.slots, self.names)
+        self._mentions = cache(Mentions)
+        self._refuse_other_kinds([], [], self.names, paper)
         for position, table in enumerate(tables):
             _write(table, position, self.slots, self.formulas)
         _add(tables[0], "sequences", self.names.found_sequences())
+        _add(tables[0], "integers", self.names.size_names())
         self.context, *self.facts = tables
         sequences = self.names.all_sequences()
         with suppress(KernelError):  # which the plain grammar reports
@@ -75,21 +83,55 @@ class TableReader:
             with at("solve"), _bounded():
                 table["solve"] = _target(text(target), sources, names)
         self._refuse_other_reading(names)
+        self._refuse_other_kinds(slots, formulas, names, sources.paper)
         _write(table, 0, slots, formulas)
         _add(
             table, "sequences", sorted({*names.found_sequences()} - {*self.names.found_sequences()})
         )
+        _add(table, "integers", sorted({*names.size_names()} - {*self.names.size_names()}))
         _refuse_loose_index(table, slots, formulas, names.all_sequences())
         used = {
             word for each in [*formulas, *self.formulas] for word in re.findall(r"\w+", each.text)
         }
         keys = {name: key for name, key in names.keys.items() if name in used or "solve" in table}
-        _add(table, "assume", known_ranges(keys))
-        symbols = {name: symbol for name, key in keys.items() if (symbol := printable(name, key))}
+        _add(table, "assume", known_ranges(keys, names))
+        sources_read = [slot.written for slot in [*self.slots, *slots] if slot.written]
+        symbols = notation(keys, names, [s.tokens for each in sources_read for s in each.sentences])
         own = list(zip(slots, formulas, strict=True))
         places = [place for slot, each in own if slot.key == "claim" for place in each.places]
         premises = _premises([*self.slots, *slots], [*self.formulas, *formulas], names)
-        return table, Origin(symbols, tuple(places), related(keys), "", _reading(own), premises)
+        given = [each.text for slot, each in own if slot.key == "assume"]
+        given += [each.text for each in self.formulas] + [
+            c for each in formulas for c in each.conditions
+        ]
+        doubt = doubt_of(keys, names, given)
+        return table, Origin(
+            symbols, tuple(places), doubt, "", _reading(own), premises, limits(keys)
+        )
+
+    def _refuse_other_kinds(
+        self, slots: list[_Slot], formulas: list[Formula], names: Names, paper: Paper | None
+    ) -> None:
+        def in_paper(written: Written, paper: Paper | None, name: Factor) -> Sighting | None:
+            if paper is None or written.position is None:
+                return None
+            return self._mentions(paper).nearest(name, written.position)
+
+        read = [
+            (slot, formula, source)
+            for source, *pair in ((self.paper, self.slots, self.formulas), (paper, slots, formulas))
+            for slot, formula in zip(*pair, strict=True)
+        ]
+        with _bounded():
+            seen = by_letter(
+                e for slot, _, _ in read if slot.written for e in slot.written.sightings
+            )
+        texts = [text for _, formula, _ in read for text in (formula.text, *formula.conditions)]
+        for slot, formula, source in read:
+            if slot.written:
+                with at(f"{slot.where}{slot.key}"):
+                    search = partial(in_paper, slot.written, source)
+                    refuse_other_kinds(formula.uses, seen, search, texts, names)
 
     def _refuse_other_reading(self, names: Names) -> None:
         """What one claim says of a name must not change a formula that all claims share."""
@@ -174,14 +216,23 @@ def _slots(table: Table, sources: Sources, position: int, where: str, role: str)
 def _formula(slot: _Slot, names: Names) -> Formula:
     if slot.written is None:
         names.bare.update(_words(slot.text))
-        return Formula(slot.text, [], [], [])
+        return Formula(slot.text, [], [], [], [])
     with at(f"{slot.where}{slot.key}"), _bounded():
         if not slot.written.sentences:
             raise InputError("the formula is empty")
-        return read_formula(slot.written.sentences, names, slot.role, slot.written.is_display)
+        is_display = slot.written.position is not None
+        return read_formula(slot.written.sentences, names, slot.role, is_display)
 
 
 def _read(slots: list[_Slot], names: Names) -> list[Formula]:
+    if any(slot.written and slot.written.has_forall for slot in slots):
+        _survey(slots, scout := names.copy())
+        names.sizes = scout.sizes  # \forall i may be about the range of a later \sum_i
+    _survey(slots, names)
+    return [_formula(slot, names) for slot in slots]
+
+
+def _survey(slots: list[_Slot], names: Names) -> None:
     names.surveying = True
     for is_given in (True, False):
         for slot in slots:
@@ -190,7 +241,6 @@ def _read(slots: list[_Slot], names: Names) -> list[Formula]:
                     _formula(slot, names)
         names.given |= names.bare if is_given else set()
     names.surveying = False
-    return [_formula(slot, names) for slot in slots]
 
 
 def _target(written: str, sources: Sources, names: Names) -> str:

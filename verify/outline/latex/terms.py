@@ -1,31 +1,40 @@
 """Reads a term: sums, products without a sign, fractions, roots and brackets."""
 
 import re
-from functools import reduce
+from functools import cached_property, reduce
+from math import factorial
+from operator import mul
 
-from ...kernel.terms import ONE, ZERO, Term, call
+from ...kernel.terms import ONE, ZERO, Term, call, number
 from ...kernel.tokens import literal
-from .cursor import BRACKETS, Bound
-from .names import Names
+from .cursor import BRACKETS
+from .factors import inner_product
+from .letters import EULER, refuse_derivative
+from .names import Bound, Index, Names, plain_name
 from .operators import ENDS, EXPLICIT, OperatorReader
-from .quantities import EULER
+from .sets import Range
 from .shapes import starts_name
-from .symbols import BIG, INEXACT, LATTICE, LOGARITHMS, MARKS, TIMES, is_digit
+from .symbols import BIG, INEXACT, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, is_digit
 from .tokens import Tokens, Unreadable, has, not_read, spelled, token, two_readings
 
 _PAIRS = {"(": ")", "[": "]", r"\{": r"\}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", "{": "}"}
 _ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceil"}
 _NUMBER = re.compile(r"\d{1,3}(\{,\}\d{3})+(?!\d)|\d+(\.\d+)?|\.\d+")
+_MOST_FACTORS = 20
+_OF_SETS = (r"\cup", r"\cap", r"\setminus")
 _CAUSES = {
     **dict.fromkeys(INEXACT, "is no exact relation between numbers"),
     **dict.fromkeys([r"\pm", r"\mp"], "stands for two formulas"),
-    **dict.fromkeys(["!", r"\binom"], "is not read: there is no factorial"),
     **dict.fromkeys(
-        [r"\int", r"\lim", r"\partial", r"\nabla"], "is not read: there is no calculus"
+        [r"\int", r"\lim", r"\limsup", r"\liminf", r"\partial", r"\nabla"],
+        "is not read: there is no calculus",
     ),
     **dict.fromkeys([r"\dots", "."], "leaves terms to be guessed"),
-    **dict.fromkeys([r"\sup", r"\inf"], "is not read: only a range of integers has a maximum"),
-    **dict.fromkeys([r"\in", r"\cup", r"\cap", r"\setminus"], "is not read: there are no sets"),
+    **dict.fromkeys(RELATIONS, "is a relation, inside brackets or a term"),
+    r"\arg": "is not read: it gives a point, which need not be a number",
+    **dict.fromkeys(
+        [r"\in", r"\subset", r"\subseteq", *_OF_SETS], "is not read: there are no sets"
+    ),
     r"\infty": "is no number",
 }
 
@@ -36,6 +45,15 @@ def read_term(tokens: Tokens, names: Names, bound: Bound) -> Term:
     if reader.next:
         raise reader.unexpected()
     return term
+
+
+def read_members(over: Range, names: Names) -> tuple[str, Bound]:
+    return _TermReader([], names, {}).members(over, is_filled=over.is_bare)
+
+
+def _small(term: Term) -> int | None:
+    is_small = term.op == "number" and term.name.isdigit() and term.value <= _MOST_FACTORS
+    return int(term.name) if is_small else None
 
 
 class _TermReader(OperatorReader):
@@ -63,7 +81,7 @@ class _TermReader(OperatorReader):
             part = self.product()
             if self.next in LATTICE:
                 return self._extreme(part, is_alone=not parts and not sign)
-            self.bound = dict.fromkeys(self.ended, "") | self.bound
+            self.bound = dict.fromkeys(self.ended, Index()) | self.bound
             parts.append(-part if sign == "-" else part)
         return Term("add", tuple(parts)) if len(parts) > 1 else parts[0]
 
@@ -80,7 +98,7 @@ class _TermReader(OperatorReader):
     def product(self) -> Term:
         start, last = self.position, None
         term = self.factor()
-        while self.next not in ENDS:
+        while self.next not in ENDS and not self.is_at_stop:
             sign = self.take() if self.next in EXPLICIT else ""
             is_after_bracket = not sign and self.tokens[self.position - 1] in (")", "]")
             if (sign == "*" or is_after_bracket) and self.is_at_argument:
@@ -122,10 +140,14 @@ class _TermReader(OperatorReader):
             return -self.factor()
         if self.next in LOGARITHMS:
             return self.function()
-        if self.next in BIG:
+        if self.next in (*BIG, r"\sup", r"\inf"):
             return self.operator()
-        term = self._atom()
         self.is_open = False
+        if written := self._inner_product():
+            return self.quantity(written)
+        term = self._atom()
+        if self.next == "!":
+            term = self._factorial(term, start)
         is_bracket = self.tokens[start] in BRACKETS
         if is_bracket and self.next in ("^", "_") and self.ahead(1) == ["+"]:
             self.script(self.next)
@@ -141,6 +163,42 @@ class _TermReader(OperatorReader):
             term = call("exp", exponent) if term is EULER and not is_bracket else term**exponent
         return term
 
+    def _inner_product(self) -> Tokens:
+        names, start = self.names, self.position
+        if not (self.has_transpose and self.next):
+            return []
+        # Under either reading, x^T y is a number. As one quantity, it only says less.
+        is_plain = names.numbers.isdisjoint(["T", plain_name([self.next])])
+        written = inner_product(self.tokens, start, is_plain and "T" not in names.bare)
+        after = "".join(self.tokens[start + len(written) : start + len(written) + 1])
+        if after not in (*ENDS, "/", r"\|"):
+            return []
+        self.position += len(written)
+        return written
+
+    @cached_property
+    def has_transpose(self) -> bool:
+        return bool(re.search(r"\\top|\\intercal|T\}", "".join(self.tokens)))
+
+    def _factorial(self, term: Term, start: int) -> Term:
+        self.take()
+        if self.next == "!":
+            raise not_read([*self.since(start), self.take()], "may be a double factorial")
+        if (count := _small(term)) is not None:
+            return number(factorial(count))
+        if term.op != "variable" and self.tokens[start] != "(" and term.op != "sequence":
+            raise not_read(self.since(start), "does not show what the factorial is of")
+        return self.quantity(self.since(start))
+
+    def _binomial(self) -> Term:
+        start = self.position
+        self.take()
+        above, count = self.term_of(self.group()), _small(self.term_of(self.group()))
+        if not count:
+            return self.quantity(self.since(start))
+        falling = reduce(mul, [above - number(each) for each in range(1, count)], above)
+        return falling / number(factorial(count))
+
     def _atom(self) -> Term:
         start, first = self.position, self.next
         if is_digit(first) or first == ".":
@@ -154,17 +212,10 @@ class _TermReader(OperatorReader):
         if first == r"\frac":
             self.take()
             above, below = self.group(), self.group()
-            if (
-                above[:1] == below[:1] == ["d"]
-                and below[1:]
-                and starts_name(below[1])
-                and "d" not in self.names.numbers
-            ):
-                way_out = 'if d is a number, add numbers = ["d"]'
-                raise Unreadable(
-                    above, f"{spelled(self.since(start))} may be a derivative; {way_out}"
-                )
+            refuse_derivative(above, below, self.since(start), self.names)
             return self.term_of(above) / self.term_of(below)
+        if first == r"\binom":
+            return self._binomial()
         if first == r"\sqrt":
             self.take()
             degree = self.term_of(self.group()) if self.next == "[" else None
@@ -208,6 +259,9 @@ class _TermReader(OperatorReader):
         is_part = self.next in ("^", "_") and self.ahead(1) == ["+"]
         if opening in ("[", r"\{") and not term.args and not is_part:
             raise not_read(whole, "may be a set, or the whole or the fractional part of a number")
+        is_term = (not start or self.tokens[start - 1] in "+-") and self.next in ENDS
+        if opening == "(" and is_term and term.op == "number" and term.name.isdigit():
+            raise not_read(whole, "may be the number of an equation")
         if opening == "{":
             self._refuse_unseen_brackets(inner, term, start)
         return term
@@ -252,7 +306,13 @@ class _TermReader(OperatorReader):
         is_set = any(
             re.match(r"\\(math(cal|scr|bb|bf)\{[^EP]|cup|cap|setminus|\{)", e) for e in inner[:1]
         )
+        is_set = (
+            is_set or has(inner, _OF_SETS) or tuple(self.since(start)) in self.names.sizes.values()
+        )
         if bar == "|" and not is_set and self.next != "_":
-            return call("abs", self.term_of(inner))
+            term, uses = self.term_of(inner), self.names.uses
+            if term.op in ("variable", "sequence") and uses and uses[-1].plain == term.name:
+                uses[-1] = uses[-1]._replace(is_in_bars=True)
+            return call("abs", term)
         self.script("_")
         return self.quantity(self.since(start))

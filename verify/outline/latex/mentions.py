@@ -1,0 +1,183 @@
+"""What the rest of a paper says of a name, in its formulas and in the words around them.
+
+Papers reuse letters, so only the nearest mention counts. Only formulas with that letter are read.
+"""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+from heapq import merge
+from itertools import islice
+from string import ascii_letters
+from typing import NamedTuple
+
+from ...errors import InputError
+from .factors import Factor, factors
+from .macros import expand
+from .paper import Paper, Passage
+from .sightings import (
+    CLUES,
+    MATRIX,
+    NUMBER,
+    SET,
+    TABLE,
+    VECTOR,
+    ByLetter,
+    Sighting,
+    Weight,
+    by_letter,
+    sightings,
+)
+from .spelling import respelled
+from .symbols import GREEK
+from .tokens import Tokens, moved, split, token
+
+MOST_MENTIONS = 300  # of one letter, on both sides of a display
+NEAR = 3_000  # characters, which is about a page
+_AFTER = 5  # what follows a display counts as this many times further away
+_LONGEST, _SHORT, _AROUND = 2_000, 40, 120
+_FORMULA = re.compile(
+    rf"""%[^\n]* | \$\$(?P<wide>[^$]{{1,{_LONGEST}}})\$\$
+    | \$(?P<inline>(?:[^$\\\n]|\\.|\n(?![ \t]*\n)){{1,{_LONGEST}}}+)\$
+    | \\[(\[](?P<fenced>.{{1,{_LONGEST}}}?)\\[)\]]
+    | \\begin\{{(?P<name>(?:equation|align|eqnarray|multline|gather)\*?)\}}
+      (?P<display>.{{1,{_LONGEST}}}?)\\end\{{(?P=name)\}}
+    | \\.""",
+    re.VERBOSE | re.DOTALL,
+)
+_SHORT_CLUES = CLUES | {*"<>=", r"\geq", r"\ge"}
+_LETTERS = GREEK | {*ascii_letters}
+_WORD = re.compile(r"%[^\n]*|(\\[A-Za-z]+|\\.|\|\||.)", re.DOTALL)
+_MATRIX = re.compile(r"\\begin\{(\w*matrix)\}.*?\\end\{\1\}", re.DOTALL)
+_NOUNS = {
+    "matri(?:x|ces)|operators?": MATRIX,
+    "vectors?": VECTOR,
+    "events?|subsets?|sets|(?<=the )set|(?<=a )set|(?<=finite )set|(?<=convex )set": SET,
+    "scalars?|reals?|numbers?|integers?|constants?": NUMBER,
+}
+_NOUN = "|".join(f"({each})" for each in _NOUNS)
+_AND = r"(?:\s*,\s*|,?\s+and\s+)"
+_BEFORE = re.compile(rf"\b(?:{_NOUN})[\s~]+(?:\$[^$]*\${_AND})*\Z", re.IGNORECASE)
+_BEHIND = re.compile(
+    rf"(?:{_AND}\$[^$]*\$)*\s+(?:be|is|are|denotes?)\s+"
+    r"(?:(?!(?:of|in|on|for|to|by|with|than|and|not)\b)(?:[\w-]+|\$[^$]*\$[\w-]*),?\s+){0,6}?"
+    rf"(?:{_NOUN})(?=\s*[.,;:()$\\]|\s*\Z|\s+(?:of|in|on|for|with|that|such|and|wh\w+)\b)"
+)
+_PARAMETER = re.compile(r"-(Lipschitz|smooth|strongly|bounded|dimensional|armed|sub|optimal|th\b)")
+
+
+class _Mention(NamedTuple):
+    position: int
+    passage: Passage
+    found: re.Match[str]
+    has_clue: bool
+
+    @property
+    def place(self) -> str:
+        return f"{self.passage.file}:{self.passage.line_at(self.found.start())}"
+
+
+class Mentions:
+    def __init__(self, paper: Paper) -> None:
+        self.paper, self.macros = paper, paper.last_macros()
+        self._reach, self._in_text = cache(self._words_of), cache(self._read)
+        self._seen: dict[int, ByLetter] = {}  # by the position of a mention
+
+    def nearest(self, use: Factor, position: int) -> Sighting | None:
+        """The further away it is, the less it weighs."""
+        mentions = self._by_word.get(_core(use), [])
+        cut = bisect(mentions, position, key=lambda each: each.position)
+        earlier = ((position - mentions[n].position, n) for n in range(cut - 1, -1, -1))
+        later = (((mentions[n].position - position) * _AFTER, n) for n in range(cut, len(mentions)))
+        for _, number in islice(merge(earlier, later), MOST_MENTIONS):
+            mention = mentions[number]
+            for each in self._sightings(mention).get(use.letter, []):
+                if (weight := _weight(each, use, position - mention.position)) is not None:
+                    place = "" if each.kind == NUMBER else mention.place
+                    written = [moved(piece, place) for piece in each.written]
+                    return each._replace(weight=weight, written=written)
+        return None
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[_Mention]]:
+        @cache
+        def words_in(text: str) -> frozenset[str]:
+            return frozenset[str]().union(*map(self._reach, {*_WORD.findall(text)}))
+
+        index: dict[str, list[_Mention]] = {}
+        for passage in self.paper.passages:
+            for found in _FORMULA.finditer(passage.text):
+                text = found[found.lastgroup] if found.lastgroup else ""
+                words, is_short = words_in(text), len(text) <= _SHORT
+                has_clue = not words.isdisjoint(_SHORT_CLUES if is_short else CLUES)
+                mention = _Mention(passage.position + found.start(), passage, found, has_clue)
+                for word in words & _LETTERS if is_short or has_clue else ():
+                    index.setdefault(word, []).append(mention)
+        return index
+
+    def _words_of(self, word: str) -> frozenset[str]:
+        """With all that it may expand to."""
+        found, waiting = {word}, [word]
+        while waiting:
+            if macro := self.macros(waiting.pop()):
+                waiting += (new := {*map(str, macro.body)} - found)
+                found |= new
+        with suppress(InputError):
+            found.update([] if word.isascii() else respelled([token(word)]))
+        return frozenset(found)
+
+    def _sightings(self, mention: _Mention) -> ByLetter:
+        if mention.position not in self._seen:
+            text = mention.found[mention.found.lastgroup or 0]
+            said = _said(mention.found) if len(text) <= _SHORT else ""
+            self._seen[mention.position] = (
+                self._in_text(text, said) if said or mention.has_clue else {}
+            )
+        return self._seen[mention.position]
+
+    def _read(self, text: str, said: str) -> ByLetter:
+        """`said` is the kind of thing that the words around the formula call it."""
+        seen: list[Sighting] = []
+        for row in _MATRIX.sub(lambda _: f"{TABLE} ", text).split("\\\\"):
+            with suppress(InputError, RecursionError):  # no claim is about this formula
+                words = (each.replace("||", r"\|") for each in _WORD.findall(row) if each)
+                written = [token(" " if each.isspace() else each) for each in words]
+                tokens = respelled(expand(written, self.macros))
+                seen += [*sightings(tokens), *_named(tokens, said)]
+        return by_letter(each for each in seen if each.weight > Weight.HINT or each.kind == NUMBER)
+
+
+def _weight(sighting: Sighting, use: Factor, distance: int) -> Weight | None:
+    """None if it is about something else. The distance is below 0 after the display."""
+    if abs(distance) < NEAR and sighting.kind != NUMBER and sighting.bears_on(use):
+        return Weight.HINT if sighting.kind == SET else sighting.weight
+    if not sighting.is_of(use):
+        return None
+    is_hint = sighting.weight == Weight.DECLARED and distance > 0 and sighting.kind != SET
+    return Weight.HINT if is_hint else Weight.FAINT
+
+
+def _core(name: Factor) -> str:
+    r"""The letter as it is typed: x for \hat{x} and for \mathbf{x}."""
+    found = re.match(r"(?:\\(?:math\w+|gls|boldsymbol|vec)[{ ]?)?(\\[A-Za-z]+|.)", name.letter)
+    return found[1] if found else ""
+
+
+def _said(formula: re.Match[str]) -> str:
+    text, start, end = formula.string, formula.start(), formula.end()
+    if _PARAMETER.match(text, end):
+        return NUMBER
+    found = _BEHIND.match(text, end, end + _AROUND)
+    found = found or _BEFORE.search(text, max(start - _AROUND, 0), start)
+    return [*_NOUNS.values()][(found.lastindex or 1) - 1] if found else ""
+
+
+def _named(tokens: Tokens, kind: str) -> Iterator[Sighting]:
+    """The names that a formula such as A, B or A = ... introduces."""
+    names = [[*factors(each)] for each in split(split(tokens, ["=", r"\in"])[0][0], [","])[0]]
+    if kind and all(len(each) == 1 for each in names):
+        yield from (
+            Sighting(each, kind, tokens, Weight.DECLARED) for (each,) in names if each.letter
+        )
