@@ -196,6 +196,7 @@ def test_what_has_two_readings_is_refused(latex, cause):
         (r"\hat c(t+1) = 0", {"numbers": [r"\hat c"]}, "c_hat*(t + 1) = 0"),
         (r"x_{t+1} \le x_{\max}", {"sequences": ["x"]}, "x(t + 1) <= x_max"),
         ("N_i(t) = N_1(0)", {"sequences": ["N"]}, "N(i, t) = N(1, 0)"),
+        ("x = 0", {"assume": [r"$x \in \mathbb{R}_{>0}$"]}, "x = 0"),
         ("e^x = e", {"numbers": ["e"]}, "e^x = e"),
         ("e^2 < e", {"assume": ["$0 < e < 1$"]}, "e^2 < e"),
         (r"a/2b = 0", {"read": {"a/2b": "a/(2b)"}}, "a/(2*b) = 0"),

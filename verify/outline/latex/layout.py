@@ -88,7 +88,7 @@ def _ungrouped(tokens: Tokens) -> Tokens:
             end = closing_of(tokens, position)
             inner, before = tokens[position + 1 : end], tokens[position - 1] if position else ROW
             is_start = before in BREAKS or before.startswith(r"\label{")
-            if has(inner, VERBS) and (is_start or inner[0] in VERBS):
+            if has(inner, VERBS) and (is_start or (inner[0] in VERBS and before not in "_^")):
                 dropped |= {position, end}
     return [each for position, each in enumerate(tokens) if position not in dropped]
 
