@@ -237,6 +237,8 @@ class Emitter:
         if frame.target is not None and not self.scope.is_absurd(known.relation):
             for need in known.needs:
                 self.ensure(need)
+            if isinstance(known.how, Instantiating):
+                self.label(known)  # it shows its own parts defined
             self.define(context, frame.target.left, frame.target.right)
         self.state(context, known)
 

@@ -28,7 +28,10 @@ def forced_elimination(system: System, goal: Poly) -> tuple[Fact, int] | None:
             is_linear = equation.poly.total_degree() == 1
             return equation, min(usable, key=degrees.__getitem__) if is_linear else usable[0]
     for each in equations:
-        if each.root is not None and degrees[each.root] >= each.poly.degrees()[each.root]:
+        if each.root is None or degrees[each.root] < each.poly.degrees()[each.root]:
+            continue
+        # Another removal may have given it middle terms, which `_modulo` does not allow for.
+        if all(term.is_zero() for term in by_power(each.poly, each.root)[1:-1]):
             return each, each.root
     return None
 

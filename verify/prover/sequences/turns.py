@@ -15,7 +15,7 @@ from .hunting import Hunt
 from .leaves import add_leaf
 
 _HUNTS = (1_000, 2_000, 2_500, 6_000, inf, inf)  # the work of each turn of the hunt
-_SPELLS = (600, 4_000)  # that of the proof, before each pause
+_SPELLS = (500, 1_500, 6_000)  # that of the proof, before each pause
 _LEMMA_WORK = 5_000
 
 

@@ -1,17 +1,52 @@
-"""Sums such as that of a(t)/sqrt(a(1) + ... + a(t)), which are bounded by an integral."""
+"""Sums such as that of a(t)/sqrt(a(1) + ... + a(t)): by an integral, or by parts."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...kernel.terms import Term, variable
-from ..polynomials import tidy
-from .forms import Span, at, offset_between, opaque_atoms, plus, span_of, term_at
+from ...kernel.terms import ONE, Relation, Term, variable
+from ..polynomials import canonical, is_zero, tidy
+from .forms import (
+    Span,
+    at,
+    cofactor,
+    divides,
+    neat,
+    offset_between,
+    opaque_atoms,
+    plus,
+    span_of,
+    term_at,
+)
+from .generals import generals
 from .growth import antiderivative
 from .linearity import telescoping
 from .place import Place
+from .recurrences import COUNTER, inductive
 from .run import Lead
 
 _X = variable("?x")
+
+
+def by_parts(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    """Abel's summation, where a hypothesis speaks of the running total of a factor."""
+    inner, index = place.inside(span)
+    totals = [each for general in generals(place) for each in general.patterns if each.op == "sum"]
+    for total in totals:
+        step = canonical(term_at(total, index))
+        is_running = total.args[1].variables - place.variables and is_zero(
+            total.args[0] - span.start
+        )
+        if is_running and step != body and divides(step, body):
+            weight, other = cofactor(body, step), inner.new_index(span)
+            upto = Span(span.start, index).over(other, term_at(total, other))
+            change = upto * (weight - neat(at(weight, index, plus(index, 1))))
+            last = at(upto * weight, index, COUNTER)
+            claim = Relation(
+                Span(span.start, COUNTER).over(index, body),
+                "=",
+                last + Span(span.start, COUNTER - ONE).over(index, change),
+            )
+            yield from inductive(place, claim, span.end, span.start)
 
 
 def by_running_total(place: Place, span: Span, body: Term) -> Iterator[Lead]:

@@ -4,6 +4,8 @@ The multipliers are plain terms. The search runs on their values at the sample p
 elimination with a choice of pivots, and only a choice that looks right is repeated exactly.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,9 +15,9 @@ from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Known, part, positive, summed
 from ..numeric import Column, Samples
-from ..polynomials import constant, is_zero, tidy, total
+from ..polynomials import constant, is_zero, one_fraction, tidy, total
 from ..workspace import Stuck
-from .forms import form
+from .forms import combined, form, gap_op, is_plain
 from .place import Place, bounded
 from .run import Lead
 from .supports import supports
@@ -155,15 +157,26 @@ class _Search:
         )
 
 
-class _Outcome(NamedTuple):
+class Outcome(NamedTuple):
     """gap = rest + the sum of weight * (a lead's gap) + the sum of coefficient * monomial"""
 
     weights: dict[Lead, Term]
     rest: Term
-    vanishing: dict[Term, Term]  # each coefficient is 0, though not identically
+    vanishing: Mapping[Term, Term] = {}  # each coefficient is 0, though not identically
+
+    def using(self, lead: Lead, weight: Term) -> Outcome:
+        pieces = form(self.rest - weight * lead.relation.gap)
+        opaque = combined((value, key) for key, value in pieces.items() if key != ONE)
+        plain = _summands(form(self.rest).get(ONE, ZERO), ONE)
+        plain += _summands(form(weight * lead.relation.gap).get(ONE, ZERO), -ONE)
+        weight = tidy(self.weights[lead] + weight) if lead in self.weights else weight
+        return Outcome(self.weights | {lead: weight}, total(_summands(opaque, ONE) + plain))
+
+    def left(self, goal: Relation) -> Relation:
+        return _sides(self.rest, gap_op(goal))
 
 
-def _repeated(gap: Term, path: Path, loose: str) -> _Outcome:
+def _repeated(gap: Term, path: Path, loose: str) -> Outcome:
     def row(term: Term) -> dict[Key, Term]:
         return {key: value for key, value in form(term, loose).items() if key != ONE}
 
@@ -179,7 +192,7 @@ def _repeated(gap: Term, path: Path, loose: str) -> _Outcome:
     for lead, weight in weights.items():
         parts += _summands(form(lead.relation.gap, loose).get(ONE, ZERO), -weight)
     rest = total(parts)
-    return _Outcome(weights, rest, {k: v for k, v in goal.items() if isinstance(k, Term)})
+    return Outcome(weights, rest, {k: v for k, v in goal.items() if isinstance(k, Term)})
 
 
 def _summands(term: Term, weight: Term) -> list[Term]:
@@ -187,12 +200,13 @@ def _summands(term: Term, weight: Term) -> list[Term]:
         return [each for arg in term.args for each in _summands(arg, weight)]
     if term.op == "neg":
         return _summands(term.args[0], -weight)
-    scale = constant(weight)
-    return (
-        []
-        if term == ZERO
-        else [term if scale == 1 else -term if scale == -1 else tidy(weight * term)]
-    )
+    if term == ZERO:
+        return []
+    whole = one_fraction(term if constant(weight) == 1 else weight * term)
+    if constant(weight) not in (1, -1):
+        return [tidy(whole)]
+    inner = whole.args[0] if whole.op == "neg" else whole
+    return _summands(whole, ONE) if inner.op == "add" else [whole]
 
 
 def _sides(rest: Term, op: str) -> Relation:
@@ -208,7 +222,8 @@ def _sides(rest: Term, op: str) -> Relation:
     return Relation(high, op, low)
 
 
-def _assembled(place: Place, goal: Relation, outcome: _Outcome) -> Known:
+def assembled(place: Place, goal: Relation, outcome: Outcome, proof: Known | None = None) -> Known:
+    """`proof` is one of what the outcome leaves, if there is one yet."""
     leads = sorted(outcome.weights, key=lambda each: not each.guess)
     facts = {lead: lead.force(place.run) for lead in leads}
     parts, needs, strict = [], [], 0 not in goal.signs
@@ -222,9 +237,12 @@ def _assembled(place: Place, goal: Relation, outcome: _Outcome) -> Known:
             strict = strict and not is_enough
     for unknown, coefficient in outcome.vanishing.items():
         parts.append(part(unknown, place.need(Relation(coefficient, "=", ZERO))))
-    if strict or not is_zero(outcome.rest):
+    if proof and (strict or not is_zero(outcome.rest)):
+        parts.append(part(ONE, proof))
+    elif strict or not is_zero(outcome.rest):
         rest = _sides(outcome.rest, "=" if goal.op == "=" else ">" if strict else ">=")
-        place.run.blame(goal, f"what is left without sums and sequences, {rest}", 1)
+        if is_plain(rest):
+            place.run.blame(goal, f"what is left without sums and sequences, {rest}", 1)
         place.define(rest.gap)
         parts.append(part(ONE, place.need(rest)))
     return summed(place.context, goal, parts, needs)
@@ -258,7 +276,7 @@ def _first(search: _Search, goal: Relation, leads: Sequence[Lead]) -> Known | No
         if not path or not _looks_enough(goal, used, rest):
             continue
         try:
-            return _assembled(place, goal, _repeated(goal.gap, path, search.loose))
+            return assembled(place, goal, _repeated(goal.gap, path, search.loose))
         except (Stuck, KernelError, KeyError):  # KeyError: a pivot that only looked nonzero
             tries += all(each.is_open(place.run) for each in used)
             if tries >= _MAX_TRIES:
@@ -296,10 +314,10 @@ def _outdoes(first: tuple[Path, Column], second: tuple[Path, Column]) -> bool:
     return is_safe and not any(a < b for a, b in zip(first[1], second[1], strict=True))
 
 
-def _bound(place: Place, term: Term, side: int, path: Path, outcome: _Outcome) -> tuple[Term, Lead]:
+def _bound(place: Place, term: Term, side: int, path: Path, outcome: Outcome) -> tuple[Term, Lead]:
     value = total([*map(tidy, _summands(outcome.rest, -ONE if side > 0 else ONE))])
     relation = bounded(term, side, value)
     guess = any(lead.guess for _, lead in path)
     return value, Lead(
-        relation, lambda: _assembled(place, relation, outcome._replace(rest=ZERO)), guess=guess
+        relation, lambda: assembled(place, relation, outcome._replace(rest=ZERO)), guess=guess
     )

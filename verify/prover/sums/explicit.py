@@ -13,11 +13,13 @@ from ..known import Known, Nested
 from ..linear import combination
 from ..nonlinear.methods import quickly
 from ..polynomials import constant, is_call, is_zero, one_fraction, tidy
-from .forms import Span, at, cofactor, factors, monomial, neat, plus
+from ..workspace import Stuck
+from .forms import Span, at, cofactor, factors, monomial, neat, plus, solved
 from .growth import antiderivative, antidifference, geometric_part, powers_of, raised
 from .linearity import summed_lead, telescoping, weight_and_rest, weighted
 from .place import Place, bounded
 from .ranges import fact
+from .renaming import by_renaming
 from .run import Lead
 from .scalars import scalar
 
@@ -89,6 +91,10 @@ def variants(place: Place, span: Span, body: Term) -> Iterator[Lead]:
     for simpler in dict.fromkeys(_simpler(weight, index, span)):
         with suppress(KernelError):
             yield from compared(place, span, weight, simpler, opaque)
+            # A leading term may be too small by a factor, which is at its worst at the start.
+            worst = neat(at(weight / simpler, index, span.start))
+            if opaque == ONE and antiderivative(simpler, index) and place.has_values(worst):
+                yield from compared(place, span, weight, tidy(worst) * simpler, opaque)
 
 
 def _simpler(term: Term, index: Term, span: Span) -> Iterator[Term]:
@@ -103,9 +109,31 @@ def _simpler(term: Term, index: Term, span: Span) -> Iterator[Term]:
             yield term.replace(part, neat(at(part, index, span.end)))
             if part.name == "log":
                 yield term.replace(part, tidy(part.args[0] - ONE))
+        elif is_call(part, "sqrt") and geometric_part(tidy(term / part), index) != (ONE, ONE):
+            yield term.replace(part, part.args[0])
         elif part.op == "add":
-            moving = [arg for arg in part.args if index.name in arg.variables and arg.op != "neg"]
-            yield from (term.replace(part, arg) for arg in moving)
+            moving = [arg for arg in part.args if index.name in arg.variables]
+            leading = [arg for arg in moving if arg.op != "neg" or len(moving) > 1]
+            yield from (term.replace(part, arg) for arg in leading)
+
+
+def at_corners(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    """Splits the range where a min or a max changes sides."""
+    index = place.inside(span)[1]
+    for part in body.subterms():
+        if is_call(part, "min", "max") and (edge := _crossing(part, index)):
+            last = edge if place.context.scope.is_integer(edge) else call("floor", edge)
+            yield from fact(place, "split", span.over(index, body), j=last)
+
+
+def _crossing(corner: Term, index: Term) -> Term | None:
+    """Where its sides are equal, if their ratio is a power of something linear in the index."""
+    first, second = corner.args
+    fixed, exponents = powers_of(first / second, index)
+    if len(exponents) == 1 and constant(*exponents.values()):
+        [(base, power)] = exponents.items()
+        return solved(base - raised(ONE / fixed, tidy(ONE / power)), index.name)
+    return solved(first - second, index.name)
 
 
 def by_integral(place: Place, span: Span, body: Term) -> Iterator[Lead]:
@@ -137,6 +165,9 @@ def _step(inner: Place, index: Term, integral: Term, offset: Fraction, goal: Rel
     context = inner.plain
     if known := quickly(context, goal):
         return known
+    with suppress(Stuck):
+        if known := by_renaming(inner, goal):
+            return known
     if offset.denominator == 1:
         x = variable(context.workspace.fresh_name(inner.variables))
         function = _differentiable(at(integral, index, x), x) - goal.left * x

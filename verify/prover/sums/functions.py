@@ -16,7 +16,7 @@ _RISING = ("sqrt", "log", "log2", "exp", "min", "max", "floor", "ceil")
 
 
 def pieces_of(place: Place, atom: Term) -> Iterator[Lead]:
-    """What bounds an abs, a min or a max on its easy side."""
+    """What bounds a function, at least on its easy side."""
     if is_call(atom, "abs"):
         inner = atom.args[0]
         yield from place.standard("abs-above", x=inner)
@@ -30,6 +30,9 @@ def pieces_of(place: Place, atom: Term) -> Iterator[Lead]:
         for side, (chosen, other) in (("left", atom.args), ("right", atom.args[::-1])):
             if place.context.evident(bounded(chosen, 1 if atom.name == "min" else -1, other)):
                 yield from place.standard(f"{atom.name}-{side}", x=atom.args[0], y=atom.args[1])
+    elif is_call(atom, "floor", "ceil"):
+        for way in ("below" if atom.name == "floor" else "above", "near"):
+            yield from place.standard(f"{atom.name}-{way}", x=atom.args[0])
     elif is_call(atom, "log", "exp"):
         yield from place.standard(f"{atom.name}-tangent", x=atom.args[0])
         sums = [(v, k) for k, v in form(atom.args[0]).items() if k.op == "sum"]

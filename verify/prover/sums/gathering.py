@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, RANGED, Relation, Term
@@ -50,7 +51,7 @@ def kept(place: Place, key: Hashable, leads: Callable[[], Iterable[Lead]]) -> li
             with suppress(KernelError):
                 for lead in leads():
                     run.spend(1)
-                    if lead.relation.op != "!=" and not is_zero(lead.relation.gap):
+                    if _tells(place, lead):
                         found.append(cache.setdefault((lead.relation, lead.origin), lead))
         finally:
             del cache[key]
@@ -59,8 +60,22 @@ def kept(place: Place, key: Hashable, leads: Callable[[], Iterable[Lead]]) -> li
     return result
 
 
+def _tells(place: Place, lead: Lead) -> bool:
+    if lead.relation.op == "!=" or is_zero(lead.relation.gap):
+        return False
+    return not lead.guess or place.may_hold(lead.relation)
+
+
 def _derived(leads: Iterable[Lead]) -> Iterator[Lead]:
     return (replace(each, derived=True) for each in leads)
+
+
+def unrolling(place: Place, leaf: Term) -> list[Lead]:
+    """What a recurrence says of this value, from its start or its end."""
+    if not place.is_thorough or place.inductions:
+        return []
+    ways = (recurrences.unrolled, recurrences.summed_up)
+    return [lead for way in ways for lead in kept(place, (way, leaf), partial(way, place, leaf))]
 
 
 def about_atom(place: Place, atom: Term) -> list[Lead]:
@@ -70,7 +85,7 @@ def about_atom(place: Place, atom: Term) -> list[Lead]:
 def _about_atom(place: Place, atom: Term) -> Iterator[Lead]:
     yield from instances(place, atom)
     if is_leaf(atom):
-        yield from recurrences.invariants(place, atom) if place.run.level else ()
+        yield from recurrences.invariants(place, atom, signs=place.run.level > 0)
     elif atom.op == "series":
         yield from series.about_series(place, atom)
     elif atom.op in ("maximum", "minimum"):
@@ -80,7 +95,7 @@ def _about_atom(place: Place, atom: Term) -> Iterator[Lead]:
         yield from ranges.written_out(place, atom)
     elif (
         atom.op in RANGED
-        and place.samples.count
+        and place.samples.signs(atom.args[1] - atom.args[0])
         and place.samples.allow(Relation(atom.args[1], "<", atom.args[0]))
     ):
         yield from ranges.fact(place, "empty", atom)
@@ -132,17 +147,25 @@ def _about_sum(place: Place, whole: Term) -> Iterator[Lead]:
     if opaque == ONE:
         if place.is_thorough or not place.inductions:
             yield from explicit.by_integral(place, span, body)
+            yield from explicit.at_corners(place, span, body)
         if place.run.level and series.seems_summable(body, index):
             values = {"a": span.start, "b": span.end, "f": as_sequence(whole)}
             yield from place.standard("series-partial", **values)
     else:
+        if any(base.op == "prod" for base in factors(opaque)):
+            yield from explicit.closed_form(place, span, body)
+            yield from products.weights_total(place, span, body)
+        yield from ranges.window(place, whole)
         for lead in about(inner, opaque):
             yield from summed_for(place, span, body, lead)
         yield from linear(place, whole, finely=True)
         yield from ranges.exchanged(place, whole)
         if place.is_thorough:
             yield from adaptive.by_running_total(place, span, body)
+            yield from adaptive.by_parts(place, span, body)
             yield from convexity.jensen(place, span, body)
+            for squares in convexity.root_splits(body):
+                yield from islice(convexity.cauchy_schwarz(place, span, body, squares), 1)
         yield from _cuts(place, whole)
     if place.run.level and (place.is_thorough or opaque == ONE):
         yield from explicit.frozen(place, span, body)

@@ -69,7 +69,7 @@ def generals(place: Place) -> list[General]:
         facts = [each for each in place.facts if each.relation.is_general]
         return [place.root.once(each, partial(_from_fact, each)) for each in facts] + used
 
-    return place.once(("generals", len(place.facts)), find)
+    return place.once(("generals", *place.facts), find)
 
 
 def _from_fact(known: Known) -> General:
@@ -169,6 +169,13 @@ def instances(place: Place, atom: Term, others: Sequence[Term] = ()) -> Iterator
                     continue
                 for whole in _completed(place, general, binding, others):
                     yield from instance(place, general, whole)
+
+
+def instances_of(place: Place, general: General, pattern: Term, atom: Term) -> Iterator[Lead]:
+    """Its body alone, where one of its terms is the atom."""
+    for binding in _matches(pattern, atom):
+        for whole in _completed(place, general, binding, ()):
+            yield from instance(place, general, whole)[:1]
 
 
 def _completed(
@@ -274,6 +281,18 @@ def nonzero_divisor(place: Place, goal: Relation) -> Known | None:
             if condition.op == "!=" and is_zero(condition.gap - goal.gap):
                 known = Known(condition, Needing(lead.force(place.run)), place.context)
                 return Known(goal, Evident(), place.context, (known,))
+    return None
+
+
+def defined_before(place: Place, goal: Relation) -> Known | None:
+    """`t = t`, from a body that was shown defined on a range that has this index."""
+    for known in place.root.defined:
+        general = place.root.once(known, partial(_from_fact, known))
+        for name in sorted(goal.variables - place.root.variables):
+            values = dict.fromkeys(general.names, variable(name))
+            if general.body.substitute(values) == goal:
+                for lead in instance(place, general, values)[:1]:
+                    return lead.force(place.run)
     return None
 
 

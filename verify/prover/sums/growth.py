@@ -65,7 +65,13 @@ def powers_of(term: Term, index: Term) -> Powers:
             elif base.op == "pow":
                 pending.append((base.args[0], exponent * base.args[1]))
             elif is_call(base, "exp"):
-                exponents[_E] = exponents.get(_E, ZERO) + exponent * base.args[0]
+                rest = base.args[0]
+                for log in [each for each in atoms(rest) if is_call(each, "log")]:
+                    row = coefficients(rest, log)
+                    if len(row) == 2 and index.name in log.variables - row[1].variables:
+                        pending.append((log.args[0], exponent * row[1]))
+                        rest = row[0]
+                exponents[_E] = exponents.get(_E, ZERO) + exponent * rest
             else:
                 exponents[base] = exponents.get(base, ZERO) + exponent
     left = {}
@@ -88,11 +94,22 @@ def _is_rational(term: Term, index: Term) -> bool:
     return all(atom == index or index.name not in atom.variables for atom in atoms(term))
 
 
+def _grows_with(whole: Term, index: Term) -> bool:
+    """Whether a product gains one rational factor when the index grows by 1."""
+    start, end, _ = whole.args
+    factor = whole.body_at(other := variable("?other"))
+    is_fixed = index.name not in start.variables | factor.variables | tidy(end - index).variables
+    return is_fixed and _is_rational(factor, other)
+
+
 def geometric_part(term: Term, index: Term) -> tuple[Term, Term] | None:
     """The factors that are not rational in the index, and the ratio of their successive values."""
     curved = monomial(pair for pair in factored(term).factors if not _is_rational(pair[0], index))
     ratio = ONE
     for base, exponent in powers_of(curved, index).exponents.items():
+        if base.op == "prod" and constant(exponent) == 1 and _grows_with(base, index):
+            ratio = times(ratio, base.body_at(base.args[1] + ONE))
+            continue
         if index.name in base.variables or (slope := slope_in(exponent, index)) is None:
             return None
         ratio = times(ratio, raised(base, slope))
@@ -101,13 +118,14 @@ def geometric_part(term: Term, index: Term) -> tuple[Term, Term] | None:
 
 @lru_cache(1 << 10)
 def antidifference(term: Term, index: Term) -> Term | None:
-    """F with F(k + 1) - F(k) = term, for a rational function times a geometric one."""
+    """F with F(k + 1) - F(k) = term, where the ratio of successive terms is rational."""
     if (found := geometric_part(term, index)) is None:
         return None
     curved, ratio = found
     rational = tidy(term / curved)
     bottom = _denominator(rational, index)
-    degree = _degree(bottom, index) + max(0, _degree(rational, index) + (ratio == ONE))
+    is_slow = ratio == ONE or index.name in ratio.variables
+    degree = _degree(bottom, index) + max(0, _degree(rational, index) + is_slow)
     if degree > _MAX_DEGREE:
         return None
     unknowns = [variable(f"?c{power}") for power in range(degree + 1)]

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import islice
 
 from ...kernel.errors import KernelError
-from ...kernel.terms import ONE, ZERO, Relation, Term, number, variable
-from ..known import Known, part, positive, restated, rewriting, summed
+from ...kernel.terms import ONE, ZERO, Relation, Term, call, number, variable
+from ..known import Known, part, positive, summed
 from ..polynomials import (
     canonical,
+    is_call,
     tidy,
 )
 from ..workspace import Stuck
@@ -20,7 +20,7 @@ from .forms import (
     factors,
     form,
     gap_op,
-    is_leaf,
+    is_opaque,
     leaves,
     neat,
     opaque_atoms,
@@ -28,33 +28,8 @@ from .forms import (
     span_of,
     unknowns,
 )
-from .functions import unfolded
 from .gathering import about
-from .generals import instances
-from .linearity import summation
 from .place import Place
-
-
-def by_definitions(place: Place, goal: Relation) -> Known | None:
-    """Puts in the definitions that hold only for the actual upper limit, before an induction."""
-    equations = []
-    for whole in (each for each in opaque_atoms(goal.gap) if each.op == "sum"):
-        span = span_of(whole)
-        inner, index = place.inside(span)
-        body = changed = whole.body_at(index)
-        for leaf in filter(is_leaf, opaque_atoms(body)):
-            if not span.end.variables.isdisjoint(leaf.variables):
-                for lead in islice(unfolded(inner, leaf, leaf, instances(inner, leaf)), 1):
-                    changed = changed.replace(leaf, lead.relation.right)
-        if changed != body:
-            equation = Relation(whole, "=", span.over(index, changed))
-            known = summation(place, span, equation._replace(left=span.over(index, body)))
-            equations.append(summed(place.context, equation, [part(ONE, known)]))
-    if not equations:
-        return None
-    claim = reduce(Relation.rewritten, [each.relation for each in equations], goal)
-    known = restated(place.context, place.need(claim, aside=False), claim)
-    return rewriting(place.context, goal, equations, known)
 
 
 def by_induction(place: Place, goal: Relation) -> Known | None:
@@ -104,6 +79,26 @@ def by_potential(place: Place, goal: Relation) -> Known | None:
                     return summed(
                         place.context, goal, [part(scale, known), part(scale, sign)], needs
                     )
+    return None
+
+
+def by_slack(place: Place, goal: Relation) -> Known | None:
+    """A bound in max(c, total) stands still while the total is below c.
+
+    So the induction spends on those first terms what the claim has to spare when there are none.
+    """
+    for clipped in (each for each in goal.gap.subterms() if is_call(each, "max")):
+        edge, total = sorted(clipped.args, key=is_opaque)
+        if total.op != "sum" or is_opaque(edge) or goal.op == "=":
+            continue
+        sums = [Relation(each, "=", ZERO) for each in opaque_atoms(goal.gap) if each.op == "sum"]
+        spare = reduce(Relation.rewritten, [Relation(clipped, "=", edge), *sums], goal).gap
+        spare = tidy(spare.replace(call("sqrt", ONE), ONE) / edge)
+        unspent = spare * (edge - call("min", edge, total))
+        claim = Relation(goal.gap, gap_op(goal), unspent)
+        if place.may_hold(claim) and (known := by_induction(place, claim)):
+            parts = [part(ONE, known), part(ONE, place.need(positive(unspent, False)))]
+            return summed(place.context, goal, parts)
     return None
 
 

@@ -6,19 +6,21 @@ from functools import partial
 
 from ...kernel.frames import frames
 from ...kernel.records import Cases, Induction, Line
-from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, for_all, number, variable
+from ...kernel.terms import ONE, ZERO, Relation, Term, for_all, number, variable
 from ..known import Instantiating, Known, Nested, restated, rewriting
+from ..polynomials import coefficients, tidy
 from ..workspace import Stuck
+from .eliminating import Outcome, assembled
 from .forms import (
-    Span,
+    form,
     is_plain,
     neat,
-    plus,
+    opaque_atoms,
     solved,
-    span_of,
 )
+from .generals import hypotheses
+from .peeling import peeled
 from .place import Place
-from .ranges import fact, last_term
 
 LATER_STARTS = (0, 2, 4, 6, 8)  # by level
 
@@ -32,6 +34,8 @@ def induct(place: Place, goal: Relation, name: str, start: Term) -> Known:
     rule = Induction(name, fresh, (), (), start)
     key = ("induction", goal, name, start)
     rule, blocks = place.once(key, lambda: (rule, _blocks(place, goal, rule)))
+    if not all(inner.may_hold(target) for inner, target in blocks.values()):
+        raise Stuck(goal)
     results, missing = {}, []
     for block, (inner, target) in blocks.items():
         if known := _unfolded(inner, target, goal.substitute({name: variable(rule.fresh)})):
@@ -54,22 +58,30 @@ def induct(place: Place, goal: Relation, name: str, start: Term) -> Known:
 
 
 def _unfolded(place: Place, goal: Relation, before: Relation) -> Known | None:
-    """Takes the new term out of each sum and product, which leaves those of the claim before."""
-    ranges = {span_of(each) for each in before.gap.subterms() if each.op in RANGED}
-    simpler, steps = goal, []
-    for each in dict.fromkeys(p for p in goal.gap.subterms() if p.op in ("sum", "prod")):
-        start, end = span_of(each)
-        is_longer = Span(start, plus(end, -1)) in ranges
-        is_earlier = Span(plus(start, 1), end) in ranges
-        leads = last_term(place, each) if is_longer else fact(place, "first", each)
-        for lead in leads if is_longer or is_earlier else ():
-            with suppress(Stuck):
-                equation = Relation(each, "=", lead.relation.right)
-                steps.append(restated(place.context, lead.force(place.run), equation))
-                simpler = simpler.rewritten(equation)
-    if (known := place.prove(simpler, aside=False)) is None or not steps:
+    simpler, steps = peeled(place, goal, before)
+    known = None
+    if outcome := _gain(place, simpler, before):
+        # Unless the claim before can take care of its largest sum, the induction is idle.
+        if not place.may_hold(outcome.left(simpler)) and place.run.level < 2:
+            return None
+        with suppress(Stuck):
+            known = assembled(place, simpler, outcome, place.need(outcome.left(simpler), False))
+    if (known := known or place.prove(simpler, aside=False)) is None or not steps:
         return known
     return rewriting(place.context, goal, steps, restated(place.context, known, simpler))
+
+
+def _gain(place: Place, goal: Relation, before: Relation) -> Outcome | None:
+    """What is left of a step, once the claim before has taken out its largest sum."""
+    sums = [each for each in form(before.gap) if each.op == "sum"]
+    given = [each for each in hypotheses(place) if each.relation == before]
+    if not (sums and given):
+        return None
+    largest = max(sums, key=lambda each: each.size)
+    rows = [coefficients(each.gap, largest) for each in (goal, before)]
+    if any(len(row) != 2 or any(largest in opaque_atoms(each) for each in row) for row in rows):
+        return None
+    return Outcome({}, goal.gap).using(given[0], tidy(rows[0][1] / rows[1][1]))
 
 
 def _blocks(place: Place, goal: Relation, rule: Induction) -> dict[str, tuple[Place, Relation]]:
@@ -88,7 +100,9 @@ def induct_on_term(
 
     def enter() -> tuple[Place, Known]:
         context, equation = place.context.naming(value)
-        return Place(place.run, context.adding(equation), [equation], place), equation
+        named = Place(place.run, context.adding(equation), [equation], place)
+        named.narrowed = lambda models: models.naming(equation.relation.left.name, value)
+        return named, equation
 
     named, equation = place.once(("naming", value), enter)
     name = equation.relation.left
@@ -117,6 +131,8 @@ def _branches(place: Place, rule: Cases) -> dict[str, Place]:
 
 def _in_case(place: Place, goal: Relation, failed: Relation | None = None) -> Known:
     """Where an integer gap can fail only by 1, that gives a variable its value."""
+    if absurd := place.absurdity():
+        return absurd
     if failed is None or not is_plain(failed):
         return place.need(goal, aside=False)
     gap = failed.gap + ONE if 0 in failed.signs else failed.gap

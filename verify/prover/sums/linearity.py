@@ -92,7 +92,7 @@ def summation(
     if is_zero(target.gap) and 0 in claim.signs:
         result = Known(target, Evident(), inner.context)
     else:
-        result = (each or inner.need)(target)
+        result = inner.absurdity() or (each or inner.need)(target)
     nested = Nested(rule, {"each": inner.context}, {"each": result})
     return Known(claim, nested, place.context, tuple(needs))
 

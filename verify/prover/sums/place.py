@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ...kernel.domains import index_range
@@ -10,14 +10,17 @@ from ...kernel.frames import Frame
 from ...kernel.scope import NotEstablished, Scope
 from ...kernel.terms import ZERO, Relation, Term, opened, variable
 from ..context import SAMPLE_COUNT, Context
-from ..known import Known, restated, using
+from ..known import FALSE, Known, restated, using
+from ..linear import combination
 from ..numeric import Samples
 from ..region import Region
 from ..workspace import Stuck
 from .forms import Span, is_opaque, is_plain, neat
+from .models import Models
 from .run import Lead, Run
 
 MAX_DEPTH = 12
+_BEFORE_MODELS = 300  # fuel
 _FEW_SAMPLES = 8
 _SAMPLING_FUEL = 10
 
@@ -31,7 +34,9 @@ class Place:
         self.splits: int = parent.splits if parent else 0  # inductions and cases around it
         self.inductions: int = parent.inductions if parent else 0
         self.doubts: dict[Relation, None] = {}  # conditions that fail only at some points
+        self.defined: list[Known] = []  # general facts `t = t`
         self.once = context.once
+        self.narrowed: Callable[[Models], Models] = lambda models: models
         context.cache[Place] = self
         for known in tuple(self.given):
             self._tighten(known)
@@ -85,11 +90,31 @@ class Place:
 
         return plain.samples if plain.samples.count else plain.once("relaxed", relaxed)
 
+    def absurdity(self) -> Known | None:
+        """That no point meets what is assumed here, as in an empty range."""
+        if self.plain.samples.count:
+            return None
+        return self.once("absurd", lambda: combination(self.plain, FALSE, self.plain.hypotheses))
+
     def entering(self, frame: Frame) -> Place:
         self.run.spend(_SAMPLING_FUEL)
         context = self.context.entering(frame)
         given = context.hypotheses[len(self.context.hypotheses) :]
-        return Place(self.run, context, given, self)
+        inner = Place(self.run, context, given, self)
+        if frame.fresh and not frame.integer:
+            inner.narrowed = lambda _: Models([])
+        else:
+            inner.narrowed = lambda models: models.within(frame.fresh, frame.assumptions)
+        return inner
+
+    @cached_property
+    def models(self) -> Models:
+        return self.narrowed(self.parent.models) if self.parent else self.run.models()
+
+    def may_hold(self, relation: Relation) -> bool:
+        """Whether no model speaks against it. A proof that is found at once needs no models."""
+        is_due = self.run.spent > _BEFORE_MODELS and not relation.is_general
+        return not is_due or self.models.allow(relation)
 
     def inside(self, span: Span) -> tuple[Place, Term]:
         """The block in which the terms of a sum are compared, and its index."""
@@ -167,6 +192,8 @@ class Place:
             scope = scope.assuming(f"defined {len(scope.facts)}", known.relation)
             if is_plain(known.relation) and known.context is self.context:
                 self.learn(known)
+            elif known.relation.is_general and known not in self.defined:
+                self.defined.append(known)
 
     def learn(self, known: Known) -> None:
         if known not in self.given:
@@ -187,6 +214,10 @@ class Place:
             guess = not all(map(is_plain, guards))
             yield Lead(_neat(claim), lambda: self.use(name, **values), name, guess)
 
+    def prove_lightly(self, goal: Relation) -> Known | None:
+        with self.run.light():
+            return self.prove(goal)
+
     def need_lightly(self, goal: Relation) -> Known:
         with self.run.light():
             return self.need(goal)
@@ -196,8 +227,7 @@ class Place:
 
     def sign(self, term: Term, strict: bool = False) -> Known | None:
         """That the term is not negative, or is positive, if that is easy to see."""
-        with self.run.light():
-            return self.prove(at_least(term, 1, strict))
+        return self.prove_lightly(at_least(term, 1, strict))
 
     def best_sign(self, term: Term) -> list[Known]:
         """Stated of this very term."""

@@ -8,7 +8,7 @@ from itertools import permutations
 from ...kernel.errors import KernelError
 from ...kernel.terms import Relation, Term, variable
 from ..polynomials import canonical, constant
-from . import convexity, ranges, recurrences
+from . import convexity, ranges
 from .eliminating import plain_bounds
 from .forms import (
     Span,
@@ -22,7 +22,7 @@ from .forms import (
     span_of,
     unknowns,
 )
-from .gathering import about, between, carried, kept
+from .gathering import about, between, carried, kept, unrolling
 from .generals import generals, hypotheses, instance, unprompted
 from .linearity import (
     basic_body,
@@ -133,17 +133,9 @@ class Pool:
                     self.add((summed_lead(self.place, span, each) for each in leads), ())
 
     def _unroll(self) -> None:
-        place = self.place
-        if place.is_thorough and not place.inductions and place.run.depth <= 2:
-            for leaf in [
-                each
-                for key in self.fresh
-                if not self.chains[key]
-                for each in opaque_atoms(key)
-                if is_leaf(each)
-            ]:
-                for way in (recurrences.unrolled, recurrences.summed_up):
-                    self.add(kept(place, (way, leaf), partial(way, place, leaf)), ())
+        values = [each for key in self.fresh if not self.chains[key] for each in opaque_atoms(key)]
+        for leaf in filter(is_leaf, values) if self.place.run.depth <= 3 else ():
+            self.add(unrolling(self.place, leaf), ())
 
     def _grow(self) -> None:
         place, fresh, self.fresh = self.place, self.fresh, []

@@ -7,8 +7,19 @@ from ...kernel.records import Member
 from ...kernel.terms import ONE, ZERO, Relation, Term, call, function
 from ..known import Known, part, rewriting, summed
 from ..polynomials import canonical, constant, is_call, tidy
-from .forms import Span, at, is_opaque, neat, plus, span_of
-from .linearity import expansion, summation, summed_lead
+from .forms import (
+    Span,
+    at,
+    cofactor,
+    factors,
+    is_opaque,
+    neat,
+    offset_between,
+    plus,
+    span_of,
+    times,
+)
+from .linearity import expansion, summation, summed_lead, telescoping
 from .place import Place, bounded
 from .ranges import fact
 from .run import Lead
@@ -36,6 +47,23 @@ def about_product(place: Place, whole: Term) -> Iterator[Lead]:
                 yield from ordered(place, span, *[body, other][::side])
     claim = Relation(whole, "<=", call("exp", expansion(place, span, body - ONE)))
     yield Lead(claim, partial(_below_exponential, place, span, claim), "exponential", True)
+
+
+def weights_total(place: Place, span: Span, body: Term) -> Iterator[Lead]:
+    """The weights (1 - f(j))*f(j + 1)*...*f(n) are the differences of such products."""
+    index = place.inside(span)[1]
+    for tail in (base for base in factors(body) if base.op == "prod"):
+        start, end = span_of(tail)
+        if (
+            index.name in end.variables | tail.args[2].variables
+            or offset_between(index, start) is None
+        ):
+            continue
+        before = plus(start, -1)
+        scale = tidy(cofactor(body, tail) / (ONE - tail.body_at(before)))
+        if index.name not in scale.variables and place.has_values(scale):
+            longer = Term("prod", (before, *tail.args[1:]), tail.name)
+            yield from telescoping(place, span, span.over(index, body), "=", times(scale, longer))
 
 
 def ordered(place: Place, span: Span, low: Term, high: Term) -> Iterator[Lead]:

@@ -20,9 +20,13 @@ from ..steps import Draft
 from ..tactics.intervals import evaluated
 from ..workspace import OutOfTime, Stuck
 from . import inducting, induction, recurrences, series, tactics
+from .aligning import by_aligning
+from .bounding import by_bounding
+from .definitions import Written, by_definitions, learn_with_definitions, put_in
 from .eliminating import eliminated
 from .forms import factors, form, is_leaf, is_linear, is_plain, leaves, opaque_atoms, span_of
 from .generals import (
+    defined_before,
     generals,
     instances,
     learn_general_claims,
@@ -30,14 +34,17 @@ from .generals import (
     nonzero_divisor,
     unprompted,
 )
+from .models import models_of
 from .place import MAX_DEPTH, Place
 from .pool import Pool, bounds, loose
+from .renaming import by_renaming
 from .run import STAGES, Lead, Run
 from .scalars import scalar
 from .signs import by_parts, is_about_sign
 
 Way = Callable[[], Known | None]
 _UNDEFINED = 3  # the greatest weight of an obstacle
+_SIDE_EFFORT = 60  # for each level of depth
 _MAX_SPLITS = (3, 4, 5, 5, 5)  # by level
 
 
@@ -59,7 +66,8 @@ class Search:
     ) -> None:
         self.draft, self.label, self.statement = draft, label, statement
         context = draft.context(statement, _side_condition)
-        run = Run(_search, bounds, Indices(statement, draft.theory.rigid), uses)
+        models = partial(models_of, statement, draft.clock)
+        run = Run(_search, bounds, models, Indices(statement, draft.theory.rigid), uses)
         self.place = Place(run, context, context.hypotheses)
         self.proofs: dict[Relation, Known] = {}
 
@@ -71,6 +79,7 @@ class Search:
             with suppress(KernelError):
                 learn_general_claims(place)
                 learn_needs(place)
+                learn_with_definitions(place)
         for claim in claims:
             if claim not in self.proofs and (known := self._prove(claim)):
                 self.proofs[claim] = known
@@ -124,7 +133,9 @@ def _side_condition(context: Context, goal: Relation, depth: int) -> Known | Non
     """What the emitter, or the scalar prover, asks of a context."""
     place: Place | None = context.cache.get(Place)
     if place is None:
-        return scalar_search(context, goal, depth)
+        with context.workspace.effort.at_most(_SIDE_EFFORT * depth):
+            return scalar_search(context, goal, depth)
+        return None
     stage = place.run.stage
     try:
         place.run.stage = max(stage, min(depth // 2, len(STAGES) - 1))
@@ -146,6 +157,8 @@ def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
     share = STAGES[run.stage].fuel / (1 + (place.splits > 0) + 2 * (run.lightly > 0))
     if node.known or node.active or node.failed >= effort or run.depth >= MAX_DEPTH:
         return node.known
+    if not (is_plain(goal) or place.may_hold(goal)):
+        return None
     node.active = True
     try:
         run.spend(2)
@@ -164,7 +177,9 @@ def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
 def _weight(way: Way) -> float:
     """A way that has goals of its own gets the shares of several."""
     tactic = getattr(way, "func", None)
-    return inf if tactic is _for_each else 1 if tactic in (_by_leads, tactics.by_scalars) else 4
+    if tactic in (_for_each, _reworded, tactics.cleared):
+        return inf  # the goal is only put in other words
+    return 1 if tactic in (_by_leads, tactics.by_scalars) else 4
 
 
 def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
@@ -184,6 +199,7 @@ def _ways(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
         bases = [Relation(base, "!=", ZERO) for base in factors(goal.left)]
         yield lambda: Known(goal, Evident(), context, tuple(map(place.need, bases)))
     elif is_plain(goal):
+        yield partial(by_renaming, place, goal)
         yield partial(_plain, place, goal)
         if loose(place, goal.gap) or not aside:
             yield from _opaque(place, goal, aside)
@@ -199,6 +215,9 @@ def _first_proved(place: Place, leads: Iterator[Lead]) -> Known | None:
 
 
 def _defined(place: Place, goal: Relation) -> Known | None:
+    with suppress(Stuck):
+        if known := defined_before(place, goal):
+            return known
     place.define(goal.left)
     return Known(goal, Evident(), place.context) if 0 in goal.signs else None
 
@@ -206,10 +225,11 @@ def _defined(place: Place, goal: Relation) -> Known | None:
 def _for_each(place: Place, goal: Relation, aside: bool) -> Known:
     inner, index = place.within(goal)
     body = opened(goal, index).body
-    if not body.is_general:
-        inner.define(body.left, body.right)
     try:
-        result = inner.need(body) if aside else induction.at_only_index(inner, body, index)
+        if (result := inner.absurdity()) is None:
+            if not (body.is_general or body.left == body.right):
+                inner.define(body.left, body.right)
+            result = inner.need(body) if aside else induction.at_only_index(inner, body, index)
     finally:
         if body in place.run.obstacles:
             place.run.obstacles[goal] = place.run.obstacles[body]
@@ -231,6 +251,11 @@ def _plain(place: Place, goal: Relation) -> Known | None:
     return scalar(place, place.plain_with(more), goal)
 
 
+def _reworded(place: Place, goal: Relation, written: Written, aside: bool) -> Known:
+    """Plain definitions lose nothing, so this way has no limit of its own."""
+    return by_definitions(place, goal, written, aside)
+
+
 def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     if goal.op == "!=":
         yield partial(nonzero_divisor, place, goal)
@@ -238,33 +263,47 @@ def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
         return
     if not goal.variables and not leaves(goal.gap):
         yield partial(evaluated, place.context, goal, {})
+    if (written := put_in(place, goal, plainly=True)).equations:
+        yield partial(_reworded, place, goal, written, aside)
+        if not place.run.uses:
+            return
     level, layers = place.run.level, list[list[Lead]]()
     may_split = not aside and place.splits < _MAX_SPLITS[level]
     may_induct = may_split and place.inductions <= (level > 1)
     may_induct = may_induct and (level > 0 or not _is_about_whole_sums(place, goal))
-    linear = is_linear(goal.gap)
+    linear, moving = is_linear(goal.gap), [each for each in leaves(goal.gap) if each.variables]
+    written = put_in(place, goal, plainly=is_plain(goal))
+    defined = [partial(by_definitions, place, goal, written, aside)] if written.equations else []
     if is_about_sign(goal):
         yield partial(by_parts, place, goal)
+        if is_leaf(goal.left) and aside:
+            yield partial(_by_leads, place, goal, layers, True, 2)
+            signs = recurrences.invariants(place, goal.left)
+            yield partial(_first_proved, place, (each for each in signs if each.relation == goal))
         if place.run.lightly and not linear:
             yield partial(_by_leads, place, goal, layers, True, 2)
+            yield from defined
             return
     yield partial(_by_leads, place, goal, layers, True, 2)
-    if aside and is_leaf(goal.left) and is_about_sign(goal) and not place.inductions:
-        signs = recurrences.invariants(place, goal.left)
-        yield partial(_first_proved, place, (each for each in signs if each.relation == goal))
+    is_curved = sum(key.op == "call" and not is_leaf(key) for key in form(goal.gap)) > 2
+    if is_curved and not place.run.lightly:
+        yield from _by_scalars(place, goal, layers)
     yield from _structural(place, goal, aside)
     yield partial(
         _by_leads, place, goal, layers, True, None if linear and not place.run.lightly else 4
     )
     if not linear and place.run.lightly <= level // 2:
         yield from _by_scalars(place, goal, layers[:3])
-    if may_induct and any(recurrences.links(place, each) for each in leaves(goal.gap)):
+    yield from defined
+    if may_induct and any(recurrences.links(place, each) for each in moving):
         yield from _inductions(place, goal)
     if place.is_thorough:
         layers = []
         yield partial(_by_leads, place, goal, layers, False)
     elif not linear and not place.run.lightly:
         yield partial(_by_leads, place, goal, layers, False)
+    if may_split:
+        yield partial(by_bounding, place, goal, partial(_closed, place, may_induct and level > 0))
     if may_induct:
         yield from _inductions(place, goal)
     if place.run.lightly <= level // 2:
@@ -293,7 +332,7 @@ def _is_about_whole_sums(place: Place, goal: Relation) -> bool:
 def _inductions(place: Place, goal: Relation) -> Iterator[Way]:
     is_strong = any(recurrences.reaches_back(place, each) for each in leaves(goal.gap))
     first = inducting.by_strong_induction if is_strong else inducting.by_potential
-    ways = (inducting.by_definitions, first, inducting.by_induction, inducting.backward)
+    ways = (inducting.by_slack, first, inducting.by_induction, inducting.backward)
     return (partial(way, place, goal) for way in ways)
 
 
@@ -315,6 +354,24 @@ def _by_leads(
     return None
 
 
+def _closed(place: Place, may_induct: bool, goal: Relation) -> Known | None:
+    """The few ways that may finish what bounds have made of a goal."""
+    if is_plain(goal):
+        return place.prove(goal)
+    ways: list[Way] = [
+        partial(way, place, goal)
+        for way in (tactics.termwise, tactics.with_a_hypothesis, by_aligning)
+    ]
+    ways.append(partial(_by_leads, place, goal, [], True, 2))
+    if may_induct and not any(map(is_leaf, opaque_atoms(goal.gap))):
+        ways.append(partial(inducting.by_induction, place, goal))
+    for way in ways:
+        with suppress(Stuck, KernelError), place.run.fuel.at_most(STAGES[place.run.stage].fuel / 4):
+            if known := way():
+                return known
+    return None
+
+
 def _by_scalars(place: Place, goal: Relation, layers: list[list[Lead]]) -> Iterator[Way]:
     return (partial(tactics.by_scalars, place, goal, leads) for leads in layers)
 
@@ -324,6 +381,7 @@ def _structural(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     if goal.op != "=":
         yield partial(tactics.from_every_part, place, goal, aside)
     if not place.run.lightly:
+        yield partial(by_aligning, place, goal)
         yield partial(tactics.cleared, place, goal, aside)
 
 

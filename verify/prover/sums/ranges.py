@@ -102,6 +102,14 @@ def exchanged(place: Place, outer: Term) -> Iterator[Lead]:
         yield from place.standard("sum-triangle", **values)
 
 
+def window(place: Place, whole: Term) -> Iterator[Lead]:
+    """A range that slides with an outer index is made to stand still."""
+    span = span_of(whole)
+    sliding = span.start.variables - place.root.variables
+    if sliding and sliding.isdisjoint(expanded(span.length).variables):
+        yield from fact(place, "shift", whole, j=span.start)
+
+
 def positions(ranged: Term, value: Term) -> Iterator[Term]:
     """The indices at which the body speaks of this value of a sequence, or this inner sum."""
     for pattern in opaque_atoms(ranged.body_at(_POSITION)):

@@ -1,8 +1,9 @@
 """What follows, by induction, from a hypothesis that links a sequence to itself."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial, reduce
-from itertools import permutations
+from itertools import permutations, product
 from operator import mul
 from typing import NamedTuple
 
@@ -27,11 +28,11 @@ from .forms import (
 from .generals import General, generals, instances
 from .induction import LATER_STARTS, induct_on_term
 from .linearity import summed_lead, telescoping
-from .place import Place, at_least, bounded
+from .place import Place, bounded
 from .run import Lead
 
 _MAX_SHIFT = 4
-_COUNTER = variable("?counter")
+COUNTER = variable("?counter")
 
 
 class Link(NamedTuple):
@@ -124,38 +125,61 @@ def _moved(leaf: Term, position: int, value: Term) -> Term:
     return Term(leaf.op, (*leaf.args[:position], value, *leaf.args[position + 1 :]), leaf.name)
 
 
-def _inductive(place: Place, claim: Relation, value: Term, start: Term) -> Iterator[Lead]:
-    """The claim has `_COUNTER` for the value."""
+def inductive(place: Place, claim: Relation, value: Term, start: Term) -> Iterator[Lead]:
+    """The claim has `COUNTER` for the value."""
     is_free = place.inductions < 2 and constant(value - start) is None
     if is_free and place.seems(Relation(value, ">=", start)):
-        script = partial(induct_on_term, place, claim, value, start, _COUNTER)
-        stated = claim.substitute({_COUNTER.name: value})
+        script = partial(induct_on_term, place, claim, value, start, COUNTER)
+        stated = claim.substitute({COUNTER.name: value})
         yield Lead(
             Relation(neat(stated.left), claim.op, neat(stated.right)), script, "induction", True
         )
 
 
-def invariants(place: Place, leaf: Term) -> Iterator[Lead]:
-    """That a recurrence keeps its sign. With one argument, that is proved once for all indices."""
+def _trends(place: Place, leaf: Term) -> list[int]:
+    """1 if a hypothesis says just that the sequence rises, and -1 if that it falls."""
+    found = []
+    for general in generals(place):
+        low, op, high = general.body if "<" in general.body.op else general.body[::-1]
+        if op != "=" and all(e.op == "sequence" and e.name == leaf.name for e in (low, high)):
+            found += [int(offset_between(low.args[-1], high.args[-1]) or 0)]
+    return [each for each in found if abs(each) == 1]
+
+
+def invariants(place: Place, leaf: Term, signs: bool = True) -> Iterator[Lead]:
+    """What a recurrence keeps: its sign, or its side of 1 or of its first value.
+
+    Without `signs`, only what is plain from a hypothesis that the sequence is monotone.
+    """
     for position, start, end in links(place, leaf):
-        for strict in (True, False):
-            if len(leaf.args) > 1:
-                claim = at_least(_moved(leaf, position, _COUNTER), 1, strict)
-                yield from _inductive(place, claim, leaf.args[position], start)
+        first = _moved(leaf, position, start)
+        sides = [(">=" if each > 0 else "<=", first) for each in _trends(place, leaf)]
+        if signs:
+            likely = [(op, bound) for op in ("<=", ">=") for bound in (first, ONE)]
+            sides += [(">", ZERO), (">=", ZERO)]
+            sides += [each for each in likely if place.models.confirm(Relation(leaf, *each))]
+        for op, bound in dict.fromkeys(sides):
+            if bound == leaf:
                 continue
-            index, value = place.root.new_index((start,)), leaf.args[0]
-            guards = (
-                [Relation(start, "<=", index), Relation(index, "<=", end)]
-                if end
-                else [Relation(index, ">=", start)]
-            )
-            general = for_all(index.name, guards, at_least(_moved(leaf, 0, index), 1, strict))
-            here = [each.substitute({index.name: value}) for each in guards]
-            if general.variables <= place.root.variables and all(map(place.seems, here)):
-                claim = at_least(leaf, 1, strict)
-                yield Lead(
-                    claim, partial(_instance, place, general, claim, here), "induction", True
-                )
+            if len(leaf.args) > 1:
+                claim = Relation(_moved(leaf, position, COUNTER), op, bound)
+                yield from inductive(place, claim, leaf.args[position], start)
+            else:
+                yield from _for_all_indices(place, Relation(leaf, op, bound), start, end)
+
+
+def _for_all_indices(
+    place: Place, claim: Relation, start: Term, end: Term | None
+) -> Iterator[Lead]:
+    """It is proved once, outside every block."""
+    index, value = place.root.new_index((start,)), claim.left.args[0]
+    guards = [Relation(index, ">=", start)]
+    if end:
+        guards = [Relation(start, "<=", index), Relation(index, "<=", end)]
+    general = for_all(index.name, guards, claim._replace(left=_moved(claim.left, 0, index)))
+    here = [each.substitute({index.name: value}) for each in guards]
+    if general.variables <= place.root.variables and all(map(place.seems, here)):
+        yield Lead(claim, partial(_instance, place, general, claim, here), "induction", True)
 
 
 def _instance(place: Place, general: Relation, claim: Relation, guards: list[Relation]) -> Known:
@@ -170,14 +194,15 @@ def in_order(place: Place, early: Term, late: Term) -> Iterator[Lead]:
     """That a sequence is monotone between two of its values, by telescoping."""
     for position in dict.fromkeys(link.position for link in links(place, late)):
         span = Span(early.args[position], plus(late.args[position], -1))
-        is_in_line = _moved(early, position, _COUNTER) == _moved(late, position, _COUNTER)
+        is_in_line = _moved(early, position, COUNTER) == _moved(late, position, COUNTER)
         if is_in_line and constant(span.length) is None and place.seems(span.proper):
             inner, index = place.inside(span)
             now, then = (_moved(late, position, k) for k in (index, plus(index, 1)))
-            for side in (1, -1):
-                if inner.sign(then - now if side > 0 else now - then):
-                    op = "<=" if side > 0 else ">="
-                    yield from telescoping(place, span, ZERO, op, now, inner.need_lightly)
+            sides = [k for k in (1, -1) if inner.models.allow(bounded(now, k, then))]
+            for side in _trends(place, late) or sides:
+                op = "<=" if side > 0 else ">="
+                for lead in telescoping(place, span, ZERO, op, now, inner.need_lightly):
+                    yield replace(lead, guess=True)
 
 
 def _steps(place: Place, leaf: Term) -> Iterator[tuple[int, Span, Term, Lead]]:
@@ -195,29 +220,31 @@ def _steps(place: Place, leaf: Term) -> Iterator[tuple[int, Span, Term, Lead]]:
 
 
 def telescoped_product(place: Place, whole: Term) -> Iterator[Lead]:
-    """Of a factor f(k + j)/f(k), or its inverse, for a small j."""
+    """Takes out a factor f(k + j)/f(k), or its inverse, for a small j."""
     span = span_of(whole)
     index = place.inside(span)[1]
-    scale, powers = factored(whole.body_at(index))
-    if len(powers) != 2 or {power for _, power in powers} != {1, -1} or heads(whole):
-        return
-    for (low, way), (high, _) in permutations(powers):
-        for shift in range(1, _MAX_SHIFT):
-            if (
-                constant(
-                    number(scale) * (high / at(low, index, plus(index, shift))) ** number(-way)
-                )
-                == 1
-            ):
-                first, last = (
-                    reduce(mul, [at(low, index, plus(end, k)) for k in range(shift)])
-                    for end in (span.start, _COUNTER + ONE)
-                )
-                moving = Span(span.start, _COUNTER).over(index, whole.body_at(index), "prod")
-                bottom, top = (last, first)[::way]
-                yield from _inductive(
-                    place, Relation(moving * bottom, "=", top), span.end, plus(span.start, -1)
-                )
+    body = whole.body_at(index)
+    powers = [pair for pair in factored(body).factors if index.name in pair[0].variables]
+    for ((low, way), (high, other)), shift in product(
+        permutations(powers, 2), range(1, _MAX_SHIFT)
+    ):
+        later = at(low, index, plus(index, shift))
+        if way == -other and abs(way) == 1 and constant(high / later):
+            first, last = (
+                reduce(mul, [at(low, index, plus(end, k)) for k in range(shift)])
+                for end in (span.start, COUNTER + ONE)
+            )
+            bottom, top = (last, first)[::way]
+            rest = tidy(body * (later / low) ** number(way))
+            moving = Span(span.start, COUNTER)
+            top = top if rest == ONE else top * moving.over(index, rest, "prod")
+            left = moving.over(index, body, "prod")
+            claim = (
+                Relation(left, "=", top / bottom)
+                if heads(low)
+                else Relation(left * bottom, "=", top)
+            )
+            yield from inductive(place, claim, span.end, plus(span.start, -1))
 
 
 def summed_up(place: Place, leaf: Term) -> Iterator[Lead]:
@@ -238,9 +265,9 @@ def unrolled(place: Place, leaf: Term) -> Iterator[Lead]:
             continue
         (shift, factor), last = map(tidy, step), plus(span.end, 1)
         anchor = span.start if is_forward else last
-        reached = anchor + _COUNTER if is_forward else anchor - _COUNTER
+        reached = anchor + COUNTER if is_forward else anchor - COUNTER
         if index.name not in shift.variables | factor.variables:
-            gain = factor**_COUNTER
+            gain = factor**COUNTER
             rest = ZERO if shift == ZERO else shift * (gain - ONE) / (factor - ONE)
         elif index.name not in (still := tidy(shift / (ONE - factor))).variables:
             passed = Span(anchor, reached - ONE) if is_forward else Span(reached, span.end)
@@ -249,10 +276,40 @@ def unrolled(place: Place, leaf: Term) -> Iterator[Lead]:
                 gain = call("exp", passed.over(index, factor.args[0]))
             rest = ZERO if still == ZERO else still * (ONE - gain)
         else:
+            yield from _with_sum(place, leaf, position, span, side, lead.relation.op, shift, factor)
             continue
         value = gain * _moved(leaf, position, anchor)
         claim = bounded(
             _moved(leaf, position, reached), side, value if rest == ZERO else value + rest
         )
         op = "=" if lead.relation.op == "=" else claim.op
-        yield from _inductive(place, claim._replace(op=op), expanded(span.length), ZERO)
+        yield from inductive(place, claim._replace(op=op), expanded(span.length), ZERO)
+
+
+def _with_sum(
+    place: Place,
+    leaf: Term,
+    position: int,
+    span: Span,
+    side: int,
+    op: str,
+    shift: Term,
+    factor: Term,
+) -> Iterator[Lead]:
+    """Each shift counts with the factors that lie between it and this value."""
+    inner, index = place.inside(span)
+    is_forward = span.start != leaf.args[position]
+    passed = Span(span.start, COUNTER - ONE)
+
+    def gain(over: Span) -> Term:
+        if index.name not in factor.variables:
+            return factor ** expanded(over.length)
+        other = inner.new_index(over)
+        return over.over(other, at(factor, index, other), "prod")
+
+    first, last = (_moved(leaf, position, each) for each in (span.start, COUNTER))
+    between = Span(plus(index, 1), passed.end) if is_forward else Span(span.start, plus(index, -1))
+    near, far = (last, first) if is_forward else (first, last)
+    claim = bounded(near, side, gain(passed) * far + passed.over(index, gain(between) * shift))
+    claim = claim._replace(op="=") if op == "=" else claim
+    yield from inductive(place, claim, plus(span.end, 1), span.start)

@@ -14,6 +14,7 @@ from ..known import Known
 from ..workspace import Allowance, Stuck, count_work
 
 if TYPE_CHECKING:
+    from .models import Models
     from .place import Place
 
 
@@ -26,13 +27,13 @@ class OutOfFuel(Exception):
 
 class Stage(NamedTuple):
     level: int  # how far to look for leads and cases
-    turns: int  # of the scalar search; with none, it only compares by structure, and briefly
+    turns: int  # of the scalar search; a sign or a bound gets one less
     fuel: int  # for each way of proving the claim; a lead takes 1
 
 
 STAGES = (
-    *[Stage(0, 0, 500), Stage(0, 1, 1_500), Stage(1, 1, 3_000)],
-    *[Stage(2, 2, 8_000), Stage(3, 5, 20_000), Stage(4, 12, 100_000)],
+    *[Stage(0, 1, 700), Stage(0, 2, 1_500), Stage(1, 3, 3_000)],
+    *[Stage(2, 4, 8_000), Stage(3, 6, 20_000), Stage(4, 12, 100_000)],
 )
 
 
@@ -42,11 +43,13 @@ class Run:
 
     search: Callable[[Place, Relation, bool], Known | None]
     bounds: Callable[[Place, Term, int], list[tuple[Term, Lead]]]
+    models: Callable[[], Models]
     indices: Indices
     uses: Sequence[str]  # the names in the book that may be used
     stage: int = 0  # a position in STAGES
     depth: int = 0  # of goals within goals
     fuel: Allowance = field(default_factory=lambda: Allowance(OutOfFuel))
+    spent: float = 0
     lightly: int = 0  # the depth of searches for a sign or a bound, which gather fewer leads
     memory: dict[Hashable, object] = field(default_factory=dict)
     obstacles: dict[Relation, tuple[int, str]] = field(default_factory=dict)
@@ -62,6 +65,7 @@ class Run:
 
     def spend(self, fuel: float) -> None:
         count_work(fuel * _WORK_PER_FUEL)
+        self.spent += fuel
         self.fuel.spend(fuel)
 
     @contextmanager

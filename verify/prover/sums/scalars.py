@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product as pairs
-from math import inf
 
 from ...kernel.checker import Checker, entry_of
 from ...kernel.errors import KernelError
@@ -62,23 +61,23 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
     if not (context.samples.allow(goal) and context.wide.signs(goal.gap) <= goal.signs | {0}):
         return None
     progress = context.once(("progress", goal), lambda: _Progress(Attempt(context, [goal])))
-    turns = STAGES[place.run.stage].turns
+    turns = STAGES[place.run.stage].turns - (place.run.lightly > 0)
+    effort = context.workspace.effort.left  # a turn sets its own
     try:
-        if not turns:
-            if progress.glanced:
-                return None
+        if not progress.glanced:
             place.run.spend(_GLANCE)
-            progress.glanced = not (known := _glance(progress.attempt, goal))
-            return known
+            progress.glanced = True
+            if known := _glance(progress.attempt, goal):
+                progress.attempt.proofs[goal] = known
         while goal not in progress.attempt.proofs and progress.turns < turns:
-            place.run.spend(_TURN_FUEL * (1 + progress.turns))
+            place.run.spend(_TURN_FUEL * (1 / 2 + progress.turns))
             progress.turns += 1
             if progress.turns == 1 and (known := thoroughly(context, goal)):
                 progress.attempt.proofs[goal] = known
             else:
                 progress.attempt.turn(progress.turns - 1)
     finally:
-        context.workspace.effort.left = inf
+        context.workspace.effort.left = effort
     return progress.attempt.proofs.get(goal)
 
 
@@ -146,16 +145,22 @@ class _Names:
 
 
 def as_lemma(
-    place: Place, goal: Relation, facts: Sequence[Relation], named: Sequence[Term] = ()
+    place: Place,
+    goal: Relation,
+    facts: Sequence[Relation],
+    named: Sequence[Term] = (),
+    alone: bool = False,
 ) -> tuple[Known, list[Relation]] | None:
     """The goal by a scalar lemma, and those of the facts that the lemma assumes.
 
-    Each of the `named` terms is a variable of the lemma.
+    Each of the `named` terms is a variable of the lemma. Unless the facts stand `alone`, the plain
+    hypotheses count among them.
     """
     names = _Names(place, named)
     claim = names.relation(goal)
     origins = {names.relation(each): each for each in facts}
-    origins |= {names.relation(each.relation): each.relation for each in place.plain.hypotheses}
+    given = () if alone else place.plain.hypotheses
+    origins |= {names.relation(each.relation): each.relation for each in given}
     hypotheses = _connected(claim, [each for each in origins if each.variables])
     statement = Statement(frozenset(), hypotheses, (claim,))
     is_integer = place.context.scope.is_integer
@@ -227,13 +232,17 @@ def _relabelled(block: Block, labels: dict[str, str]) -> Block:
 
 
 def from_facts(
-    place: Place, goal: Relation, facts: Sequence[Known], named: Sequence[Term] = ()
+    place: Place,
+    goal: Relation,
+    facts: Sequence[Known],
+    named: Sequence[Term] = (),
+    alone: bool = False,
 ) -> Known:
     """Raises `Stuck` unless the scalar prover gets the goal from these facts."""
-    if known := combination(place.context, goal, facts):
+    if not alone and (known := combination(place.context, goal, facts)):
         return known
     by_relation = {each.relation: each for each in [*place.plain.hypotheses, *facts]}
-    if (found := as_lemma(place, goal, [each.relation for each in facts], named)) is None:
+    if (found := as_lemma(place, goal, [each.relation for each in facts], named, alone)) is None:
         raise Stuck(goal)
     known, assumed = found
     return Known(goal, known.how, place.context, tuple(by_relation[each] for each in assumed))

@@ -8,7 +8,7 @@ from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Evident, Known, part, summed
 from ..polynomials import canonical, is_call
 from ..workspace import Stuck
-from .forms import factors, form, is_leaf, neat, opaque_atoms, span_of
+from .forms import factors, form, is_leaf, is_opaque, neat, opaque_atoms, span_of
 from .generals import hypotheses, instances
 from .linearity import summation
 from .place import Place, at_least
@@ -53,6 +53,8 @@ def by_parts(place: Place, goal: Relation) -> Known | None:
         leads = fact(place, "positive" if strict else "nonnegative", term)
         return next((each.force(place.run) for each in leads), None)
     if term.op == "add":
+        if any(each.op == "neg" and is_opaque(each) for each in term.args):
+            return None
         needs = [place.require_sign(each) for each in term.args]
         smallest_first = sorted(term.args, key=lambda each: each.size) if strict else []
         needs += islice(filter(None, (place.sign(each, True) for each in smallest_first)), 1)

@@ -23,6 +23,7 @@ from ..workspace import Stuck
 from . import induction
 from .eliminating import useful
 from .forms import (
+    Span,
     as_sequence,
     balanced,
     combined,
@@ -59,14 +60,21 @@ def _written(goal: Relation, atom: Term) -> Term:
 
 
 def termwise(place: Place, goal: Relation, dividing: bool = False) -> Known | None:
-    """All sums run over one range. What stands beside them is shared among the terms.
+    """Compares the sums over one range. What stands beside them is shared among the terms.
 
     It must be a multiple of their number, unless `dividing`.
     """
-    sums = [each for each in opaque_atoms(goal.gap) if each.op == "sum"]
-    if not sums or len(set(map(span_of, sums))) > 1:
-        return None
-    span = span_of(sums[0])
+    spans = dict.fromkeys(span_of(each) for each in opaque_atoms(goal.gap) if each.op == "sum")
+    for span in spans if len(spans) == 1 or not dividing else ():
+        with suppress(Stuck):
+            if known := _termwise(place, goal, span, dividing):
+                return known
+    return None
+
+
+def _termwise(place: Place, goal: Relation, span: Span, dividing: bool) -> Known | None:
+    sums = [each for each in opaque_atoms(goal.gap) if each.op == "sum" and span_of(each) == span]
+    own = set(map(canonical, sums))
     inner, index = place.inside(span)
 
     def each_term(target: Relation) -> Known:
@@ -78,18 +86,18 @@ def termwise(place: Place, goal: Relation, dividing: bool = False) -> Known | No
             raise Stuck(target)
         return known
 
-    linear = [each for each in unknowns(goal.gap) if any(a.op == "sum" for a in opaque_atoms(each))]
-    if any(sum(abs(k) for b, k in factors(each).items() if b.op == "sum") != 1 for each in linear):
+    linear = [each for each in unknowns(goal.gap) if not own.isdisjoint(opaque_atoms(each))]
+    if any(sum(abs(k) for b, k in factors(each).items() if b in own) != 1 for each in linear):
         return None
     if not dividing and all(summand(side, index, *span) is not None for side in goal[::2]):
         return summation(place, span, goal, each_term)
     pieces, rest = [], goal.gap
     for each in dict.fromkeys(map(canonical, sums)):
         row = coefficients(rest, each)
-        if len(row) == 2 and not any(atom.op == "sum" for atom in opaque_atoms(row[1])):
+        if len(row) == 2 and own.isdisjoint(opaque_atoms(row[1])):
             pieces.append((row[1], span.over(index, _written(goal, each).body_at(index))))
             rest = row[0]
-    if not pieces or any(atom.op == "sum" for atom in opaque_atoms(rest)):
+    if not pieces or not own.isdisjoint(opaque_atoms(rest)):
         return None
     if not is_zero(rest):
         share = tidy(rest / span.length) if constant(span.length) not in (0, 1) else None
@@ -180,6 +188,8 @@ def _each_part(place: Place, claim: Relation, aside: bool) -> Known:
     atom, op, bound = claim
     if atom.op == "call":
         values = atom.args if atom.name != "abs" else (atom.args[0], -atom.args[0])
+        if not all(place.may_hold(Relation(each, op, bound)) for each in values):
+            raise Stuck(claim)
         facts = [place.need(Relation(each, op, bound), aside) for each in values]
         facts = [
             restated(place.context, k, Relation(v, op, bound))

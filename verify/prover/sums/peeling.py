@@ -1,0 +1,71 @@
+"""Writes the sums and products of a claim at n + 1 in terms of those of the claim at n."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
+
+from ...kernel.errors import KernelError
+from ...kernel.terms import ONE, RANGED, Relation, Term
+from ..known import Known, part, restated, rewriting, summed
+from ..polynomials import is_zero, tidy
+from ..workspace import Stuck
+from .forms import Span, plus, span_of
+from .growth import powers_of
+from .linearity import summation
+from .place import Place
+from .ranges import fact, last_term
+from .run import Lead
+
+_NESTING = 4  # a new term may have sums of its own
+
+
+def peeled(place: Place, goal: Relation, before: Relation) -> tuple[Relation, list[Known]]:
+    """The goal without its new terms, and the equations that lead to it."""
+    old, steps = [each for each in before.gap.subterms() if each.op in RANGED], []
+    for _ in range(_NESTING):
+        for each in dict.fromkeys(p for p in goal.gap.subterms() if p.op in ("sum", "prod")):
+            with suppress(Stuck, KernelError):
+                for lead in _equations(place, each, old):
+                    equation = Relation(each, "=", lead.relation.right)
+                    steps.append(restated(place.context, lead.force(place.run), equation))
+                    goal = goal.rewritten(equation)
+                    break
+    return goal, steps
+
+
+def _equations(place: Place, whole: Term, old: list[Term]) -> Iterator[Lead]:
+    start, end = span = span_of(whole)
+    ranges = set(map(span_of, old))
+    if span in ranges:
+        if whole.op == "sum" and not any(is_zero(whole - each) for each in old):
+            for each in old:
+                if each.op == "sum" and span_of(each) == span:
+                    yield from _rescaled(place, whole, each)
+    elif Span(start, plus(end, -1)) in ranges:
+        yield from last_term(place, whole)
+    elif Span(plus(start, 1), end) in ranges:
+        yield from fact(place, "first", whole)
+
+
+def _rescaled(place: Place, new: Term, old: Term) -> Iterator[Lead]:
+    """Where the weights depend on n, each old term may have gained the same factor."""
+    span = span_of(new)
+    inner, index = place.inside(span)
+    now, before = new.body_at(index), old.body_at(index)
+    simpler, steps = peeled(inner, Relation(now, "=", now), Relation(before, "=", before))
+    ratio, varying = powers_of(simpler.left / before, index)
+    if varying or not place.has_values(ratio):
+        return
+    claim = Relation(span.over(index, now), "=", tidy(ratio) * span.over(index, before))
+
+    def each_term(target: Relation) -> Known:
+        rest = reduce(Relation.rewritten, [each.relation for each in steps], target)
+        known = restated(inner.context, inner.need(rest), rest)
+        return rewriting(inner.context, target, steps, known)
+
+    def script() -> Known:
+        place.define(claim.right)
+        known = summation(place, span, claim, each_term)
+        return summed(place.context, claim._replace(left=new), [part(ONE, known)])
+
+    yield Lead(claim, script)
