@@ -17,6 +17,7 @@ from verify.prover.structure import (
     definitions,
     factors,
     generalising,
+    implicit,
     logarithms,
     pieces,
     positivity,
@@ -50,6 +51,10 @@ CASES = [
     (products.remove_lone_root, "x >= 0; y >= 0", "2*sqrt(x*y) <= x + y", "4*x*y <= (x + y)^2"),
     (products.merge_roots, POSITIVE, "log(sqrt(a/x)*sqrt(a*x)) <= a", "log(a) <= a"),
     (products.take_common_root, "x >= 1", "log(x)^2 <= 9*x^2", "log(x) <= 3*x"),
+    (products.take_common_root, "x >= 1", "(1 + log(x))^2 <= 4*x", "1 + log(x) <= sqrt(4*x)"),
+    (implicit.from_stated_end, "a >= 1; x >= a^2", "a*log(x) <= x", None),
+    (implicit.from_stated_end, "y > 0; x >= y", "y*log(1 + x) <= x*log(1 + y)", None),
+    (implicit.against_hypothesis, "a >= 1; x <= a*log(x)", "x <= a^2", None),
     (factors.by_factors, SIZES, "4*S^2*A*d < 2*T^2", None),
     (factors.by_factors, "x > 0; y >= 4*x^2; y <= 1", "2*x <= 1", None),
     (factors.by_factors, POSITIVE + "; y >= 3*sqrt(a*x)", "9*a*x <= y^2", None),
@@ -166,6 +171,23 @@ def test_a_range_improves_through_a_hypothesis_that_mentions_its_term_twice():
     first, best = distinct_edges(context, parse_term("n"), -1)
     assert first.value == 2
     assert 9000 < best.value <= 9119
+
+
+@pytest.mark.parametrize(
+    ("claim", "kept"), [("L <= L^2", ["L >= 1"]), ("L >= log(T)", None), ("T >= 1", None)]
+)
+def test_a_definition_gives_way_to_its_range_only_if_the_claim_can_spare_it(claim, kept):
+    _, statement, context = written("T >= 3; 0 < d < 1; L = log(2*T/d)", claim)
+    with searching():
+        named = definitions.keeping_names(context, statement.claims)
+    about = named and [str(k.relation) for k in named.hypotheses if "L" in k.relation.variables]
+    assert about == kept
+
+
+def test_a_bound_on_kl_is_solved_for_its_second_argument():
+    claim = "q <= p + sqrt(2*p*c) + 2*c"
+    result = verify.inequality(claim, assume=["p, q in (0, 1)", "kl(p, q) <= c"], timeout=60)
+    assert "kl-above-ratio" in result.certificate
 
 
 def test_roots_are_compared_in_a_few_lines():

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
+from ..kernel.errors import KernelError
 from ..kernel.terms import Relation
 from .context import Context
 from .known import Known
 from .search import open_part
+from .structure.definitions import keeping_names
 from .workspace import OutOfEffort
 
 _FIRST_EFFORT = 150
@@ -45,6 +47,11 @@ class Attempt:
     def turn(self, turn: int) -> list[Known] | None:
         """The proofs of all claims, once they are found."""
         workspace = self.context.workspace
+        if turn == 0:
+            workspace.effort.left = _FIRST_EFFORT
+            with suppress(OutOfEffort, KernelError):
+                if named := keeping_names(self.written, self.claims):
+                    self.searches.insert(0, _Search(named, 1, 3))
         for search in self.searches:
             workspace.effort.left = _FIRST_EFFORT * (1 + turn) ** 1.4
             for _ in range(search.levels):

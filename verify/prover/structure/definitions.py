@@ -1,12 +1,16 @@
-"""Writes out the author's definitions, and logarithms to base 2."""
+"""Writes out the author's definitions and logarithms to base 2, or does without a definition."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from ...kernel.terms import Relation, Term
+from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..context import Context, Reduction
-from ..known import Known, multiple, rewriting, using
+from ..known import Known, multiple, restated, rewriting, using
 from ..normalising import defining, tightened
 from ..polynomials import is_call, variables_of
+from .plans import seems_true
+
+_LONG = 5  # parts
+_RANGES = (((">=", ONE), (">", ZERO), (">=", ZERO)), (("<", ONE), ("<=", ONE)))  # the best first
 
 
 def _as_definition(context: Context, known: Known) -> Known | None:
@@ -57,3 +61,34 @@ def unfold(context: Context, goal: Relation) -> Iterator[Reduction]:
 
 def _mentions(relation: Relation, name: Term) -> bool:
     return name.name in relation.variables
+
+
+def keeping_names(context: Context, claims: Sequence[Relation]) -> Context | None:
+    """Without the long definitions that the claims seem not to need, but for their ranges."""
+    found = None
+    for known in context.hypotheses:
+        definition = _as_definition(context, known)
+        if definition is None or definition.relation.right.size < _LONG:
+            continue
+        name = definition.relation.left
+        kept = [each for each in (found or context).hypotheses if each is not known]
+        if not any(_mentions(each, name) for each in claims):
+            continue
+        ranges = [_first_shown(context, name, options) for options in _RANGES]
+        trial = context.changed([*kept, *filter(None, ranges)], parent=None)
+        if trial.samples.count and all(_holds_up(trial, claim) for claim in claims):
+            found = trial
+    return found
+
+
+def _first_shown(context: Context, name: Term, options: Sequence[tuple[str, Term]]) -> Known | None:
+    for op, end in options:
+        relation = Relation(name, op, end)
+        if seems_true(context, relation) and (known := context.show(relation, 1)):
+            return restated(context, known, relation)
+    return None
+
+
+def _holds_up(context: Context, claim: Relation) -> bool:
+    margins = seems_true(context, claim) and context.tightest(claim).margins(claim)
+    return bool(margins and min(margins) >= 0)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial, reduce
 from itertools import combinations
-from math import gcd, isqrt, lcm
+from math import isqrt, lcm
 from typing import NamedTuple
 
 from ...kernel.domains import fixed_exponent
@@ -13,7 +13,7 @@ from ..context import Context, Reduction
 from ..identities import MAX_ROOT_DEGREE
 from ..known import Known, part, rewriting, summed, using
 from ..orders import from_squares, root_remainder
-from ..polynomials import is_atom, is_call, is_zero, power_of, product
+from ..polynomials import compound_atoms, is_atom, is_call, is_zero, power_of, product
 from .congruence import Mover
 from .plans import Bound, NoWay, Plan, planned, rearranged, scaled, side_of, weighted
 from .shapes import UNIT, Monomial, Sides, at_most, collected, factor, monomial, sides, sum_of
@@ -221,19 +221,22 @@ def _root_order(plan: Plan, goal: Relation, small: Monomial, large: Monomial) ->
 
 
 def take_common_root(context: Context, goal: Relation) -> Iterator[Reduction]:
-    """x^2 <= 4 y^2 follows from x <= 2 y."""
+    """x^2 <= 4 y^2 follows from x <= 2 y. To free a bracket with calls, a root may be left."""
     order = sides(goal)
     if not order.pair or "<" not in order.op:
         return
     small, large = order.pair
-    powers = [power for each in order.pair for _, power in each.varying.factors]
-    if not powers or gcd(*powers) % 2:
+    odd = Monomial(Fraction(1), tuple((b, 1) for b, power in large.varying.factors if power % 2))
+    is_freeing = any(b.op == "add" and compound_atoms(b) for b, _ in small.varying.factors)
+    if any(power % 2 for _, power in small.varying.factors) or not goal.variables:
+        return
+    if odd.factors and not is_freeing:
         return
     low, high = (
-        Monomial(Fraction(1), tuple((base, power // 2) for base, power in each.varying.factors))
+        Monomial(Fraction(1), tuple((b, n // 2) for b, n in each.varying.factors if n != 1))
         for each in order.pair
     )
-    ratio = large.constant.over(small.constant)
+    ratio = large.constant.over(small.constant).times(odd)
     root = (
         exact.term
         if not ratio.factors and (exact := _exact_root(ratio))

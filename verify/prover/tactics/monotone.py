@@ -131,7 +131,7 @@ def _either_side(
     context: Context, goal: Relation, name: str, shape: Shape, anchor: Term
 ) -> Reduction | None:
     above, below = (
-        partial(_one_side, goal=goal, name=name, shape=shape, anchor=anchor, side=side)
+        partial(one_side, goal=goal, name=name, shape=shape, anchor=anchor, side=side)
         for side in (1, -1)
     )
     signs = context.samples.signs(variable(name) - anchor)
@@ -158,7 +158,7 @@ def _between(context: Context, ordered: Known, start: Term, end: Term) -> _Betwe
     return _Between(outer, fresh, closed, inside.changed(strict_only, parent=None))
 
 
-def _one_side(
+def one_side(
     context: Context, goal: Relation, name: str, shape: Shape, anchor: Term, side: int
 ) -> Reduction | None:
     """`side` is 1 where the variable is above the anchor, and -1 where it is below."""

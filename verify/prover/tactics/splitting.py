@@ -161,10 +161,10 @@ def contrapose(context: Context, goal: Relation) -> Iterator[Reduction]:
             continue
         if any(solved(context, known, variable(name)) is None for name in variables_of(known.gap)):
             for side in (ONE, -ONE) if known.relation.op == "=" else (ONE,):
-                yield from _refuting(context, goal, known, side)
+                yield from refuting(context, goal, known, side)
 
 
-def _refuting(
+def refuting(
     context: Context, goal: Relation, hypothesis: Known, side: Term
 ) -> Iterator[Reduction]:
     """An equation is refuted from either side."""
