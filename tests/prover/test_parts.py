@@ -15,6 +15,7 @@ from verify.kernel.parser import parse_chain, parse_statement, parse_term
 from verify.kernel.records import Step
 from verify.kernel.terms import Relation, Statement
 from verify.kernel.theory import NO_THEORY
+from verify.prover.known import using
 from verify.prover.numeric import simplest_between
 from verify.prover.polynomials import canonical, expanded, neatened, one_fraction, tidy
 from verify.prover.solving import roots
@@ -100,6 +101,16 @@ def test_a_subdivision_into_boxes_checks():
     [reduction] = branch_and_bound(context, statement.claims[0])
     draft.add("boxes", statement, context, [reduction.build([])])
     assert len(Checker(NO_THEORY, Budget()).add(draft.steps[0])) > 10
+
+
+def test_a_side_condition_may_use_a_hypothesis_that_was_set_aside():
+    statement = parse_statement([], ["x > 0", "y > x + 2"], ["log(y - 1) <= y - 2"])
+    draft = Draft(Clock())
+    whole = draft.context(statement)
+    narrow = whole.changed([], variables=frozenset("y"))
+    tangent = using(narrow, "log-tangent", {"x": parse_term("y - 1")}, (), statement.claims[0])
+    draft.add("claim", statement, whole, [tangent])
+    assert Checker(NO_THEORY, Budget()).add(draft.steps[0])
 
 
 def test_a_search_stops_when_its_time_is_up():

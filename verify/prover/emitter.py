@@ -129,7 +129,7 @@ class Emitter:
         if options[0] in self.pending:
             raise Stuck(options[0])
         self.pending.add(options[0])
-        known = context.require(*options)
+        context, known = _required(context, options)
         self.ensure(known)
         if known.relation.is_general:
             self.label(known)  # its parts show a term defined only to the letter
@@ -247,6 +247,19 @@ class Emitter:
         label = self.label(known)
         if not self.lines or self.lines[-1].label != label:
             self.write(summed(context, known.relation, [part(ONE, known)]))
+
+
+def _required(context: Context, options: tuple[Relation, ...]) -> tuple[Context, Known]:
+    """A side condition may need a hypothesis that was set aside, since the goal did not."""
+    try:
+        return context, context.require(*options)
+    except Stuck:
+        earlier, own = context.parent, {known.relation for known in context.hypotheses}
+        while earlier and own.issuperset(known.relation for known in earlier.hypotheses):
+            earlier = earlier.parent
+        if earlier and all(option.variables <= earlier.variables for option in options):
+            return _required(earlier, options)
+        raise
 
 
 def _shows_itself_defined(known: Known) -> bool:
