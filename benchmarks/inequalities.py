@@ -27,7 +27,7 @@ from tests.inequalities.oracle import (
     statement_of,
     z3_verdict,
 )
-from verify.prover.nonlinear.methods import is_algebraic
+from verify.prover.nonlinear.radicals import is_algebraic
 
 CORPUS = Path(__file__).parent.parent / "tests" / "inequalities"
 FILES = [CORPUS / f"{name}.toml" for name in ("published", "literature", "held_out", "steps")]

@@ -14,12 +14,20 @@ from verify.kernel.parser import parse_statement
 from verify.kernel.theory import NO_THEORY
 from verify.prover.nonlinear.fitting import short_solution
 from verify.prover.nonlinear.holder import by_holder
-from verify.prover.nonlinear.methods import exact_search, exhaustively, over_integers, quickly
+from verify.prover.nonlinear.methods import (
+    approximately,
+    exact_search,
+    exhaustively,
+    over_integers,
+    quickly,
+    thoroughly,
+)
 from verify.prover.nonlinear.reducing import by_factors
 from verify.prover.nonlinear.symmetry import by_ordering, symmetry_of
 from verify.prover.nonlinear.system import Allowance, Effort
 from verify.prover.nonlinear.tangents import by_tangents
 from verify.prover.nonlinear.translating import system_of
+from verify.prover.nonlinear.unrooting import by_unrooting
 from verify.prover.steps import Draft, searching
 from verify.prover.workspace import Clock
 
@@ -41,6 +49,10 @@ def tangents(context, goal):
 
 def holder(context, goal):
     return by_holder(context, goal, lambda *each: quickly(*each) or ordered(*each))
+
+
+def unrooting(context, goal):
+    return by_unrooting(context, goal, reduced)
 
 
 squares = partial(reduced, effort=Effort.SQUARES)
@@ -73,6 +85,7 @@ TWINS = {
     "bound": (quickly, ["t >= 1", "h*(t + 1) <= 3"], "h*t/(t + 2) <= {}/(t + 2)", "3", "2.99"),
     "linear-equation": (quickly, ["x + 2*y = 4"], "x*y <= {}", "2", "1.99"),
     "vanishing-factor": (quickly, ["x + y = 3"], "(x + y)^3 <= {}", "27", "26"),
+    "vanishing-square": (reduced, ["x^2 = 0"], "x >= {}", "0", "0.1"),
     "signed-equation": (reduced, ["x > 0", "y > 0", "x*y = x + y + 3"], "x + y >= {}", "6", "6.1"),
     "reciprocal": (reduced, ["x*y = 2"], "x^4 + 8*y^2 >= {}", "19", "19.1"),
     "homogenising": (reduced, ["x > 0", "y > 0", "x^3 + y^3 = 2"], "x*y^2 <= {}", "1.1", "1.05"),
@@ -88,6 +101,13 @@ TWINS = {
     "cube-root": (reduced, ["x > 0"], "(8 + x)^(1/3) <= 2 + x/{}", "12", "12.1"),
     "pieces": (quickly, [], "max(x, y) - min(x, z) <= abs(x - y) + {}*abs(x - z)", "1", "0.9"),
     "symmetric": (ordered, POSITIVE, "(x + y + z)^3 >= {}*x*y*z", "27", "27.01"),
+    "long-sum-of-products": (
+        reduced,
+        ["w >= x", "x >= y", "y >= z", "z > 0", "w + x + y + z = 1"],
+        "(w + 2*x + 3*y + 4*z)*(w^2 + x^2 + y^2 + z^2) <= {}",
+        "1",
+        "0.99",
+    ),
     "cyclic": (ordered, POSITIVE, "x^3*y + y^3*z + z^3*x >= {}*x*y*z*(x + y + z)", "1", "1.01"),
     "tangent-lines": (
         tangents,
@@ -138,6 +158,45 @@ TWINS = {
         "1",
         "1.01",
     ),
+    "roots-of-products": (
+        unrooting,
+        ["x > 0", "y >= 0", "x + y <= 2"],
+        "sqrt(x*y) + (x^2*y)^(1/3) <= {}*(x + y)",
+        "1.1",
+        "1",
+    ),
+    "few-values": (
+        thoroughly,
+        ["a + b = 3", "a*x + b*y = 4", "a*x^2 + b*y^2 = 6", "a*x^3 + b*y^3 = 10"],
+        "a*x^4 + b*y^4 = {}",
+        "18",
+        "17",
+    ),
+    "values-of-one-sign": (
+        thoroughly,
+        [*POSITIVE, "x*y = 2", "y*z = 3", "z*x = 6"],
+        "x*y*z = {}",
+        "6",
+        "-6",
+    ),
+    "double-root": (thoroughly, ["(x - y)^2 = 0"], "x^3 = {}*y^3", "1", "2"),
+    "close-to-exp": (
+        approximately,
+        ["abs(x) <= 1/2"],
+        "abs(exp(x)*(2 - x) - 2 - x) <= {}",
+        "0.02692",
+        "0.02691",
+    ),
+    "close-to-log": (
+        approximately,
+        ["1 <= x <= 4"],
+        "x*log(x) <= (x^2 - 1)/2 - (x - 1)^3/{}",
+        "14",
+        "13.8",
+    ),
+    "close-to-pi": (approximately, [], "pi*x <= x^2 + {}", "2.46741", "2.46740"),
+    "arithmetic-mean": (approximately, [*POSITIVE[:2], "x + y = 2"], "x^y*y^x <= {}", "1", "0.99"),
+    "harmonic-mean": (approximately, [*POSITIVE[:2], "x + y = 1"], "x^x*y^y >= {}", "1/2", "0.51"),
     "fractional-power": (reduced, ["x > 0"], "3*x^(2/3) <= 2*x + {}", "1", "0.99"),
     "negative-fractional-power": (reduced, ["x > 0"], "2*x^(-3/2) + 3*x >= {}", "5", "5.01"),
     "capped-pieces": (quickly, ["abs(x) <= 1", "max(y, -y) <= 2"], "abs(x*y) <= {}", "2", "1.99"),
@@ -178,6 +237,7 @@ def test_a_method_proves_its_claim_and_not_the_twin(name):
     [
         (["m > 0", "n > 0", "m*n = 70"], "m + n >= {}", 17, 18),
         (["m >= 0", "n >= 0", "3*m + 5*n = 19"], "m*n = {}", 6, 5),
+        (["m > 0", "n > 0", "m^2 = n^2 + 20"], "m <= {}", 6, 5),
         (["abs(m - n) > 0", "m^2 + n^2 <= 9"], "m*n <= {}", 2, 1),
     ],
 )

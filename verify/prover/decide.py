@@ -10,12 +10,11 @@ from .attempt import Open as Open
 from .context import Context
 from .nonlinear.methods import (
     Method,
+    directly,
     exact_search,
     exhaustively,
-    is_symmetric,
-    over_integers,
+    goes_first,
     quickly,
-    thoroughly,
 )
 from .polynomials import is_atom
 from .steps import Draft
@@ -44,24 +43,14 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
     hunter, stuck = Hunter(statement, attempt.context), 0
     # These expand, so they wait where there are roots to compare by structure.
     wait = 1 if len(statement.variables) <= _FEW_VARIABLES else 3
-    first = (
-        wait if any(_has_calls(c) and not is_symmetric(exact, c) for c in statement.claims) else 0
-    )
-    exact_turns = {first: thoroughly, first + 1: exhaustively}
+    first = wait if any(_has_calls(c) and not goes_first(exact, c) for c in statement.claims) else 0
+    exact_turns = {first: [directly], first + 1: [directly, exhaustively]}
     with suppress(OutOfTime):
-        if found := hunter.at_samples():
+        if found := hunter.at_samples() or hunter.where_denied():
             return found
         for turn in range(_MAX_TURNS):
-            if turn in exact_turns and _add_exactly(
-                draft,
-                label,
-                statement,
-                exact,
-                quickly,
-                over_integers,
-                thoroughly,
-                exact_turns[turn],
-            ):
+            methods = exact_turns.get(turn)
+            if methods and _add_exactly(draft, label, statement, exact, *methods):
                 return Proved()
             if proofs := attempt.turn(turn):
                 try:

@@ -107,9 +107,16 @@ class Hunter:
     def at_samples(self) -> Counterexample | None:
         return self._among(self.context.region, *self.context.drawn)
 
+    def where_denied(self) -> Counterexample | None:
+        """Solves for the points at which a claim fails, which may be too few to hit by chance."""
+        return self._on(claim.negated() for claim in self.statement.claims)
+
     def at_special_points(self) -> Counterexample | None:
         """Where a part is undefined or vanishes, and where the claim can be solved."""
-        for position, locus in enumerate(dict.fromkeys(self._loci())):
+        return self._on(self._loci())
+
+    def _on(self, loci: Iterator[Relation]) -> Counterexample | None:
+        for position, locus in enumerate(dict.fromkeys(loci)):
             if position > _MAX_LOCI:
                 break
             self.clock.tick()
@@ -123,8 +130,6 @@ class Hunter:
             for _, options, _ in conditions(claim.gap, self.statement.integers):
                 if not any(map(self.context.evident, options)):
                     yield options[0].negated()
-        for claim in self.statement.claims:
-            yield claim.negated()
         for part in (part for each in self.hypotheses for part in each.gap.subterms()):
             if is_call(part, "min", "max"):
                 yield Relation(part.args[0], "=", part.args[1])

@@ -10,7 +10,8 @@ from ..cases import branches, by_cases
 from ..context import Context
 from ..known import FALSE, Known, Part, part, positive, summed
 from ..laurent import rational
-from ..polynomials import Poly, power_of, product, total
+from ..polynomials import Poly, is_zero, power_of, product, total
+from .cell import Side
 from .leaves import Leaf
 from .subdivision import Cut, Tree
 from .system import Ring, System, content_of, grouped, places
@@ -51,6 +52,8 @@ def _proof(ring: Ring, context: Context, claim: Relation, tree: Tree, extra: lis
         inner = zip(branches(context, split).values(), (tree.holds, tree.fails), strict=True)
         proofs = [_proof(ring, each, claim, half, extra) for each, half in inner]
         return by_cases(context, claim, split, proofs)
+    if tree.is_empty:
+        tree = tree._replace(sides=tuple(_assumed(context, ring, side) for side in tree.sides))
     bases = [ring.term(side.form) for side in tree.sides]
     order = sorted(range(len(bases)), key=lambda place: -len(tree.sides[place].form))
     parts, needs = [] if tree.is_empty else list(extra), []
@@ -70,6 +73,17 @@ def _proof(ring: Ring, context: Context, claim: Relation, tree: Tree, extra: lis
     return summed(context, FALSE if tree.is_empty else claim, parts, dict.fromkeys(needs))
 
 
+def _assumed(context: Context, ring: Ring, side: Side) -> Side:
+    """With the hypothesis of the case that made it a side."""
+    gap = ring.term(side.form)
+    alike = (
+        k
+        for k in context.hypotheses
+        if k.relation.signs == positive(gap, side.strict).signs and is_zero(k.gap - gap)
+    )
+    return side if side.known or side.free else side._replace(known=next(alike, None))
+
+
 def _whole(poly: Poly, bases: list[Term], order: list[int], of: tuple[Known, ...]) -> Part:
     scale = content_of(poly)
     return Part(rational(scale), (_nested(_terms(poly / scale), bases, order),), of)
@@ -82,11 +96,14 @@ def _terms(poly: Poly) -> Terms:
 def _listed(
     leaf: Leaf, bases: list[Term], powers: Sequence[int], value: Fraction, of: tuple[Known, ...]
 ) -> Part:
-    """Names the hypotheses that are factors, unless they are plain unknowns or squared."""
+    """Names the hypotheses that are factors, unless they are plain unknowns or squared.
+
+    In an empty cell it names all, as the sign tables may then give a product any sign.
+    """
     factors = []
     for side, base, power in zip(leaf.sides, bases, powers, strict=True):
-        if side.known and power == 1 and len(side.form) > 1:
-            of += (side.known,)
+        if side.known and (leaf.is_empty or (power == 1 and len(side.form) > 1)):
+            of += (side.known,) * power
         elif power and base != ONE:
             factors.append(power_of(base, power))
     return Part(value, tuple(factors), of)
@@ -111,7 +128,7 @@ def _nested(terms: Terms, bases: list[Term], order: list[int]) -> Term:
         return power_of(base, power) if term == ONE else power_of(base, power) * term
 
     def outward(inner: tuple[int, Term], row: tuple[int, Term]) -> tuple[int, Term]:
-        return row[0], row[1] + times(inner[0] - row[0], inner[1])
+        return row[0], total([row[1], times(inner[0] - row[0], inner[1])])
 
     if sum(terms[0][0]) > _MAX_NESTED_DEGREE:  # or it would be past the limit on depth
         return total([times(*row) for row in rows])

@@ -1,12 +1,13 @@
 """Branch and bound: cuts between two neighbouring integers, until the goal holds for reals too."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from math import ceil, floor
 from statistics import median_low
 
 from ...kernel.scope import Scope
-from ...kernel.terms import ONE, Relation, number, variable
+from ...kernel.terms import ONE, Relation, Term, number, variable
 from ..cases import branches, by_cases
 from ..context import Context
 from ..known import FALSE, Known, part, positive, summed, using
@@ -14,7 +15,7 @@ from ..lemmas import premises_of
 from ..linear import combination
 from ..numeric import fraction
 from ..orders import ascending
-from ..polynomials import constant, expanded, quotient
+from ..polynomials import constant, expanded, factored, quotient, summands, total
 from ..region import Region
 from ..tactics.intervals import constant_range
 from .cases import from_absurd
@@ -25,7 +26,7 @@ _MAX_CUTS, _MAX_DEPTH = 120, 20
 _SAMPLE_COUNT = 24
 _MAX_DENIED = 4
 _LARGEST_CAP = 10_000
-_Columns = dict[str, list[Fraction]]  # the values that each integer takes, at some real points
+_Columns = dict[Term, list[Fraction]]  # the values that each integer takes, at some real points
 
 
 def needs_integers(context: Context, goal: Relation) -> bool:
@@ -71,38 +72,48 @@ def _relaxed(context: Context, *more: Relation) -> _Columns:
     """Empty if no real point is found that meets the hypotheses and these."""
     relations = [k.relation for k in context.hypotheses if not is_value(k.relation)] + list(more)
     names = sorted(frozenset().union(*(each.variables for each in relations)))
-    if not (integers := [name for name in names if name in context.scope.integers]):
+    if not (integers := [variable(name) for name in names if name in context.scope.integers]):
         return {}
     scope = context.scope.recording(set())
     scope.integers = frozenset()
     _, samples = Region(relations, names, scope).sample(_SAMPLE_COUNT)
-    rows = [
-        r for r in range(samples.count) if all(samples.columns[n][r].is_finite() for n in names)
-    ]
-    return {n: [round(fraction(samples.columns[n][r]), 30) for r in rows] for n in integers if rows}
+    columns = {each: samples.values(each) for each in (*integers, *_divisors(context))}
+    rows = [k for k in range(samples.count) if all(c[k].is_finite() for c in columns.values())]
+    return {term: [round(fraction(c[k]), 30) for k in rows] for term, c in columns.items() if rows}
+
+
+def _divisors(context: Context) -> Iterator[Term]:
+    """Integers of which an equation fixes the product, such as x - y where x^2 = y^2 + 60."""
+    for relation in premises_of(context):
+        if relation.op == "=" and quotient(relation.gap).bottom.is_one():
+            varying = total([each for each in summands(relation.gap) if each.variables])
+            if len(factors := factored(varying).factors) > 1:
+                yield from (base for base, _ in factors if context.scope.is_integer(base))
 
 
 def _halving(columns: _Columns) -> Relation | None:
     """Halves the narrowest range that is more than one integer."""
     widths = {
-        name: floor(max(values)) - ceil(min(values))
-        for name, values in columns.items()
+        term: floor(max(values)) - ceil(min(values))
+        for term, values in columns.items()
         if any(value.denominator > 1 for value in values)
     }
     if not widths:
         return None
-    name = min(widths, key=widths.__getitem__)
-    middle = median_low(value for value in columns[name] if value.denominator > 1)
-    return Relation(variable(name), "<=", number(floor(middle)))
+    term = min(widths, key=widths.__getitem__)
+    middle = median_low(value for value in columns[term] if value.denominator > 1)
+    return Relation(term, "<=", number(floor(middle)))
 
 
 def _capping(context: Context, columns: _Columns) -> Relation | None:
     """Cuts off what lies far above the points, as a goal is easier on a box."""
-    unbounded = [name for name in columns if _range(context, name)[1] is None]
-    name = min(unbounded, key=lambda each: max(columns[each]), default=None)
-    if name is None or (top := max(columns[name])) > _LARGEST_CAP:
+    unbounded = [
+        each for each in columns if not each.args and _range(context, each.name)[1] is None
+    ]
+    term = min(unbounded, key=lambda each: max(columns[each]), default=None)
+    if term is None or (top := max(columns[term])) > _LARGEST_CAP:
         return None
-    return Relation(variable(name), "<=", number(ceil(top + abs(top))))
+    return Relation(term, "<=", number(ceil(top + abs(top))))
 
 
 def _blind_cut(context: Context) -> Relation | None:
@@ -132,7 +143,7 @@ def _narrowed(context: Context) -> Context:
     context = context.changed(_closed(context, known) for known in context.hypotheses)
     kept: list[Known] = []
     for known in context.hypotheses:
-        if len(known.relation.variables) == 1 and known.relation.op in ("<=", ">="):
+        if known.relation.op in ("<=", ">="):
             known = context.evident(known.relation._replace(op="=")) or known
         if not any(_outdoes(context, each, known) for each in kept):
             kept = [*(each for each in kept if not _outdoes(context, known, each)), known]

@@ -10,18 +10,22 @@ from ..context import Context, Reduction, done
 from ..known import Evident, Known
 from ..lemmas import premises_of
 from ..linear import combination
-from ..polynomials import compound_atoms, is_atom, is_call, quotient
+from ..orders import ascending
+from ..polynomials import compound_atoms, is_call, quotient
 from ..tactics.intervals import evaluated
 from ..workspace import Stuck
+from .equations import by_values
 from .holder import by_holder
 from .integers import by_branching, needs_integers
 from .piecewise import by_pieces, pieces_in
-from .radicals import radical
+from .radicals import is_algebraic
 from .reducing import by_factors
+from .replacing import by_replacing
 from .symmetry import by_ordering, symmetry_of
 from .system import Allowance, Effort, Spent
 from .tangents import by_tangents
 from .translating import system_of
+from .unrooting import by_unrooting
 
 _QUICK, _BRIEF, _LONG = 1_200, 5_000, 80_000  # allowances
 _FEW_TERMS = 10
@@ -29,17 +33,14 @@ _FEW_VARIABLES = 4
 Method = Callable[[Context, Relation], Known | None]
 
 
-def is_algebraic(goal: Relation) -> bool:
-    """Whether all that varies is a variable, a root, or abs, min or max of such terms."""
-    return all(
-        not (part.args and part.variables and is_atom(part))
-        or radical(part)
-        or is_call(part, "abs", "min", "max")
-        for part in goal.gap.subterms()
-    )
+def goes_first(context: Context, goal: Relation) -> bool:
+    """Whether these methods suit the goal better than a comparison by structure does."""
+    small, _, large = ascending(goal)
+    is_error_bound = is_call(small, "abs") and len(small.variables) == 1 and not large.variables
+    return is_error_bound or _is_symmetric(context, goal)
 
 
-def is_symmetric(context: Context, goal: Relation) -> bool:
+def _is_symmetric(context: Context, goal: Relation) -> bool:
     """Algebraic, with three or more variables that play the same part."""
     symmetry = is_algebraic(goal) and symmetry_of(context, goal)
     return bool(symmetry and len(symmetry.names) > 2)
@@ -65,9 +66,20 @@ def over_integers(context: Context, goal: Relation) -> Known | None:
     return _remembered(context, goal, _over_integers) if context.scope.integers else None
 
 
+def approximately(context: Context, goal: Relation) -> Known | None:
+    """For a goal that has room for algebraic bounds in the place of exp, log and the like."""
+    return _remembered(context, goal, _approximately) if goal.op not in ("=", "!=") else None
+
+
+def directly(context: Context, goal: Relation) -> Known | None:
+    """For a whole claim: all but the longest searches."""
+    return _in_turn(quickly, over_integers, thoroughly, approximately)(context, goal)
+
+
 def exact_search(context: Context, goal: Relation, depth: int) -> Known | None:
     """For the side conditions of a proof that needs no other search."""
-    return quickly(context, goal) or (thoroughly(context, goal) if depth > 3 else None)
+    methods = [quickly, thoroughly, exhaustively][: 1 + (depth > 3) + (depth > 9)]
+    return _in_turn(*methods)(context, goal)
 
 
 def _remembered(context: Context, goal: Relation, method: Method) -> Known | None:
@@ -115,13 +127,15 @@ def _suits_cells(context: Context, goal: Relation) -> bool:
 def _thoroughly(context: Context, goal: Relation) -> Known | None:
     if pieces_in(context, goal):
         return by_pieces(context, goal, _in_turn(quickly, thoroughly))
+    if known := _solved(context, goal):
+        return known
     if goal.op in ("=", "!="):
         return _from_inequalities(context, goal, _in_turn(quickly, thoroughly))
     if len(quotient(goal.gap).top) <= _FEW_TERMS and (
         known := combination(context, goal, context.hypotheses, 2)
     ):
         return known
-    if is_symmetric(context, goal):
+    if _is_symmetric(context, goal):
         return exhaustively(context, goal)
     return _ordered(context, goal, _BRIEF)
 
@@ -133,12 +147,19 @@ def _exhaustively(context: Context, goal: Relation) -> Known | None:
         return _from_inequalities(context, goal, _in_turn(quickly, exhaustively))
     rest = _in_turn(quickly, _ordered)
     holder, tangents = partial(by_holder, prove=rest), partial(by_tangents, prove=rest)
+    unrooting = partial(by_unrooting, prove=_in_turn(quickly, exhaustively))
     ways = (_reduced, _ordered) if symmetry_of(context, goal) else (_reduced,)
     squares = [partial(each, effort=Effort.SQUARES) for each in ways]
     many = len(goal.variables) > _FEW_VARIABLES and not quotient(goal.gap).bottom.is_one()
     if many or len(compound_atoms(goal.gap)) > 2:
-        return _in_turn(holder, tangents, _ordered, *squares)(context, goal)
-    return _in_turn(_ordered, holder, *squares, tangents)(context, goal)
+        return _in_turn(holder, unrooting, tangents, _ordered, *squares)(context, goal)
+    return _in_turn(_ordered, holder, unrooting, *squares, tangents)(context, goal)
+
+
+def _approximately(context: Context, goal: Relation) -> Known | None:
+    if pieces_in(context, goal):
+        return None if is_algebraic(goal) else by_pieces(context, goal, approximately)
+    return by_replacing(context, goal, _in_turn(quickly, _ordered))
 
 
 def _over_integers(context: Context, goal: Relation) -> Known | None:
@@ -177,6 +198,20 @@ def _reduced(
         system = system_of(context, goal, Allowance(units, context.workspace.clock), effort)
         return by_factors(system, goal, *system.ring.fraction(goal.gap))
     return None
+
+
+def _solved(context: Context, goal: Relation) -> Known | None:
+    if goal.op != "!=" and any(each.op == "=" for each in premises_of(context)):
+        with suppress(Spent):
+            allowance = Allowance(_LONG, context.workspace.clock)
+            return by_values(system_of(context, goal, allowance, Effort.QUICK), goal, _from_cells)
+    return None
+
+
+def _from_cells(context: Context, goal: Relation) -> Known | None:
+    if goal.op == "=":
+        return _from_inequalities(context, goal, _reduced)
+    return _reduced(context, goal)
 
 
 def _from_inequalities(context: Context, goal: Relation, method: Method) -> Known | None:

@@ -7,7 +7,7 @@ from ...kernel.terms import Relation, Term, number
 from ..context import Context
 from ..known import Known, using
 from ..orders import undone
-from ..polynomials import root_of
+from ..polynomials import is_atom, is_call, root_of
 
 _LONGEST = 6  # the numerator or denominator of an exponent
 
@@ -35,3 +35,13 @@ def equation_of(context: Context, atom: Term, found: Radical) -> Known:
     name = "power-power" if (fixed_exponent(exponent) or 0) > 0 else "positive-power-power"
     claim = Relation(atom**degree, "=", found.radicand)
     return using(context, name, {"x": base, "a": exponent, "b": degree}, (), claim)
+
+
+def is_algebraic(goal: Relation) -> bool:
+    """Whether all that varies is a variable, a root, or abs, min or max of such terms."""
+    return all(
+        not (part.args and part.variables and is_atom(part))
+        or radical(part)
+        or is_call(part, "abs", "min", "max")
+        for part in goal.gap.subterms()
+    )

@@ -92,7 +92,7 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     for fact in curved or (linear if len(own) > 3 else ()):
         for place in [k for k in linear_in(fact) if k in own and not fact.is_equation][:2]:
             yield bounding(system, goal, strict, fact, place)
-    if not rooted:
+    if not any(system.ring.unknowns[fact.root].args for fact in rooted if fact.root is not None):
         yield from (by_ratios(system, goal, strict, f.poly) for f in curved if not f.is_equation)
         if curved and system.effort:
             yield _by_cells(system, goal, strict, facts, _MAX_CUTS)

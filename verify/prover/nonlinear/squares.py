@@ -7,7 +7,7 @@ programming gives exact weights to short polynomials near those that the solver 
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations
 from math import prod
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from ..known import Known, Part, summed
 from ..polynomials import Poly
 from ..simplex import nonnegative_weights, strict_weights
 from .cell import fitted, whole_region
-from .system import Fact, System, by_degree, content_of, places
+from .system import Fact, System, by_degree, content_of, monomials, places
 
 _MAX_MONOMIALS = 28  # in one square
 _MAX_ENTRIES = 900  # in all the matrices
@@ -48,7 +48,7 @@ def by_squares(system: System, goal: Poly, strict: bool, facts: Sequence[Fact]) 
             (monomial, fact)
             for fact in facts
             if fact.is_equation
-            for monomial in _monomials(bases, degree - int(fact.poly.total_degree()))
+            for monomial in monomials(bases, degree - int(fact.poly.total_degree()))
         ]
         for count in (1, 2, 3):
             blocks = list(_blocks(system, facts, bases, degree, count))
@@ -73,11 +73,6 @@ def _essential(system: System, goal: Poly, facts: Sequence[Fact]) -> Sequence[Fa
     return [fact for fact in facts if fact.known in kept]
 
 
-def _monomials(bases: Sequence[Poly], degree: int) -> list[Poly]:
-    chosen = combinations_with_replacement(bases, degree) if degree >= 0 else ()
-    return [prod(each, start=bases[0] ** 0) for each in chosen]
-
-
 def _blocks(
     system: System, facts: Sequence[Fact], bases: list[Poly], degree: int, count: int
 ) -> Iterator[_Block]:
@@ -87,7 +82,7 @@ def _blocks(
             weight = prod((fact.poly for fact in chosen), start=system.ring.one)
             room = degree - int(weight.total_degree())
             if 0 <= room <= 12 and (room % 2 == 0 or bases[-1].is_one()):
-                yield _Block(chosen, weight, _monomials(bases, room // 2))
+                yield _Block(chosen, weight, monomials(bases, room // 2))
 
 
 def _pruned(blocks: list[_Block], goal: Poly, multiples: _Multiples) -> list[_Block]:

@@ -86,7 +86,9 @@ def _cut(system: System, cell: Cell) -> Choice | None:
     used = sorted(set().union(*map(places, polys)))
     for place in used:
         if cell.sides[place].free:
-            return place, place, gens[place]
+            # The first half includes 0, where the goal is more likely to hold than to be excluded.
+            is_negative = cell.goal(*(int(k == place) for k in range(len(gens)))) < 0
+            return place, place, -gens[place] if is_negative else gens[place]
     for form, _ in cell.walls[:1]:
         weights = weights_of(form)
         high, low = weights.index(max(weights)), weights.index(min(weights))

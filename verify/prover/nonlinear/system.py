@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
 from functools import cache, cached_property, reduce
+from itertools import combinations_with_replacement
 from math import prod
 from typing import NamedTuple, cast
 
@@ -129,6 +130,11 @@ def small_power(poly: Poly, power: int) -> Poly:
     if len(found := raised(poly, power)) > MAX_MONOMIALS:
         raise TooLarge("a power is too large to work with")
     return found
+
+
+def monomials(bases: Sequence[Poly], degree: int) -> list[Poly]:
+    chosen = combinations_with_replacement(bases, degree) if degree >= 0 else ()
+    return [prod(each, start=bases[0] ** 0) for each in chosen]
 
 
 def places(poly: Poly) -> set[int]:

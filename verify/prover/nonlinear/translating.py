@@ -58,7 +58,11 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
     points = cache(lambda: _points(context, ring, effort, facts) if sampled else [])
     system = System(context, ring, tuple(facts), allowance, effort, points, reduced_to_cells)
     for fact, bottom in quotients:
-        if found := system.sign_of(bottom, strict=True):
+        if fact.is_equation:
+            parts = [ring.part([(bottom, 1)], fact.known)]
+            facts.append(system.derived(fact, fact.poly, parts, ()))
+            system = system.having(facts)
+        elif found := system.sign_of(bottom, strict=True):
             parts = [ring.part([(found.side * bottom, 1)], fact.known)]
             facts.append(system.derived(fact, found.side * fact.poly, parts, [found.known]))
             system = system.having(facts)
