@@ -1,5 +1,7 @@
 """The values at which a lemma is used. Its use is read off the checked certificate."""
 
+from itertools import count
+
 import pytest
 
 import verify
@@ -8,6 +10,7 @@ from verify.kernel.limits import Budget
 from verify.kernel.records import Cases, Use
 from verify.outline.model import Assertion, Fact, Outline, Reference, Setting
 from verify.outline.proving import Unproved, prove_outline
+from verify.prover import workspace
 from verify.prover.steps import Draft, searching
 from verify.prover.workspace import Clock
 
@@ -120,3 +123,71 @@ def test_an_outline_in_memory_is_proved_with_one_call():
     for step in steps:
         checker.add(step)
     assert (steps[-1].label, steps[-1].statement) == ("second", outline.statement("second"))
+
+
+def fact(claim, context):
+    return f'[context]\n{context}\n[[fact]]\nname = "f"\nclaim = {claim!r}\n'
+
+
+def test_a_free_parameter_is_tuned(last):
+    head = fact("for real x > 0: R <= x*T + C/x", 'assume = "T, C > 0"')
+    lemma = 'uses = "f"\nassume = "eta > 0"\nclaim = "R <= eta*T + C/eta"'
+    [at] = values(last(lemma, 'uses = "lemma"\nclaim = "R <= 2*sqrt(C*T)"', head=head))
+    assert "sqrt" in at["eta"]
+
+
+def test_a_fact_for_every_real_is_used_at_a_value_of_each_round(last):
+    step = "for t >= 0, real 0 <= s <= 1: h(t + 1) <= (1 - s)*h(t) + s^2"
+    claim = "for t >= 0: h(t + 1) <= t/(t + 2)*h(t) + 4/(t + 2)^2"
+    assert last(f'uses = "f"\nclaim = "{claim}"', head=fact(step, 'sequences = "h"'))
+
+
+def test_a_lemma_is_used_at_the_expression_that_meets_its_hypothesis(last):
+    falling = "for 1 <= k <= n: k^2*a(k + 1) + u(k + 1) <= (k - 1)^2*a(k) + u(k)"
+    head = fact(falling, 'integers = "n"\nsequences = "a, u"\nassume = "n >= 1"')
+    lemma = """integers = "m"\nsequences = "E"\nclaim = "E(m) <= E(0)"
+assume = ["m >= 0", "for 0 <= k < m: E(k + 1) <= E(k)"]"""
+    user = 'uses = ["f", "lemma"]\nclaim = "n^2*a(n + 1) + u(n + 1) <= u(1)"'
+    assert last(lemma, user, head=head)
+
+
+def test_the_last_value_of_a_sequence_is_not_its_definition(last):
+    lemma = """sequences = "y"\nassume = ["y(2) = 0", "y(1) <= y(2) + b"]\nclaim = "y(1) <= b" """
+    user = """uses = "lemma"\nsequences = "D"\nclaim = "D(1) <= 2*c"
+assume = ["D(2) = 0", "D(1) <= D(2) + 2*c"]"""
+    assert [each["b"] for each in values(last(lemma, user))] == ["2*c"]
+
+
+def test_a_sign_need_not_be_cited_again(last):
+    head = fact(["R >= 0", "gap <= R^2/n^2"], 'assume = "n >= 1"')
+    lemma = 'uses = "f"\nclaim = "gap <= R^2/n^2"'
+    result = last(lemma, 'uses = "lemma"\nassume = "n >= R"\nclaim = "gap <= 1"', head=head)
+    assert result and result.cited == ("f",)
+
+
+def test_a_link_without_its_index_holds_by_itself(last):
+    head = fact("for t >= 0: 0 <= V(t) <= B <= 1/c", 'sequences = "V"\nassume = "c > 0"')
+    assert last('uses = "f"\nclaim = "(V(5) - V(0))/c <= 1/c^2"', head=head)
+
+
+def test_a_claim_that_fails_only_at_a_large_size_is_refuted(last):
+    context = 'integers = "M"\nsequences = "K"\nassume = ["M >= 2", "log(M) >= 4"]'
+    mean = "sum(i = 1..M, sum(j = 1..M, K(i, j)))/M^2"
+    head = fact(["for 1 <= i <= M, 1 <= j <= M: K(i, j) <= c", f"I <= {mean}"], context)
+    assert last('uses = "f"\nclaim = "I <= log(M)"', head=head).verdict == "refuted"
+
+
+def test_the_provers_lines_stand_in_the_claims_own_step(last):
+    result = last(LOG, 'uses = "lemma"\nassume = "u > 1"\nclaim = "log(u) <= u - 1 < u^2 - 1"')
+    assert [each.label for each in check(result.certificate).certificate.steps][-2:] == [
+        "lemma",
+        "claim",
+    ]
+
+
+def test_a_slow_machine_gives_the_same_certificate(last, monkeypatch):
+    claim = 'uses = "lemma"\nclaim = "sum(i = 1..m, log(p(i))) <= sum(i = 1..m, p(i) - 1)"'
+    quick, ticks = last(LOG, POSITIVE + claim), count()
+    # Each reading of this clock takes a second, so a fixed time would pass at once.
+    monkeypatch.setattr(workspace, "monotonic", lambda: next(ticks))
+    assert last(LOG, f"{POSITIVE}{claim}\ntimeout = 1e6").certificate == quick.certificate

@@ -1,10 +1,11 @@
 """Decides an inequality that has a context, facts, `uses` or `steps`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import InputError
+from ..kernel.errors import KernelError
 from ..kernel.terms import Relation, Statement
 from ..outline.examples import Found, example_for, moved_roots, starting_points
 from ..outline.labels import relabelled
@@ -12,6 +13,7 @@ from ..outline.model import GOAL_LABEL, Assertion, Outline, Setting, label_of
 from ..outline.parts import connected, names_of
 from ..outline.placing import Surroundings, asked_of, record_for, with_value
 from ..outline.proving import Attempt, enter
+from ..outline.steady import steady_counterexample
 from ..outline.trimming import statement_of
 from ..prover.confirming import Counterexample, Doubt, Example
 from ..prover.contradictions import Contradiction
@@ -30,6 +32,7 @@ from .settling import Proof, certified, oversized, settle
 # For each turn: the work of the hunt for a counterexample, and then that of the prover on each
 # statement that is put to it. Work is counted, so the timeout only says where this list is cut off.
 _TURNS = ((600, 1_200), (2_000, 0), (3_000, 4_000), (6_000, 13_000), (20_000, 50_000), (1e5, 1e9))
+_NO_EXAMPLE = "whether any point meets the hypotheses. Give one as `example` in [context]"
 _TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
 
 
@@ -183,19 +186,21 @@ class _Decision:
         left = attempt.stated[attempt.done : attempt.done + 1]
         cause = self.cause or (doubt and doubt_text(doubt))
         if not (cause or self.example):
-            cause, left = "whether any point meets the hypotheses", []
-        if not cause:
-            names = {label_of(name): name for name in self.outline.claims}
-            notes = [
-                f"To use {names[k]!r}, show {each}"
-                for k, each in attempt.citer.obstacles.items()
-                if k in names
-            ]
-            cause = ". ".join([*map(str, left), *notes])
+            cause, left = _NO_EXAMPLE, []
+        elif not self.cause:
+            cause = ". ".join([cause or str(*left), *self._advice(left)])
         steps = tuple(map(self._step, left))
         return Result(
             self.name, "inequality", "undecided", {}, steps, message=f"left open: {cause}"
         )
+
+    def _advice(self, left: Sequence[Relation]) -> Iterator[str]:
+        for needed in filter(None, map(self.attempt.undefined.get, left)):
+            yield f"For it to be defined, show {needed}"
+        names = {label_of(name): name for name in self.outline.claims}
+        for label, needed in self.attempt.citer.obstacles.items():
+            if label in names:
+                yield f"To use {names[label]!r}, show {needed}"
 
 
 class _Hunt:
@@ -213,6 +218,11 @@ class _Hunt:
 
     def turn(self, number: int, clock: Clock) -> Counterexample | None:
         found: object = None
+        if number == 1 and has_indices(self.statement):
+            own = self.clock.allowing(clock.work_left)
+            with suppress(OutOfTime, KernelError), own.running():
+                if steady := steady_counterexample(self.statement, own):
+                    return steady
         with suppress(OutOfTime), clock.running():
             if has_indices(self.statement):
                 self.indexed = self.indexed or Hunt(self.statement, self.clock)

@@ -1,6 +1,6 @@
 """Uses lemmas in a block, at the values that seem to be meant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, pairwise
 
@@ -39,6 +39,7 @@ def ranked_instances(
     lemmas: Sequence[Lemma], pool: Pool, facts: list[Relation]
 ) -> list[list[Instance]]:
     """For each lemma. One may bring in the term that the next is about, so there are two passes."""
+    facts = list(facts)
     guessers = [Guesser(lemma, pool, facts) for lemma in lemmas]
     ranked: list[list[Instance]] = []
     for _ in range(min(len(lemmas), 2)):
@@ -48,6 +49,9 @@ def ranked_instances(
             if found and (found[0].score > 0 or not guesser.own):
                 for link in found[0].links:
                     pool.add(link, IN_LEMMA, guesser.lemma.label)
+        # Its conclusion may be what another assumes of a sequence.
+        stated = chain(*[found[0].conclusions for found in ranked if found])
+        facts += [each for each in stated if each.is_general]
     # One lemma may give what another assumes.
     return sorted(filter(None, ranked), key=lambda found: len(found[0].values))
 
@@ -66,6 +70,13 @@ class Citer:
         failed = [found for found, own in zip(near, given, strict=True) if not own]
         return [*chain(*given), *chain(*[self._used(lines, found, 1, pool) for found in failed])]
 
+    def tuned(self, lines: Lines, ranked: Sequence[list[Instance]]) -> Iterator[list[Relation]]:
+        """One choice of a parameter at a time."""
+        for found in ranked:
+            for instance in [each for each in found if each.is_tuned][:_MANY]:
+                if links := self._used(lines, [instance], 1, None):
+                    yield links
+
     def all(self, lines: Lines, ranked: Sequence[list[Instance]]) -> list[Relation]:
         return [each for found in ranked for each in self._used(lines, found[:_MANY], _MANY, None)]
 
@@ -82,7 +93,7 @@ class Citer:
                 ):
                     found += [_use(lines, instance, pool)] if len(found) < most else []
             except Stuck as stuck:
-                if instance is instances[0]:
+                if instance is instances[0] and instance.is_plausible:
                     self.obstacles.setdefault(label, stuck.goal)
             finally:
                 self.in_use.pop()

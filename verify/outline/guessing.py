@@ -9,16 +9,19 @@ from ..kernel.errors import KernelError
 from ..kernel.terms import ONE, ZERO, Relation, Statement, Term, for_all, function, opened, variable
 from ..prover.indices import parts_of
 from ..prover.polynomials import is_atom
+from ..prover.sequences.instances import levels
 from ..prover.sums.forms import is_leaf
 from ..prover.workspace import keep_time
 from .matching import UNKNOWN, Binding, match, match_relation, unknowns
 from .model import Range
 from .parts import names_of
 from .pool import Pool, bounds
+from .tuning import best_values
 
 _BEAM = 10
 _MOST_ANCHORS = 20
 _FOR_ALL = 100  # the score of an instance that covers all the others
+_READABLE = 16  # the size of a value
 _MATCHES = 6  # of one anchor with one term
 
 
@@ -38,10 +41,26 @@ class Instance(NamedTuple):
     values: Binding
     ranges: tuple[Range, ...]
     score: float
+    is_tuned: bool = False
 
     @property
     def links(self) -> list[Relation]:
         return [each.substitute(self.values) for each in self.lemma.statement.claims]
+
+    @property
+    def is_certain(self) -> bool:
+        """There is no other way to use the lemma: it has no values, or is taken at every index."""
+        return self.score >= _FOR_ALL / 2 or not self.values
+
+    @property
+    def is_plausible(self) -> bool:
+        """Whether an author would know it for theirs, if told what it needs."""
+        values = self.values.values()
+        return not self.is_tuned and all(each.size <= _READABLE for each in values)
+
+    @property
+    def conclusions(self) -> list[Relation]:
+        return [self.narrowed(link).general(link) for link in self.links]
 
     def narrowed(self, link: Relation) -> "Instance":
         """An index that this link does not mention takes its first value."""
@@ -77,6 +96,9 @@ def _marked(term: Term, names: frozenset[str]) -> Term:
 class Guesser:
     def __init__(self, lemma: Lemma, pool: Pool, facts: Sequence[Relation]) -> None:
         self.lemma, self.pool, self.facts = lemma, pool, facts
+        self._known = pool.scope.variables | names_of(facts) | pool.taken
+        self._worths: dict[Relation, float] = {}
+        self.tuned: list[Term] = []
         _, hypotheses, claims = lemma.statement
         # The names of a definition that both claims make mean the same in both.
         shared = names_of(each for each in hypotheses if each.op == "=" and each in facts)
@@ -95,7 +117,7 @@ class Guesser:
             self.pool.ranges.setdefault(each.name, each)
         given = {UNKNOWN + name: value for name, value in self.lemma.at.items()}
         for left, op, right in self.guards:
-            if op == "=" and unknowns(left) == {left.name} and not unknowns(right):
+            if op == "=" and left.op == "variable" and unknowns(left) and not unknowns(right):
                 given.setdefault(left.name, right)
         return given
 
@@ -110,9 +132,11 @@ class Guesser:
 
     def instances(self) -> list[Instance]:
         """The most likely first."""
+        self._worths.clear()  # the facts may have grown
         given = self._given()
         found: dict[object, Instance] = {}
-        for binding in [given, *self._matches(given)]:
+        matches = [given, *self._matches(given)]
+        for binding in [*matches, *self._tuned(matches)]:
             for variant in (self._for_all_indices(binding), binding):
                 with suppress(KernelError):
                     if variant is not None and (instance := self._instance(variant, binding)):
@@ -120,6 +144,21 @@ class Guesser:
                         if key not in found or found[key].score < instance.score:
                             found[key] = instance
         return sorted(found.values(), key=lambda each: -each.score)
+
+    def _tuned(self, matches: Sequence[Binding]) -> Iterator[Binding]:
+        """For a real parameter of the lemma of which the claim does not speak."""
+        free = self.own - self._known - self.lemma.statement.integers - self.lemma.at.keys()
+        if len(free) != 1 or free <= self.lemma.statement.sequences.keys():
+            return
+        [name] = free
+        for binding in (matches[0], *matches[1:2]):
+            others = self._completed({k: v for k, v in binding.items() if k != UNKNOWN + name})
+            link = self.claims[-1].substitute(others | {UNKNOWN + name: variable(name)})
+            if not unknowns(link.gap) and name in link.variables:
+                for value in (*best_values(link, name), *self.pool.scales):
+                    if not self.pool.scope.evident(Relation(value, "<=", ZERO)):
+                        self.tuned.append(value)
+                        yield others | {UNKNOWN + name: value}
 
     def _matches(self, given: Binding) -> list[Binding]:
         beam = [given]
@@ -163,9 +202,19 @@ class Guesser:
             score = score if any(atoms) or not atoms else score / 8
             for guard in self.guards:
                 if unknowns(guard.gap) <= binding.keys():
-                    is_given = self.pool.scope.evident(guard.substitute(binding))
-                    score += (3 if guard.is_general else 1 / 4) if is_given else 0
+                    score += self._worth(guard.substitute(binding))
         return score - sum(value.size for value in binding.values()) / 1000
+
+    def _worth(self, guard: Relation) -> float:
+        """A hypothesis that is met by a fact is a sign, and the more so the more it says."""
+        if guard not in self._worths:
+            is_given = self.pool.scope.evident(guard) or (
+                guard.is_general
+                and any(True for fact in self.facts for _ in match_relation(guard, fact, {}))
+            )
+            worth = max(3, levels(guard)[1].gap.size / 2) if guard.is_general else 1 / 4
+            self._worths[guard] = worth if is_given else 0
+        return self._worths[guard]
 
     def _for_all_indices(self, binding: Binding) -> Binding | None:
         """A lemma on round t is a lemma on every round of t's range."""
@@ -200,12 +249,10 @@ class Guesser:
                     high = high or (large - ONE if strict else large)
         return low, high
 
-    def _instance(self, binding: Binding, matched: Binding) -> Instance | None:
+    def _completed(self, binding: Binding) -> Binding:
         """A name that nothing has matched keeps its meaning, or has that of its definition."""
-        binding_is_general = binding is not matched
         binding, arities = dict(binding), self.lemma.statement.sequences
-        known = self.pool.scope.variables | names_of(self.facts) | self.pool.taken
-        for name in sorted(self.own & known):
+        for name in sorted(self.own & self._known):
             arguments = [f"k{k}_" for k in range(arities.get(name, 0))]
             same = Term("sequence", tuple(map(variable, arguments)), name)
             value = function(arguments, same) if arguments else variable(name)
@@ -213,15 +260,21 @@ class Guesser:
         for left, op, right in self.guards * 2:
             if op == "=" and left.op == "variable" and unknowns(right) <= binding.keys():
                 binding.setdefault(left.name, right.substitute(binding))
+        return binding
+
+    def _instance(self, binding: Binding, matched: Binding) -> Instance | None:
+        binding_is_general = binding is not matched
+        binding = self._completed(binding)
         if not all(UNKNOWN + name in binding for name in self.own):
             return None
         values = {name: binding[UNKNOWN + name] for name in sorted(self.own)}
         ranges = self.pool.ranges_of(values.values())
         values = {k: v for k, v in values.items() if ranges or not _is_itself(k, v)}
         score = max(self._score(binding), self._score(matched)) + (0 if values else 1 / 16)
+        is_tuned = any(value in self.tuned for value in values.values())
         is_whole = binding_is_general and self.own <= self.lemma.statement.integers
         bonus = _FOR_ALL if is_whole else 1 / 8 if binding_is_general else 0
-        return Instance(self.lemma, values, ranges, score + bonus)
+        return Instance(self.lemma, values, ranges, score + bonus, is_tuned)
 
 
 def _is_itself(name: str, value: Term) -> bool:

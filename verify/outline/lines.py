@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
 
 from ..kernel.book import instantiate
+from ..kernel.errors import KernelError
 from ..kernel.frames import frames
-from ..kernel.records import Block, Cases, Combine, Each, Line, Product, Rule, Use
+from ..kernel.records import Block, Cases, Combine, Each, Instance, Line, Product, Rule, Use
 from ..kernel.rules import apply_rule, scope_after
 from ..kernel.scope import NotEstablished, Scope
-from ..kernel.terms import ONE, Relation, Term, unused_name
+from ..kernel.terms import ONE, Relation, Term, opened, unused_name
 from ..prover.sequences.instances import levels
 from ..prover.sums.forms import is_plain
 from ..prover.workspace import Stuck
 from .helpers import Helpers
 from .parts import connected, names_of
-from .trimming import closest, statement_of, without_loose_ends
+from .trimming import closest, is_simple_bound, statement_of, without_loose_ends
 
+_HYPOTHESIS = re.compile(r"h\d+")
 Show = Callable[["Lines", Relation], object]  # gives the relation a line of that block
 
 
@@ -70,6 +73,17 @@ class Lines:
             self.define(claim.left, claim.right)
             self.add(claim, rule)
         return claim
+
+    def instance(self, general: Relation, indices: Sequence[Term]) -> Relation | None:
+        """A fact in scope at these indices, if they can be shown to be in its range."""
+        body = general
+        for index in indices:
+            body = opened(body, index).body
+        with suppress(Stuck, KernelError):
+            if self.label_of(body) is None:
+                self.add(body, Instance(str(self.label_of(general)), tuple(indices)))
+            return body
+        return None
 
     def _require(self, guard: Relation) -> None:
         self.scope.require(guard, "")
@@ -173,6 +187,12 @@ class Lines:
         shown = [line.claim for line in self.lines if not _is_bare_definedness(line.claim)]
         return list(dict.fromkeys([*self.given, *shown]))
 
+    @property
+    def _bounds(self) -> list[Relation]:
+        """Any fact that the claim rests on may give a sign, whether or not it is in `uses`."""
+        stated = (fact for label, fact in self.scope.facts.items() if _HYPOTHESIS.fullmatch(label))
+        return list(filter(is_simple_bound, stated))
+
     def _meeting_needs(self, attempt: Callable[[], object], are_conditions: bool = False) -> None:
         met: set[tuple[Relation, ...]] = set()
         while True:
@@ -204,7 +224,8 @@ class Lines:
             self.define(relation.left)
             self.add(relation, Combine(()))
         elif not (
-            self.show(relation, self.known) or (is_condition and self.last_resort(self, relation))
+            self.show(relation, [*self.known, *self._bounds])
+            or (is_condition and self.last_resort(self, relation))
         ):
             raise Stuck(relation)
 

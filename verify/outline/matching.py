@@ -11,7 +11,8 @@ from itertools import islice, product
 
 from ..kernel.terms import BINDERS, Relation, Term, call, function, opened, variable
 from ..prover import polynomials
-from ..prover.polynomials import coefficients, flat_factors, is_zero, total
+from ..prover.polynomials import coefficients, constant, flat_factors, is_zero, total
+from ..prover.sums.forms import neat
 
 Binding = dict[str, Term]
 UNKNOWN = "?"
@@ -71,6 +72,8 @@ def match_relation(pattern: Relation, target: Relation, binding: Binding) -> Ite
         for guard, their_guard in product(own, other):
             binding = next(match_relation(guard, their_guard, binding), binding)
         yield from match_relation(body, their_body, binding)
+    elif pattern.is_general or target.is_general:
+        return
     elif _ORDERS.get(pattern.op, pattern.op) == _ORDERS.get(target.op, target.op):
         sides = [each[::-2] if ">" in each.op else each[::2] for each in (pattern, target)]
         yield from match_all(list(zip(*sides, strict=True)), binding)
@@ -86,10 +89,14 @@ def _binder(pattern: Term, target: Term, binding: Binding) -> Iterator[Binding]:
 
 
 def _sequence(pattern: Term, target: Term, binding: Binding) -> Iterator[Binding]:
-    """a(k) is any term, if k is bound. a(n + 1) is a sequence's value, with one argument moving."""
+    """a(k + 1) is any term, if k is bound. a(n) is a sequence's value, with one argument moving."""
     names = [f"k{position}_" for position in range(len(pattern.args))]
-    if len(_bound(pattern)) == len(names) and all(arg.op == "variable" for arg in pattern.args):
-        moved = {arg.name: variable(name) for arg, name in zip(pattern.args, names, strict=True)}
+    if _is_bare(pattern) and len(_bound(pattern)) == len(names):
+        moved = {
+            index: neat(variable(name) - arg + variable(index))
+            for arg, name in zip(pattern.args, names, strict=True)
+            for index in _bound(arg)
+        }
         if not _bound(body := target.substitute(moved)):
             yield binding | {pattern.name: function(names, body)}
     elif target.op == "sequence":
@@ -105,9 +112,14 @@ def _summands(term: Term) -> list[Term]:
     return [part for arg in term.args for part in _summands(arg)] if term.op == "add" else [term]
 
 
+def _is_shifted_index(term: Term) -> bool:
+    indices = _bound(term)
+    return len(indices) == 1 and constant(term - variable(min(indices))) is not None
+
+
 def _is_bare(term: Term) -> bool:
     """Whether it matches any term at all."""
-    return term.name.startswith(UNKNOWN) and all(_bound(arg) == {arg.name} for arg in term.args)
+    return term.name.startswith(UNKNOWN) and all(map(_is_shifted_index, term.args))
 
 
 def _arithmetic(pattern: Term, target: Term, binding: Binding) -> Iterator[Binding]:
@@ -118,7 +130,7 @@ def _arithmetic(pattern: Term, target: Term, binding: Binding) -> Iterator[Bindi
             rest = Counter(theirs)
             rest.subtract({base: k for base, k in powers.items() if not unknowns(base)})
             own = [(base, k) for base, k in powers.items() if k and unknowns(base)]
-            own.sort(key=lambda pair: _is_bare(pair[0]))
+            own.sort(key=lambda pair: (_is_bare(pair[0]), pair[0].op == "add"))
             yield from _factors(own, their_scale / scale, rest, binding)
         return
     name, *others = unknowns(pattern)
@@ -154,6 +166,8 @@ def _factors(
         return
     (base, power), *rest = own
     if not _is_bare(base):
+        if base.op == "add" and power == 1 and not rest:
+            yield from match(base, polynomials.product(scale, left), binding)
         for their_base, their_power in left:
             if their_power * power > 0:
                 less = Counter(theirs)

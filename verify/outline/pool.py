@@ -18,6 +18,7 @@ class Pool:
 
     def __init__(self, scope: Scope, taken: frozenset[str]) -> None:
         self.scope, self.taken = scope, taken | scope.variables
+        self.scales: list[Term] = []  # likely values of a parameter
         self.ranges: dict[str, Range] = {}
         self.terms: dict[Term, None] = {}
         self.weights: dict[Hashable, dict[object, int]] = {}  # by key, then by origin

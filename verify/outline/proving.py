@@ -13,6 +13,13 @@ from ..kernel.terms import BINDERS, Relation
 from ..prover.steps import Draft
 from ..prover.workspace import Clock, Stuck
 from .citing import Citer, joined, lemmas_of, ranked_instances
+from .generals import (
+    is_over_reals,
+    opened_claims,
+    opened_facts,
+    with_definitions_applied,
+    without_idle_index,
+)
 from .guessing import Guesser, Lemma
 from .helpers import Helpers
 from .inlining import inlined
@@ -21,7 +28,8 @@ from .lines import Lines
 from .model import HELPER_MARK, Outline, Reference, label_of
 from .parts import connected, names_of
 from .pool import IN_GOAL, IN_HYPOTHESIS, IN_LEMMA, Pool
-from .trimming import statement_of, without_idle_lines, without_loose_ends
+from .trimming import is_simple_bound, statement_of, without_idle_lines, without_loose_ends
+from .tuning import scales
 
 _TRIED_ALONE = 5  # lemmas, for a side condition
 _PATIENCE = (2_000, 8_000, 32_000)  # work for one statement, in each round of `prove_outline`
@@ -65,6 +73,8 @@ class Attempt:
         self.author_steps = len(self.stated) - len(self.statement.claims)
         self.done = 0
         self.citer = Citer()
+        self.undefined: dict[Relation, Relation] = {}  # what one needs in order to be defined
+        self._fixed = names_of(outline.setting.statement.hypotheses)
 
         self.draft = Draft(draft.clock, draft.theory)
         self.draft.book = dict(draft.book)
@@ -81,9 +91,22 @@ class Attempt:
             [lemma for each in references for lemma in lemmas_of(outline, name, each, draft)]
             for references in (direct, beneath)
         )
+        self.lemmas += self._opened(outline, name, given)
         for step in draft.steps:
             self.beneath += self._steps_of(outline, name, step)
         self.lines.last_resort = self._show_condition
+
+    def _opened(self, outline: Outline, user: str, given: Sequence[Relation]) -> list[Lemma]:
+        """What is given for every real, as lemmas."""
+        steps = list(opened_facts(given, self.statement.integers, self._fixed))
+        for label in dict.fromkeys(each.label for each in self.lemmas):
+            steps += opened_claims(label, self.draft.book[label].parts, self._fixed)
+        enter(self.draft, steps)
+        return [
+            lemma
+            for step in steps
+            for lemma in lemmas_of(outline, user, Reference(step.label), self.draft)
+        ]
 
     def _steps_of(self, outline: Outline, user: str, step: Step) -> list[Lemma]:
         """The author's steps of a lemma beneath the claim, as the claims of a copy of its step."""
@@ -123,8 +146,13 @@ class Attempt:
             with suppress(Stuck):
                 lines.cases(goal, split, self._show)
                 return
-        lines.define(goal.left, goal.right)
-        given = [*self.lines.given, *lines.supposed]
+        try:
+            lines.define(goal.left, goal.right)
+        except Stuck as stuck:
+            self.undefined[self.left_open] = stuck.goal
+            raise
+        self.undefined.pop(self.left_open, None)
+        given = without_idle_index(lines, [*self.lines.given, *lines.supposed])
         with lines.helpers.briefly(1 / 2):
             if any(lines.show(goal, *each) for each in self._plain_offers(lines, goal, given)):
                 return
@@ -199,14 +227,38 @@ class Attempt:
         given = without_loose_ends(given, wanted | self.draft.theory.rigid)
         pool = Pool(lines.scope, self.names | self.draft.theory.rigid)
         pool.add(goal, IN_GOAL)
+        pool.scales += scales(goal, self._fixed)
         for relations, weight in ((steps, IN_LEMMA), (given, IN_HYPOTHESIS)):
             for relation in relations:
                 pool.add(relation, weight)
         ranked = ranked_instances(lemmas, pool, [*given, *steps])
-        yield [*given, *steps, *self.citer.likely(lines, ranked, pool)]
+        likely = self.citer.likely(lines, ranked, pool)
+        # Beside its instances, what holds for every real only slows the search.
+        rest = [each for each in (*given, *steps) if not is_over_reals(each)]
+        yield [*rest, *[each for each in likely if not is_over_reals(each)]]
+        certain = [found[:1] for found in ranked if found[0].is_certain]
+        yield (sure := [*given, *steps, *self.citer.all(lines, certain)])
+        yield with_definitions_applied(lines, [*rest, *likely], goal)
+        untuned = [found for found in ranked if not any(each.is_tuned for each in found)]
+        settled = self.citer.likely(lines, untuned, pool)
+        yield from ([*rest, *settled, *each] for each in self.citer.tuned(lines, ranked))
+        if signs := self._signs(lines, [goal, *sure, *likely]):
+            yield [*rest, *likely, *signs]
         yield [*given, *steps]
         yield given
         yield [*given, *self.stated[: self.done], *self.citer.all(lines, ranked)]
+        yield [*self.statement.hypotheses, *rest, *likely]  # a fact that `uses` forgets
+
+    def _signs(self, lines: Lines, premises: Sequence[Relation]) -> list[Relation]:
+        """An author seldom cites x >= 0 again, so such bounds come from all beneath the claim."""
+        stated = [*self.statement.hypotheses, *chain(*[e.statement.claims for e in self.beneath])]
+        wanted = set(connected(list(filter(is_simple_bound, stated)), premises)) - set(premises)
+        pool = Pool(lines.scope, self.names | self.draft.theory.rigid)
+        lemmas = [each for each in self.beneath if wanted.intersection(each.statement.claims)]
+        written = [Guesser(each, pool, self.lines.given).as_written()[-1:] for each in lemmas]
+        with lines.helpers.briefly(1 / 4):
+            cited = filter(is_simple_bound, self.citer.all(lines, written))
+        return [*[each for each in self.statement.hypotheses if each in wanted], *cited]
 
 
 def _distance(lemma: Lemma, goal: Relation) -> tuple[int, int]:

@@ -67,6 +67,13 @@ def _if_valid(step: Step, draft: Draft) -> Step | None:
     return None
 
 
+def is_simple_bound(relation: Relation) -> bool:
+    """Such as x > 0, or a(k) <= R for all k."""
+    _, (left, op, right) = levels(relation)
+    sides = (left, right)
+    return op != "=" and all(e.op in ("variable", "sequence") or not e.names for e in sides)
+
+
 def closest(premises: Sequence[Relation], goal: Relation) -> list[Relation]:
     """Those that bring in no other name than a range's, and define none."""
     limits = (guard for each in premises for _, level in levels(each)[0] for guard in level.guards)
