@@ -1,7 +1,5 @@
 """The values at which a lemma is used. Its use is read off the checked certificate."""
 
-from itertools import count
-
 import pytest
 
 import verify
@@ -10,7 +8,6 @@ from verify.kernel.limits import Budget
 from verify.kernel.records import Cases, Use
 from verify.outline.model import Assertion, Fact, Outline, Reference, Setting
 from verify.outline.proving import Unproved, prove_outline
-from verify.prover import workspace
 from verify.prover.steps import Draft, searching
 from verify.prover.workspace import Clock
 
@@ -185,9 +182,9 @@ def test_the_provers_lines_stand_in_the_claims_own_step(last):
     ]
 
 
-def test_a_slow_machine_gives_the_same_certificate(last, monkeypatch):
+def test_no_part_of_the_search_gets_a_share_of_the_time(last, monkeypatch):
+    """Then load on the machine could change the certificate."""
+    parts, share = set(), Clock.share
+    monkeypatch.setattr(Clock, "share", lambda clock, part: parts.add(part) or share(clock, part))
     claim = 'uses = "lemma"\nclaim = "sum(i = 1..m, log(p(i))) <= sum(i = 1..m, p(i) - 1)"'
-    quick, ticks = last(LOG, POSITIVE + claim), count()
-    # Each reading of this clock takes a second, so a fixed time would pass at once.
-    monkeypatch.setattr(workspace, "monotonic", lambda: next(ticks))
-    assert last(LOG, f"{POSITIVE}{claim}\ntimeout = 1e6").certificate == quick.certificate
+    assert last(LOG, POSITIVE + claim) and parts <= {1}
