@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 from ..errors import InputError
 from ..kernel.errors import KernelError
@@ -29,9 +30,9 @@ from .certificates import link_of
 from .refutations import doubt_text, refuted
 from .settling import Proof, certified, oversized, settle
 
-# For each turn: the work of the hunt for a counterexample, and then that of the prover on each
-# statement that is put to it. Work is counted, so the timeout only says where this list is cut off.
-_TURNS = ((600, 1_200), (2_000, 0), (3_000, 4_000), (6_000, 13_000), (20_000, 50_000), (1e5, 1e9))
+# For each turn: the work of the hunt for a counterexample, and then that of the search for a proof.
+# Work is counted, so the timeout only says where this list is cut off.
+_TURNS = ((600, 4_000), (2_000, 2_500), (3_000, 12_000), (6_000, 4e4), (2e4, 2e5), (1e5, inf))
 _NO_EXAMPLE = "whether any point meets the hypotheses. Give one as `example` in [context]"
 _TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
 
@@ -101,9 +102,9 @@ class _Decision:
                 return self._refuted(found)
             if not turn and (refusal := oversized(self.whole)):
                 raise refusal
-            if proving and not self.cause:
-                self.example = self.example or self._example(10 * proving)
-                if self.example and self.attempt.advance(proving):
+            if not self.cause:
+                self.example = self.example or self._example(3 * proving)
+                if self.example and self.attempt.advance(self.clock.allowing(proving)):
                     return self._certified(self.example)
                 self._look_with_fewer_facts(turn, hunting)
         return None

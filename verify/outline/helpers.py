@@ -30,17 +30,17 @@ class Helpers:
         self.work = 0.0  # for each statement, as a `Clock` counts it
         self._proved: dict[Statement, Step] = {}
         self._tried: dict[Statement, float] = {}
+        self._doubted: set[Statement] = set()
 
     def step(self, statement: Statement) -> Step | None:
         """It assumes only those of the hypotheses that it needs."""
-        if statement not in self._proved and self._tried.get(statement, -1) < self.work:
-            if steps := self._search(statement):
-                for step in own_steps(steps, f"{HELPER_MARK}{len(self._proved)}"):
-                    self._enter(step)
-                self.draft.steps.pop()
-                with suppress(KernelError):
-                    self._proved[statement] = self._enter(without_idle_hypotheses(step, self.draft))
-            self.draft.clock.tick()
+        is_open = statement not in self._proved and self._tried.get(statement, -1) < self.work
+        if is_open and (steps := self._search(statement)):
+            for step in own_steps(steps, f"{HELPER_MARK}{len(self._proved)}"):
+                self._enter(step)
+            self.draft.steps.pop()
+            with suppress(KernelError):
+                self._proved[statement] = self._enter(without_idle_hypotheses(step, self.draft))
         return self._proved.get(statement)
 
     @contextmanager
@@ -59,26 +59,30 @@ class Helpers:
 
     def _search(self, statement: Statement) -> list[Step]:
         """In a draft of its own, so that the prover's labels cannot be those of a claim."""
-        is_new, self._tried[statement] = statement not in self._tried, self.work
-        draft, outcome = Draft(self.draft.clock.allowing(self.work), self.draft.theory), None
-        with suppress(OutOfTime, KernelError), draft.clock.running():
-            outcome = (is_new and self._plainly_false(statement)) or decide(
-                draft, "goal", statement
-            )
-        if isinstance(outcome, Counterexample):
+        clock, outcome = self.draft.clock, None
+        if statement not in self._tried and self._is_plainly_false(statement):
             self._tried[statement] = inf
-        return draft.steps if isinstance(outcome, Proved) else []
+            return []
+        # A statement that fails on a few terms is probably false, though that could not be shown.
+        work = self.work / 6 if statement in self._doubted else self.work
+        draft = Draft(clock.allowing(work), self.draft.theory)
+        with suppress(OutOfTime, KernelError), draft.clock.running():
+            outcome = decide(draft, "goal", statement)
+        if isinstance(outcome, Proved):
+            return draft.steps
+        clock.tick()  # a search that the claim's own clock has cut short is made again
+        self._tried[statement] = inf if isinstance(outcome, Counterexample) else self.work
+        return []
 
-    def _plainly_false(self, statement: Statement) -> Counterexample | None:
+    def _is_plainly_false(self, statement: Statement) -> bool:
         """Many statements here are guesses, on which a search would spend all its work."""
+        if self.draft.theory.symbols:
+            return False
         found: object = None
-        if not self.draft.theory.symbols:
-            clock = self.draft.clock.allowing(_GLANCE)
-            with suppress(OutOfTime, KernelError), clock.running():
-                is_indexed = has_indices(statement)
-                found = (
-                    Hunt(statement, clock).turn(0, clock)
-                    if is_indexed
-                    else first_look(statement, clock)
-                )
-        return found if isinstance(found, Counterexample) else None
+        hunt, clock = None, self.draft.clock.allowing(_GLANCE)
+        with suppress(OutOfTime, KernelError), clock.running():
+            hunt = Hunt(statement, clock) if has_indices(statement) else None
+            found = hunt.turn(0, clock) if hunt else first_look(statement, clock)
+        if hunt and hunt.doubt:
+            self._doubted.add(statement)
+        return isinstance(found, Counterexample)

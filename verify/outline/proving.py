@@ -11,7 +11,7 @@ from ..kernel.records import Step
 from ..kernel.scope import Scope
 from ..kernel.terms import BINDERS, Relation
 from ..prover.steps import Draft
-from ..prover.workspace import Clock, Stuck
+from ..prover.workspace import Clock, OutOfTime, Stuck
 from .citing import Citer, joined, lemmas_of, ranked_instances
 from .generals import (
     is_over_reals,
@@ -32,7 +32,8 @@ from .trimming import is_simple_bound, statement_of, without_idle_lines, without
 from .tuning import scales
 
 _TRIED_ALONE = 5  # lemmas, for a side condition
-_PATIENCE = (2_000, 8_000, 32_000)  # work for one statement, in each round of `prove_outline`
+_PATIENCE = (1_200, 4_000, 13_000, 50_000, 1e6)  # the work for one statement, in each round
+_MOST_WORK = 300_000  # for one claim of `prove_outline`
 
 
 class Unproved(InputError):
@@ -51,7 +52,8 @@ def prove_outline(outline: Outline, draft: Draft) -> list[Step]:
 
 def proof_of(outline: Outline, name: str, draft: Draft) -> list[Step]:
     attempt = Attempt(outline, name, draft)
-    if not any(map(attempt.advance, _PATIENCE)):
+    if not attempt.advance(draft.clock.allowing(_MOST_WORK)):
+        draft.clock.tick()
         raise Unproved(f"{name}: left open: {attempt.left_open}")
     return attempt.steps()
 
@@ -71,7 +73,7 @@ class Attempt:
         self.chains = [outline.relations(name, [text]) for text in own.steps]
         self.stated = [*chain(*self.chains), *self.statement.claims]
         self.author_steps = len(self.stated) - len(self.statement.claims)
-        self.done = 0
+        self.done = self._round = 0
         self.citer = Citer()
         self.undefined: dict[Relation, Relation] = {}  # what one needs in order to be defined
         self._fixed = names_of(outline.setting.statement.hypotheses)
@@ -124,13 +126,17 @@ class Attempt:
     def left_open(self) -> Relation:
         return self.stated[self.done]
 
-    def advance(self, work: float) -> bool:
-        """Whether all is proved. The prover gets that much for each statement that is put to it."""
-        self.lines.helpers.work = work
-        with suppress(Stuck):
-            for relation in self.stated[self.done :]:
-                self._show(self.lines, relation)
-                self.done += 1
+    def advance(self, clock: Clock) -> bool:
+        """Whether all is proved before the clock stops. The next call goes on from there."""
+        self.draft.clock = clock
+        with suppress(OutOfTime):
+            while self.done < len(self.stated) and self._round < len(_PATIENCE):
+                self.lines.helpers.work = _PATIENCE[self._round]
+                try:
+                    self._show(self.lines, self.left_open)
+                    self.done += 1
+                except Stuck:
+                    self._round += 1
         return self.done == len(self.stated)
 
     def steps(self) -> list[Step]:

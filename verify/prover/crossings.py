@@ -8,6 +8,7 @@ from flint import arb
 
 from ..kernel.terms import Term
 from .plain import Number, evaluator, rational, sign
+from .workspace import count_work
 
 _SHARES = [Fraction(each) for each in ("1e-12", "1e-6", "1e-3", "0.03", "0.1", "0.2", "0.3", "0.4")]
 _LARGE = [
@@ -21,6 +22,7 @@ _HALVINGS, _SECANTS = 40, 6
 def crossings(gap: Term, name: str, others: Mapping[str, Number]) -> list[Number]:
     """Values of the variable at which the gap is 0 to the working precision, in rising order."""
     evaluate = evaluator(gap)
+    count_work(gap.size / 6)
 
     def at(value: Number) -> Number:
         return arb(evaluate({**others, name: value}))

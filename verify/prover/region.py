@@ -24,6 +24,7 @@ from .crossings import crossings
 from .numeric import NAN, Ball, Samples, fraction, simplest_between
 from .polynomials import constant, factored, is_call, product
 from .solving import isolate, peel, remainder, roots
+from .workspace import count_work
 
 Coordinates = list[float]
 FAR = 60.0  # the largest finite coordinate
@@ -198,6 +199,7 @@ class Region:
 
     def place(self, points: Sequence[Coordinates]) -> Samples:
         """Every point, whether or not it meets the hypotheses."""
+        count_work(len(points) * len(self.order) / 30)
         samples = Samples(
             len(points), {name: [self.given[name]] * len(points) for name in self.given}
         )

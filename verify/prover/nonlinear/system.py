@@ -81,7 +81,7 @@ class Allowance:
     clock: Clock
 
     def spend(self, units: float) -> None:
-        self.clock.tick()
+        self.clock.work(units / 100)
         self.left -= units
         if self.left < 0:
             raise Spent
