@@ -32,7 +32,7 @@ from .settling import Proof, certified, oversized, settle
 
 # For each turn: the work of the hunt for a counterexample, and then that of the search for a proof.
 # Work is counted, so the timeout only says where this list is cut off.
-_TURNS = ((600, 4_000), (2_000, 2_500), (3_000, 12_000), (6_000, 4e4), (2e4, 2e5), (1e5, inf))
+_TURNS = ((500, 2_500), (2_000, 0), (3_000, 20_000), (6_000, 8e4), (2e4, 3e5), (1e5, inf))
 _NO_EXAMPLE = "whether any point meets the hypotheses. Give one as `example` in [context]"
 _TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
 
@@ -102,11 +102,12 @@ class _Decision:
                 return self._refuted(found)
             if not turn and (refusal := oversized(self.whole)):
                 raise refusal
-            if not self.cause:
-                self.example = self.example or self._example(3 * proving)
-                if self.example and self.attempt.advance(self.clock.allowing(proving)):
+            if proving and not self.cause:
+                self.example = self.example or self._example(4 * proving)
+                if self.example and self.attempt.advance(proving):
                     return self._certified(self.example)
-                self._look_with_fewer_facts(turn, hunting)
+                # It gives only a better message, so it keeps a turn behind.
+                self._look_with_fewer_facts(max(turn - 1, 0), hunting)
         return None
 
     def _example(self, work: float) -> Example | None:

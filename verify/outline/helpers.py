@@ -22,12 +22,17 @@ from .trimming import without_idle_hypotheses
 _GLANCE = 150  # work, for a counterexample in plain sight
 
 
+class Paused(Exception):
+    """The work of this spell is done. No search is cut short, so none has to be made again."""
+
+
 class Helpers:
     """Has the prover prove statements, and keeps their steps in a draft."""
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.work = 0.0  # for each statement, as a `Clock` counts it
+        self.spell = 0.0  # the work left until the next pause
         self._proved: dict[Statement, Step] = {}
         self._tried: dict[Statement, float] = {}
         self._doubted: set[Statement] = set()
@@ -59,6 +64,8 @@ class Helpers:
 
     def _search(self, statement: Statement) -> list[Step]:
         """In a draft of its own, so that the prover's labels cannot be those of a claim."""
+        if self.spell <= 0:
+            raise Paused
         clock, outcome = self.draft.clock, None
         if statement not in self._tried and self._is_plainly_false(statement):
             self._tried[statement] = inf
@@ -68,9 +75,10 @@ class Helpers:
         draft = Draft(clock.allowing(work), self.draft.theory)
         with suppress(OutOfTime, KernelError), draft.clock.running():
             outcome = decide(draft, "goal", statement)
+        self.spell -= work - draft.clock.work_left
         if isinstance(outcome, Proved):
             return draft.steps
-        clock.tick()  # a search that the claim's own clock has cut short is made again
+        clock.tick()
         self._tried[statement] = inf if isinstance(outcome, Counterexample) else self.work
         return []
 

@@ -11,7 +11,7 @@ from ..kernel.records import Step
 from ..kernel.scope import Scope
 from ..kernel.terms import BINDERS, Relation
 from ..prover.steps import Draft
-from ..prover.workspace import Clock, OutOfTime, Stuck
+from ..prover.workspace import Clock, Stuck
 from .citing import Citer, joined, lemmas_of, ranked_instances
 from .generals import (
     is_over_reals,
@@ -21,7 +21,7 @@ from .generals import (
     without_idle_index,
 )
 from .guessing import Guesser, Lemma
-from .helpers import Helpers
+from .helpers import Helpers, Paused
 from .inlining import inlined
 from .labels import own_steps
 from .lines import Lines
@@ -32,7 +32,7 @@ from .trimming import is_simple_bound, statement_of, without_idle_lines, without
 from .tuning import scales
 
 _TRIED_ALONE = 5  # lemmas, for a side condition
-_PATIENCE = (1_200, 4_000, 13_000, 50_000, 1e6)  # the work for one statement, in each round
+_PATIENCE = (2_000, 8_000, 25_000, 1e5, 1e6)  # the work for one statement, in each round
 _MOST_WORK = 300_000  # for one claim of `prove_outline`
 
 
@@ -52,8 +52,7 @@ def prove_outline(outline: Outline, draft: Draft) -> list[Step]:
 
 def proof_of(outline: Outline, name: str, draft: Draft) -> list[Step]:
     attempt = Attempt(outline, name, draft)
-    if not attempt.advance(draft.clock.allowing(_MOST_WORK)):
-        draft.clock.tick()
+    if not attempt.advance(_MOST_WORK):
         raise Unproved(f"{name}: left open: {attempt.left_open}")
     return attempt.steps()
 
@@ -126,10 +125,10 @@ class Attempt:
     def left_open(self) -> Relation:
         return self.stated[self.done]
 
-    def advance(self, clock: Clock) -> bool:
-        """Whether all is proved before the clock stops. The next call goes on from there."""
-        self.draft.clock = clock
-        with suppress(OutOfTime):
+    def advance(self, work: float) -> bool:
+        """Whether all is proved after about that much work. The next call goes on from there."""
+        self.lines.helpers.spell = work
+        with suppress(Paused):
             while self.done < len(self.stated) and self._round < len(_PATIENCE):
                 self.lines.helpers.work = _PATIENCE[self._round]
                 try:
