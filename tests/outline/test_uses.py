@@ -5,9 +5,11 @@ import pytest
 import verify
 from verify.kernel.checker import Checker, check, lines_of
 from verify.kernel.limits import Budget
+from verify.kernel.parser import parse_statement
 from verify.kernel.records import Cases, Use
 from verify.outline.model import Assertion, Fact, Outline, Reference, Setting
 from verify.outline.proving import Unproved, prove_outline
+from verify.outline.steady import steady_counterexample
 from verify.prover.steps import Draft, searching
 from verify.prover.workspace import Clock
 
@@ -167,11 +169,17 @@ def test_a_link_without_its_index_holds_by_itself(last):
     assert last('uses = "f"\nclaim = "(V(5) - V(0))/c <= 1/c^2"', head=head)
 
 
-def test_a_claim_that_fails_only_at_a_large_size_is_refuted(last):
-    context = 'integers = "M"\nsequences = "K"\nassume = ["M >= 2", "log(M) >= 4"]'
+def test_constant_sequences_refute_a_claim_that_needs_a_large_size():
     mean = "sum(i = 1..M, sum(j = 1..M, K(i, j)))/M^2"
-    head = fact(["for 1 <= i <= M, 1 <= j <= M: K(i, j) <= c", f"I <= {mean}"], context)
-    assert last('uses = "f"\nclaim = "I <= log(M)"', head=head).verdict == "refuted"
+    given = ["M >= 2", "log(M) >= 4", "for 1 <= i <= M, 1 <= j <= M: K(i, j) <= c", f"I <= {mean}"]
+
+    def found(claim):
+        with searching():
+            statement = parse_statement(["M"], given, [claim], None, ["K"])
+            return steady_counterexample(statement, Clock(60))
+
+    assert int(str(found("I <= log(M)").point["M"])) >= 55
+    assert found("I <= c") is None
 
 
 def test_the_provers_lines_stand_in_the_claims_own_step(last):

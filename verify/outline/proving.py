@@ -136,6 +136,8 @@ class Attempt:
                     self.done += 1
                 except Stuck:
                     self._round += 1
+                    if self.lines.helpers.spell < 3 * self.lines.helpers.work:
+                        break  # the next round would run far past the pause
         return self.done == len(self.stated)
 
     def steps(self) -> list[Step]:
