@@ -12,6 +12,7 @@ from ..lemmas import premises_of
 from ..linear import combination
 from ..orders import ascending
 from ..polynomials import compound_atoms, is_call, quotient
+from ..quoting import by_standard_fact
 from ..tactics.intervals import evaluated
 from ..workspace import Stuck
 from .equations import by_values
@@ -99,6 +100,8 @@ def _quickly(context: Context, goal: Relation) -> Known | None:
     if known := context.evident(goal):
         return known
     if not goal.variables and (known := evaluated(context, goal, {})):
+        return known
+    if known := by_standard_fact(context, goal, quickly):
         return known
     if not is_algebraic(goal):
         return combination(context, goal, context.hypotheses)

@@ -1,0 +1,58 @@
+"""Recognises a goal that is a standard fact, such as the triangle inequality, at some values."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import permutations, takewhile
+
+from ..kernel.library import LIBRARY
+from ..kernel.terms import Relation, Term
+from .context import Context
+from .known import Known, using
+from .polynomials import written_atoms
+
+_MAX_CALLS = 3
+
+
+def _calls(term: Term) -> list[Term]:
+    return [atom for atom in written_atoms(term) if atom.op == "call" and atom.variables]
+
+
+def _heads(calls: list[Term]) -> tuple[str, ...]:
+    return tuple(sorted([each.name for each in calls]))
+
+
+@cache
+def _facts() -> dict[tuple[str, ...], list[tuple[str, list[Term]]]]:
+    """By the functions in its claim: each inequality, and the calls that give it its values."""
+    found: dict[tuple[str, ...], list[tuple[str, list[Term]]]] = {}
+    for name, (statement, *_) in LIBRARY.items():
+        calls = _calls((claim := statement.claims[0]).gap)
+        plain = [each for each in calls if all(arg.op == "variable" for arg in each.args)]
+        given = {arg.name for each in plain for arg in each.args}
+        if claim.op != "=" and given == statement.variables and not statement.sequences:
+            found.setdefault(_heads(calls), []).append((name, plain))
+    return found
+
+
+def _values(patterns: list[Term], calls: list[Term]) -> Iterator[dict[str, Term]]:
+    for chosen in permutations(calls, len(patterns)):
+        pairs = list(zip(patterns, chosen, strict=True))
+        if all(pattern.name == each.name for pattern, each in pairs):
+            yield {x.name: v for p, each in pairs for x, v in zip(p.args, each.args, strict=True)}
+
+
+def by_standard_fact(
+    context: Context, goal: Relation, prove: Callable[[Context, Relation], Known | None]
+) -> Known | None:
+    """`prove` gets the guards of the fact."""
+    if not 0 < len(calls := _calls(goal.gap)) <= _MAX_CALLS:
+        return None
+    for name, patterns in _facts().get(_heads(calls), ()):
+        [statement] = LIBRARY[name]
+        for at in _values(patterns, calls) if statement.claims[0].signs == goal.signs else ():
+            if context.scope.algebra.equal(statement.claims[0].substitute(at).gap, goal.gap):
+                guards = [guard.substitute(at) for guard in statement.hypotheses]
+                needs = list(takewhile(bool, (prove(context, guard) for guard in guards)))
+                if len(needs) == len(guards):
+                    return using(context, name, at, filter(None, needs), goal)
+    return None
