@@ -61,6 +61,9 @@ a \le \left( b \right. \\ \left. + c \right) => a <= b + c
 KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
 \binom{n}{2} + 3! \le {n \choose k} m! => n*(n - 1)/2 + 6 <= binom_n_k*m_factorial
 \widehat\mu = \hat\mu \cdot => mu_hat = mu_hat
+\sum_{k=1}^K N_h^k \le N_{h+1}^1 => sum(k = 1..K, N_h(k)) <= N_h_plus_1_sup_1
+\sum_{s \in S, a \in A} x_s = 0 => sum(s = 1..size_S, sum(a = 1..size_A, x(s))) = 0
+(1 + 1/n)^n \le e => (1 + 1/n)^n <= exp(1)
 \boxed{a \le b} \textcolor{red}{< c} => a <= b < c
 𝛿 ≥ ⌊x⌋ × 𝑇 => delta >= floor(x)*T
 """
@@ -196,7 +199,7 @@ def test_what_has_two_readings_is_refused(latex, cause):
         (r"\hat c(t+1) = 0", {"numbers": [r"\hat c"]}, "c_hat*(t + 1) = 0"),
         (r"x_{t+1} \le x_{\max}", {"sequences": ["x"]}, "x(t + 1) <= x_max"),
         ("N_i(t) = N_1(0)", {"sequences": ["N"]}, "N(i, t) = N(1, 0)"),
-        ("x = 0", {"assume": [r"$x \in \mathbb{R}_{>0}$"]}, "x = 0"),
+        (r"x^{k+1} \le x^0", {"sequences": ["x"]}, "x(k + 1) <= x(0)"),
         ("e^x = e", {"numbers": ["e"]}, "e^x = e"),
         ("e^2 < e", {"assume": ["$0 < e < 1$"]}, "e^2 < e"),
         (r"a/2b = 0", {"read": {"a/2b": "a/(2b)"}}, "a/(2*b) = 0"),
@@ -215,6 +218,9 @@ def test_the_claims_file_settles_a_reading(latex, keys, plain):
         ("x_{1j} = 0", {"sequences": ["x"]}, "may mean"),
         ("x_{ij} = 0", {"sequences": ["x"]}, "may mean"),
         (r"\log(1 + e) \le e", {"assume": ["$0 < e$"]}, "Euler's number or a variable"),
+        ("a_n > 0", {"assume": [r"$a_n > 1 \text{ for } n \ge 1$"]}, "of the other formulas"),
+        ("y > 0", {"assume": [r"$y > x \text{ for } x > 0$"]}, "condition on fixed names"),
+        ("x_i^k = x_i^{(k)}", {}, "a power or an index"),
         (r"x > 0", {"assume": [r"$\forall t \ge 1, y_t > 0: y_t < 1$"]}, "condition on an index"),
         (r"\sum_{t=1}^T x_t \ge 0", {"assume": [r"$x_t \ge 0$"]}, "one number or each index"),
         ("\frac{1}{2} = 0", {}, "single quotes"),
@@ -245,7 +251,7 @@ def test_quantities_that_differ_by_brackets_alone_have_two_names():
     [
         (r"\sum_{a \in A} x_a", r"\sum_{a \in B} x_a"),
         (r"\sum_i x_i", r"\sum_j x_j"),
-        (r"\sum_{s,a} g(s, a)", r"\sum_{s,a} g(a, s)"),
+        (r"\sum_{(s,a)} g(s, a)", r"\sum_{(s,a)} g(a, s)"),
         (r"\sum_{a \in A} x_a", r"\sum_{a=1}^{|A|} x_a"),
         (r"\max_{x \in X} x_1", "x_1"),
     ],
@@ -276,6 +282,22 @@ def test_ranges_and_conditions():
         "integers": ["n"],
         "sequences": ["a"],
     }
+
+
+@pytest.mark.parametrize(
+    ("given", "plain"),
+    [
+        (r"a_{k+1} \le a_k \text{ for } k \ge 0", "for k >= 0: a(k + 1) <= a(k)"),
+        (r"a_k > 0, \quad k = 1, 2, \dots", "for k >= 1: a(k) > 0"),
+        (r"m \in \{0, 1\}", "0 <= m <= 1"),
+        (r"m \in \mathbb{Z}_{\ge 2}", "m >= 2"),
+        (r"x \in \mathbb{R}_{>0}", "x > 0"),
+        (r"0 < x < \infty", "0 < x"),
+    ],
+)
+def test_a_hypothesis_is_read(given, plain):
+    table, _ = TableReader(None, {}, []).claim({"claim": "$y > 0$", "assume": [f"${given}$"]})
+    assert table["assume"] == [plain]
 
 
 def test_a_claim_cannot_change_what_the_context_says():

@@ -108,8 +108,12 @@ def test_a_link_cannot_lead_out_of_the_folder(tmp_path):
 
 
 def test_a_range_beside_a_display_is_not_taken_for_a_claim(paper):
+    reader = TableReader(paper(r"\[ \label{a} y(t) = 2 t, \quad t \ge 0 \]"), {}, [])
+    table = reader.claim({"label": "a"})[0]
+    assert (table["claim"], table["assume"]) == ("y_of_t = 2*t", ["t >= 0"])
+    assert reader.claim({"label": "a", "assume": ["t>=0"]})[0]["claim"].endswith("and t >= 0")
     with pytest.raises(verify.InputError, match="may be asserted, or be a condition"):
-        labelled(paper(r"\[ \label{a} y(t) = 2 u(t), \quad t \ge 0 \]"))
+        reader.claim({"label": "a", "assume": ["t = x^2"]})
 
 
 def test_a_typed_formula_cannot_use_a_macro_that_changes(paper):

@@ -4,17 +4,17 @@ import re
 from typing import NamedTuple
 
 from ...kernel.terms import ZERO, Relation, Term, call
+from .conditions import FOR, FOR_ALL, IF, clauses_of, subjects_of, with_for, without_conditions
 from .layout import Sentence
 from .letters import refuse_differentials
 from .names import Bound, Names, Use, depends, plain_name
 from .operators import index_name
-from .sets import identity, range_of
+from .sets import identity, range_of, single_ranges
 from .shapes import integer_set, is_name, starts_name
 from .symbols import INEXACT, LATTICE, RELATIONS, VERBS, is_letter
 from .terms import read_members, read_term
-from .tokens import Token, Tokens, Unreadable, has, not_read, spelled, split
+from .tokens import Token, Tokens, Unreadable, closing_of, has, not_read, spelled, split, token
 
-_CONDITIONS = (r"\forall", r"\if")
 _POSITIVE = re.compile(r"\\mathbb\{([NZR])\}(.*)")
 # \mathbb{N} may or may not hold 0, and \mathbb{R}_+ likewise, so those are not here.
 _SETS = {
@@ -39,9 +39,12 @@ class Formula(NamedTuple):
     uses: list[Use]
 
 
-def read_formula(sentences: list[Sentence], names: Names, role: str, is_display: bool) -> Formula:
-    """`role` is claim, assume or other: a claim's conditions become its hypotheses."""
-    reader, names.uses = _FormulaReader(names, role, is_display), []
+def read_formula(sentences: list[Sentence], names: Names, role: str, is_spaced: bool) -> Formula:
+    r"""`role` is claim, assume or other: a claim's conditions become its hypotheses.
+
+    A display is spaced, and so is a formula with \quad: what follows a comma may be a condition.
+    """
+    reader, names.uses = _FormulaReader(names, role, is_spaced), []
     texts = [reader.sentence(each, is_alone=len(sentences) == 1) for each in sentences]
     uses, names.uses = names.uses, []
     text = " and ".join(filter(None, texts))
@@ -59,43 +62,56 @@ def _text(links: list[Link]) -> str:
 
 
 class _FormulaReader:
-    def __init__(self, names: Names, role: str, is_display: bool) -> None:
-        self.names, self.role, self.is_display = names, role, is_display
+    def __init__(self, names: Names, role: str, is_spaced: bool) -> None:
+        self.names, self.role, self.is_spaced = names, role, is_spaced
         self.bound: Bound = {}
         self.places: list[str] = []
         self.conditions: list[str] = []
         self.integers: list[str] = []
+        self.given: list[Link] = []  # the conditions of one sentence
 
     def sentence(self, sentence: Sentence, is_alone: bool) -> str:
-        refuse_differentials(sentence.tokens, self.names)
-        body, ranges, marks = _without_conditions(sentence.tokens)
-        is_last_row_only = len(sentence.rows) > 1 and sentence.tokens[0] != r"\forall"
-        if marks and (not is_alone or (is_last_row_only and r"\if" in marks)):
+        refuse_differentials(tokens := sentence.tokens, self.names)
+        if self.is_spaced and is_alone and len(sentence.rows) == 1:
+            tokens = with_for(tokens, self._is_ranged)
+        body, ranges, marks = without_conditions(tokens)
+        is_last_row_only = len(sentence.rows) > 1 and tokens[0] != FOR_ALL
+        if marks and (not is_alone or (is_last_row_only and {IF, FOR} & {*marks})):
             raise not_read(marks[0:1] + ranges[0], "may be about all of the display, or a part")
-        prefix = ""
-        if self.role == "claim":
-            for part, mark in zip(ranges, marks, strict=True):
-                fixed = [
-                    e for e in _subjects(part) if is_name(e) and plain_name(e) in self.names.fixed
-                ]
-                if fixed and mark == r"\forall":
-                    raise not_read(
-                        [mark, *fixed[0]], "ranges over a name that the context or a fact fixes"
-                    )
-            given = list[Link]()
-            for part, mark in zip(ranges, marks, strict=True):
-                if mark == r"\forall" and (head := self._over_set(part, is_summed=True)):
-                    prefix += head
-                elif has(part, VERBS):
-                    given += self._links(part, True)
-            self.conditions += [_text(given)] if given else []
-        elif {*marks} - {r"\forall"}:
-            raise not_read(ranges[0], r"may be a condition on fixed names, or a range for \forall")
-        else:
-            prefix = "".join(map(self._quantifier, ranges))
+        read = self._condition if self.role == "claim" else self._range
+        self.given = []
+        prefix = "".join(read(part, mark, body) for part, mark in zip(ranges, marks, strict=True))
+        self.conditions += [_text(self.given)] if self.given else []
         links = self._links(body, may_declare=self.role == "assume" and not prefix)
         self.places += [link.place for link in links]
         return prefix + _text(links)
+
+    def _is_ranged(self, name: Tokens, body: Tokens) -> bool:
+        """Of a name that no hypothesis mentions, nobody asserts a range."""
+        if self.role != "claim":
+            return _is_index(name, body)
+        return not any(plain_name(name) in re.findall(r"\w+", each) for each in self.names.assumed)
+
+    def _condition(self, written: Tokens, mark: Token, _: Tokens) -> str:
+        """Beside a claim. Gives the start of the claim, if it is about all members of a set."""
+        for each in filter(is_name, subjects_of(written) if mark == FOR_ALL else []):
+            if plain_name(each) in self.names.fixed:
+                raise not_read([mark, *each], "ranges over a name that the context or a fact fixes")
+        heads = []
+        for each in single_ranges(written):
+            heads.append(self._over_set(each, is_summed=True) if mark == FOR_ALL else "")
+            self.given += self._links(each, True) if has(each, VERBS) and not heads[-1] else []
+        return "".join(heads)
+
+    def _range(self, written: Tokens, mark: Token, body: Tokens) -> str:
+        if mark != FOR_ALL:
+            names = [each for clause in clauses_of(written) for each in subjects_of(clause)]
+            if mark != FOR or not all(len(each) == 1 and _is_index(each, body) for each in names):
+                raise not_read(
+                    written, rf"may be a condition on fixed names, or a range for {FOR_ALL}"
+                )
+            self.names.ranged |= {each[0]: written for each in names}
+        return "".join(map(self._quantifier, clauses_of(written)))
 
     def _over_set(self, written: Tokens, is_summed: bool) -> str:
         """The start of a statement about all members of a set. `is_summed` asks for a known one."""
@@ -112,12 +128,11 @@ class _FormulaReader:
         return f"for {own[tuple(over.members[0])]} = 1..{size}: "
 
     def _quantifier(self, written: Tokens) -> str:
-        clauses = _clauses(written)
-        if clauses[1:]:
-            return "".join(map(self._quantifier, clauses))
-        if head := self._over_set(written, is_summed=False):
-            return head
-        signs, subjects = split(written, VERBS)[1], _subjects(written)
+        outer = dict(self.bound)
+        if all(heads := [self._over_set(each, False) for each in single_ranges(written)]):
+            return "".join(heads)
+        self.bound = outer
+        signs, subjects = split(written, VERBS)[1], subjects_of(written)
         if depends([each for subject in subjects for each in subject], self.bound):
             raise not_read(written, "may be a range, or a condition on an index")
         indices: Bound = {tuple(each): index_name(each, self.names) for each in subjects}
@@ -138,7 +153,7 @@ class _FormulaReader:
 
     def _links(self, tokens: Tokens, may_declare: bool) -> list[Link]:
         links, seen = list[Link](), Tokens()
-        for clause in _clauses(tokens):
+        for clause in clauses_of(tokens):
             own = self._clause(clause, may_declare)
             if links and own:
                 self._refuse_unclear_list(links, own, clause, seen)
@@ -160,7 +175,11 @@ class _FormulaReader:
         subject = first.right if len(own) == 2 else first.left
         known = {name for link in earlier for name in link.relation.variables}
         known |= {plain_name([each]) for each in seen if is_letter(each) and first.op != "="}
-        if self.is_display and subject.op == "variable" and subject.name in known:
+        # If it is a hypothesis too, both readings say the same.
+        is_assumed = any(
+            _text(own).replace(" ", "") in each.replace(" ", "") for each in self.names.assumed
+        )
+        if self.is_spaced and subject.op == "variable" and subject.name in known and not is_assumed:
             raise not_read(clause, r"may be asserted, or be a condition as after \forall")
 
     def _term(self, tokens: Tokens, near: Token) -> Term:
@@ -179,17 +198,21 @@ class _FormulaReader:
             if has(side, LATTICE):
                 raise not_read(side, "may be a minimum or maximum, or join two relations")
         is_space = signs == [r"\in"] and _is_space(sides[1])
-        if is_space and may_declare and not self.bound:
+        if is_space and may_declare and (self.role == "claim" or not self.bound):
             names = [plain_name(each) for each in split(sides[0], [","])[0] if each]
             self.names.dropped |= dict.fromkeys(names, spelled(tokens))
             return []  # a proof without a hypothesis is still one
+        if may_declare and signs[-1:] == ["<"] and sides[-1] in ([r"\infty"], ["+", r"\infty"]):
+            sides, signs = sides[:-1], signs[:-1]  # every name is finite
+            if not signs:
+                return []
         subjects = [self._term(each, signs[0]) for each in split(sides[0], [","])[0]]
         if len(subjects) > 1 and (signs[1:] or any(not each.names for each in subjects)):
             raise not_read(tokens, "has a list that is unclear")
         is_ranged = sides[0] == ["e"] or (["e"] in sides and ["0"] in sides)
         if self.role == "assume" and is_ranged:
             self.names.bare.add("e")
-        if signs == [r"\in"] or (signs == ["="] and integer_set(sides[1]) and has(sides[1], ",")):
+        if signs == [r"\in"] or (signs == ["="] and has(sides[1], ",") and _counted(sides[1])):
             return [
                 Link(relation, signs[0].place)
                 for subject in subjects
@@ -213,14 +236,16 @@ class _FormulaReader:
     def _membership(
         self, subject: Term, written: Tokens, sign: Token, may_declare: bool
     ) -> list[Relation]:
-        ends, named = integer_set(written), _POSITIVE.fullmatch(spelled(written))
+        ends, named = _counted(written), _POSITIVE.fullmatch(spelled(written))
         if ends or (named and named[1] != "R"):
             if not may_declare or subject.op != "variable":
                 raise not_read([sign, *written], "claims that a number is an integer")
             self.integers.append(subject.name)
         if ends:
-            low, high = (self._term(each, sign) for each in ends)
-            return [Relation(low, "<=", subject), Relation(subject, "<=", high)]
+            low, *high = (self._term(each, sign) for each in ends)
+            if not high:
+                return [Relation(subject, ">=", low)]
+            return [Relation(low, "<=", subject), Relation(subject, "<=", high[0])]
         if named and may_declare:
             op = ({**_SETS, **_NATURALS, "": ">="} if named[1] == "N" else _SETS).get(named[2])
             if op is None and named[2] in ("_{+}", "^{+}") and self.role == "assume":
@@ -243,6 +268,28 @@ class _FormulaReader:
         return found
 
 
+def _counted(written: Tokens) -> tuple[Tokens, ...] | None:
+    r"""The ends of a range of integers. That of 1, 2, \dots or of \mathbb{Z}_{\ge 1} has one."""
+    text = spelled(written)
+    if found := re.fullmatch(r"(?:\\\{)?(\d),(\d)(?:(,\\dots)(?:\\\})?|\\\})", text):
+        first, second = ([token(each)] for each in found.group(1, 2))
+        return (
+            None
+            if int(found[2]) != int(found[1]) + 1
+            else (first,)
+            if found[3]
+            else (first, second)
+        )
+    if found := re.fullmatch(r"\\mathbb\{[NZ]\}_\{\\ge([1-9])\}", text):
+        return ([token(found[1])],)
+    return integer_set(written)
+
+
+def _is_index(name: Tokens, body: Tokens) -> bool:
+    starts = (position + 1 for position, each in enumerate(body) if each == "_")
+    return any(depends(body[n : closing_of(body, n)], [tuple(name)]) for n in starts)
+
+
 def _is_named_set(written: Tokens) -> bool:
     return bool(written) and starts_name(written[0]) and not has(written, [",", "+", "-"])
 
@@ -251,50 +298,3 @@ def _is_space(written: Tokens) -> bool:
     r"""Like \mathcal{S} or \mathbb{R}^d, which bounds no number."""
     line = _POSITIVE.fullmatch(spelled(written))
     return _is_named_set(written) and (not line or bool(_DIMENSION.search(line[2])))
-
-
-def _subjects(written: Tokens) -> list[Tokens]:
-    """The names that a range is about."""
-    parts = split(written, VERBS)[0]
-    return split(parts[1] if len(parts) == 3 else parts[0], [","])[0]
-
-
-def _without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
-    r"""The body, each condition or range, and the \forall or \if before each."""
-    halves, arrows = split(tokens, [r"\implies"])
-    if arrows:
-        if arrows[1:] or not all(halves) or any(has(each, _CONDITIONS) for each in halves):
-            raise not_read(arrows[:1], "is read only between two relations, once in a formula")
-        if not has(halves[0], VERBS):
-            raise not_read(halves[0], "is no relation")
-        return halves[1], halves[:1], arrows
-    parts, marks = split(tokens, _CONDITIONS)
-    body, *ranges = parts
-    if marks and not body:
-        halves = split(ranges[-1], [":"])[0]
-        clauses = halves if len(halves) == 2 else _clauses(ranges[-1])
-        if len(clauses) != 2:
-            raise not_read(tokens, "needs a colon to show where its range ends")
-        ranges[-1], body = clauses
-    trimmed = [
-        part[:-1] if part[-1:] in ([","], [";"], [":"]) else part for part in [body, *ranges]
-    ]
-    if not all(trimmed):
-        raise not_read(tokens, "lacks a formula or a range")
-    return trimmed[0], trimmed[1:], marks
-
-
-def _clauses(tokens: Tokens) -> list[Tokens]:
-    """Commas part relations, but not the list in x, y > 0 or in k = 1, \\dots, n."""
-    parts, marks = split(tokens, [",", ";"])
-    clauses = [parts[0]]
-    for mark, part in zip(marks, parts[1:], strict=True):
-        last = clauses[-1]
-        if mark.is_tight and (has(part, VERBS) or not has(last, VERBS)):
-            raise not_read([*last[-1:], mark, *part[:1]], "may be one number, or part two")
-        is_list = not has(last, VERBS) or (not has(part, VERBS) and r"\dots" in tokens)
-        if mark == "," and is_list:
-            last += [mark, *part]
-        elif part:
-            clauses.append(part)
-    return clauses

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from .conditions import CONDITIONS, FOR
 from .symbols import BREAKS, COLUMN, GAP, LATTICE, ROW, TIMES, VERBS, is_letter
 from .tokens import (
     Token,
@@ -39,7 +40,8 @@ _WORDY = (r"\text{", r"\mathrm{", r"\ref{", r"\eqref{")
 _MOST_CELLS = 50
 _WORDS = {
     **dict.fromkeys(["for all", "for every", "for each", "for any"], r"\forall"),
-    **dict.fromkeys(["for", "if", "when", "whenever", "where", "with"], r"\if"),
+    "for": FOR,
+    **dict.fromkeys(["if", "when", "whenever", "where", "with"], r"\if"),
     **dict.fromkeys(["provided", "provided that", "as long as", "assuming"], r"\if"),
     "and": ";",
 }
@@ -119,7 +121,7 @@ def _is_reason(cells: list[Tokens]) -> bool:
     text = spelled(tokens)
     if _BECAUSE.match(text) and not _PROVISO.search(text):
         text = ""  # in "by Jensen for concave f", for sets no condition
-    if _CONDITION.search(text) or r"\if" in tokens or r"\forall" in tokens:
+    if _CONDITION.search(text) or not CONDITIONS.isdisjoint(tokens):
         return False
     if any(has(cell, VERBS) for cell in cells[1:]):
         return False
@@ -162,7 +164,7 @@ def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: s
             raise _unclear(before, ahead)
     if first in _JOINING or last in _JOINING or first in _PUNCTUATION:
         return True
-    if first in (r"\forall", r"\if") or last in (r"\forall", r"\if", ":"):
+    if first in CONDITIONS or last in (*CONDITIONS, ":"):
         return True
     if before[0] == r"\forall" and not has(before, [":"]):
         before[len(before) - (last == ",") :] = [token(":", last.place)]

@@ -16,6 +16,7 @@ _LOOSE_WORD = re.compile(
     r"|UCB|LCB|OPT|ALG|MSE|SNR|(KL|kl|Pr|TV|[Tt]r)[(\[]"
 )
 _LOOSE_OPERATORS = ("KL", "TV", "Pr", "Var", "Cov")  # in KL(p, q), K is no factor
+_BESIDE_EULER = re.compile(r"1/e|e-1|\\pi e")
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\Delta")
 
 
@@ -35,8 +36,8 @@ def refuse_differentials(tokens: Tokens, names: Names) -> None:
     r"""In dX = a\,dt, each d stands before another name."""
     after = [second for first, second in pairwise([*tokens, ""]) if first == "d"]
     is_each = all(map(starts_name, after)) and len({*after}) > 1
-    starts = any(a in VERBS and b == "d" for a, b in pairwise(["=", *tokens]))
-    if is_each and starts and "d" not in names.numbers:
+    starts = any(a == "=" and b == "d" for a, b in pairwise(["=", *tokens]))
+    if is_each and starts and "=" in tokens and "d" not in names.numbers:
         raise _unless_number(tokens, "may have differentials", "d")
 
 
@@ -78,8 +79,7 @@ class LetterReader(Cursor):
     def _is_euler(self, head: Tokens) -> bool:
         names = self.names
         has_power = self.next == "^" and not all(map(is_digit, self.ahead(1)))
-        is_reciprocal = self.tokens[: self.position - 1][-2:] == ["1", "/"]
-        names.has_exponential |= has_power or is_reciprocal
+        names.has_exponential |= has_power or bool(_BESIDE_EULER.search(spelled(self.tokens)))
         if names.surveying or ("e" not in names.bare and names.has_exponential):
             return True
         if "e" in names.bare and not names.has_exponential:

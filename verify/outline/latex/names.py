@@ -87,6 +87,10 @@ class Names:
     fixed: set[str] = field(default_factory=set)  # the numbers of the context and the facts
     counters: set[str] = field(default_factory=set)  # the indices that count integers
     free: set[str] = field(default_factory=set)  # the letters that stand where nothing binds them
+    ranged: dict[str, Tokens] = field(default_factory=dict)  # letters that the word for binds
+    assumed: list[str] = field(default_factory=list)  # the hypotheses and facts, in plain text
+    raised: set[str] = field(default_factory=set)  # indexed letters, such as N of N_h^k
+    unraised: set[str] = field(default_factory=set)  # those that stand without the k too
     subscripts: set[str] = field(default_factory=set)  # the tokens in them, and in arguments
     sizes: dict[str, Key] = field(default_factory=dict)  # of each set that an index ranges over
     has_policy: bool = False  # \pi is part of a name

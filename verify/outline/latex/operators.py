@@ -13,18 +13,20 @@ from .cursor import BRACKETS
 from .factors import factors
 from .names import Bound, Index, Key, Names, depends, plain_name
 from .quantities import QuantityReader
-from .sets import Range, numbered, range_of
+from .sets import Range, numbered, range_of, single_ranges
 from .shapes import integer_set, is_name
 from .symbols import BIG, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, VERBS, is_letter
 from .tokens import (
     Tokens,
     Unreadable,
+    braced,
     has,
     not_read,
     outermost,
     quoted,
     spelled,
     split,
+    token,
     two_readings,
 )
 
@@ -114,6 +116,11 @@ class OperatorReader(QuantityReader):
             own: Bound = {tuple(each): index_name(each, self.names) for each in counted[0]}
             self.names.counters.update(own.values())
             return self._ranged(start, own, *counted[1:])
+        if name in BIG and not above and (ranges := single_ranges(below or []))[1:]:
+            heads = [e for part in ranges for e in (name, token("_"), *braced(part, name))]
+            self.tokens = [*self.tokens[:start], *heads, *self.tokens[self.position :]]
+            self.position = start
+            return self.operator()
         over = range_of(below) if below and above is None else None
         is_stacked = r"\substack" in (below or [])
         # Such as \min_{\|w\| \le 1}, where the index is one of the first letters.

@@ -101,6 +101,7 @@ class QuantityReader(LetterReader):
                 raise not_read(self.since(start), "is not one name")
         base = self.since(start)
         below = self.script("_")
+        self._bracket_index(base, below, self.since(start))
         marks, above = self._superscripts(base, self.since(start))
         head = self.since(start)
         index = self.bound.get(tuple(head))
@@ -154,6 +155,24 @@ class QuantityReader(LetterReader):
             spellings = frozenset([term.name, stem, plain])
             self.names.uses.append(Use(name, term.name, stem if name.below else plain, spellings))
         return term
+
+    def _bracket_index(self, base: Tokens, below: Tokens | None, head: Tokens) -> None:
+        """N_h^k is N_h^{(k)}, if N_h stands nowhere else. As one name, a power only says less."""
+        names, start, stem = self.names, self.position, plain_name(base)
+        power = self.ahead(1) if self.next == "^" else []
+        end = start + len(power) + 3 * bool(power)
+        is_indexed = not is_label(below) if below else stem in names.sequences
+        is_applied = self.tokens[end : end + 1] in (["("], ["["])
+        if not is_indexed or is_label(power) or r"\pi" in power:
+            return
+        if not is_like_index(power) or power == ["T"] or word_of(power[0]):
+            names.unraised.add(stem)
+        elif not is_applied:
+            names.raised.update([] if is_digit(power[0]) else [stem])
+            is_number = {stem, plain_name(head)} & (names.unraised | names.numbers | names.bare)
+            if stem in names.raised | names.sequences and not is_number:
+                inside = [token("(", base[0].place), *power, token(")", base[0].place)]
+                self.tokens = [*self.tokens[: start + 2], *inside, *self.tokens[end - 1 :]]
 
     def _superscripts(self, base: Tokens, head: Tokens) -> tuple[Tokens, Tokens | None]:
         """Those that are part of the name: marks such as a star, and an index in brackets."""

@@ -74,6 +74,19 @@ def range_of(written: Tokens) -> Range | None:
     return Range(members, head, written, conditions) if all(map(is_name, members)) else None
 
 
+def single_ranges(written: Tokens) -> list[Tokens]:
+    r"""s, a and s \in S, a \in A and a, b \in A are each two ranges."""
+    found: list[Tokens] = []
+    holder = Tokens()
+    for part in reversed(split(written, [","])[0]):
+        name = split(part, [r"\in"])[0][0]
+        holder = part[len(name) :] or holder
+        if not is_name(name) or has(holder[1:], [*VERBS, ":", "|"]):
+            return [written]
+        found.insert(0, [*name, *holder])
+    return found
+
+
 def size_key(over: Range) -> Tokens:
     """How the size of the set is written."""
     bar, near = token("|"), over.written[0]

@@ -12,7 +12,7 @@ from .macros import Lookup, Macro, expand
 from .paper import Paper
 from .sightings import Sighting, sightings
 from .spelling import respelled
-from .symbols import is_digit, is_letter
+from .symbols import GAP, is_digit, is_letter
 from .tokens import Tokens, Unreadable, closing_of, moved, spelled, token, tokenize
 
 _MAX_NESTING = 40
@@ -29,6 +29,7 @@ _EATEN = re.compile(
 @dataclass
 class Written:
     sentences: list[Sentence]
+    is_spaced: bool  # it is a display, or has a \quad
     position: int | None = None  # of a display, in its paper
 
     @property
@@ -49,7 +50,8 @@ class Sources(NamedTuple):
             return self._display(reference[1].strip())
         if not (found := _TYPED.fullmatch(text)):
             raise InputError("a formula in LaTeX starts and ends with a dollar sign")
-        return Written(sentences(self.tokens(found[found.lastindex or 0]), found[5] or ""))
+        tokens = self.tokens(found[found.lastindex or 0])
+        return Written(sentences(tokens, found[5] or ""), GAP in tokens)
 
     def tokens(self, typed: str) -> Tokens:
         return self._spelled_out(
@@ -71,7 +73,7 @@ class Sources(NamedTuple):
             found = [each for each in found if label in each.labels or not each.labels]
         if not found:
             raise InputError(f"{display.file}:{display.line}: the display has no formula")
-        return Written(found, display.position)
+        return Written(found, True, display.position)
 
     def _spelled_out(self, tokens: Tokens, macros: Lookup) -> Tokens:
         pairs = [(_typed(old), _typed(new)) for old, new in self.replacements.items()]

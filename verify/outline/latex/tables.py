@@ -25,6 +25,7 @@ from .scalars import refuse_other_kinds
 from .sightings import Sighting, by_letter
 from .sources import Sources, Written
 from .terms import read_term
+from .tokens import not_read
 
 Table = dict[str, object]
 _FORMULAS = ("assume", "claim", "steps")
@@ -220,8 +221,7 @@ def _formula(slot: _Slot, names: Names) -> Formula:
     with at(f"{slot.where}{slot.key}"), _bounded():
         if not slot.written.sentences:
             raise InputError("the formula is empty")
-        is_display = slot.written.position is not None
-        return read_formula(slot.written.sentences, names, slot.role, is_display)
+        return read_formula(slot.written.sentences, names, slot.role, slot.written.is_spaced)
 
 
 def _read(slots: list[_Slot], names: Names) -> list[Formula]:
@@ -229,7 +229,12 @@ def _read(slots: list[_Slot], names: Names) -> list[Formula]:
         _survey(slots, scout := names.copy())
         names.sizes = scout.sizes  # \forall i may be about the range of a later \sum_i
     _survey(slots, names)
-    return [_formula(slot, names) for slot in slots]
+    formulas = [_formula(slot, names) for slot in slots]
+    for letter, written in names.ranged.items():
+        if letter in names.free or plain_name([letter]) in names.bare:
+            cause = rf"may be about the {letter} of the other formulas, or a range for \forall"
+            raise not_read(written, cause)
+    return formulas
 
 
 def _survey(slots: list[_Slot], names: Names) -> None:
@@ -238,7 +243,8 @@ def _survey(slots: list[_Slot], names: Names) -> None:
         for slot in slots:
             if (slot.key == "assume") == is_given:
                 with suppress(InputError):  # the second pass reports it
-                    _formula(slot, names)
+                    plain = _formula(slot, names).text
+                    names.assumed += [plain] if slot.role == "assume" or slot.where else []
         names.given |= names.bare if is_given else set()
     names.surveying = False
 

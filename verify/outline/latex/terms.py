@@ -160,6 +160,8 @@ class _TermReader(OperatorReader):
             if self.names.surveying and power == ["T"]:
                 return term  # it may be a transpose, so it does not show T to be a number
             exponent = self.term_of(power)
+            is_near_one = term.op == "add" and term.args[0] is ONE  # as in (1 + 1/n)^n \le e
+            self.names.has_exponential |= is_near_one and exponent.op != "number"
             term = call("exp", exponent) if term is EULER and not is_bracket else term**exponent
         return term
 

@@ -1,0 +1,79 @@
+"""Parts a statement into its relations, and the ranges and conditions that stand beside them."""
+
+from collections.abc import Callable
+
+from .shapes import is_name
+from .symbols import VERBS
+from .tokens import Tokens, has, not_read, split, token
+
+FOR, FOR_ALL, IF = r"\for", r"\forall", r"\if"
+CONDITIONS = frozenset([FOR_ALL, FOR, IF])
+
+
+def subjects_of(written: Tokens) -> list[Tokens]:
+    """The names that a range is about."""
+    parts = split(written, VERBS)[0]
+    return split(parts[1] if len(parts) == 3 else parts[0], [","])[0]
+
+
+def without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
+    r"""The body, each condition or range, and the \forall or \if before each."""
+    halves, arrows = split(tokens, [r"\implies"])
+    if arrows:
+        if arrows[1:] or not all(halves) or any(has(each, CONDITIONS) for each in halves):
+            raise not_read(arrows[:1], "is read only between two relations, once in a formula")
+        if not has(halves[0], VERBS):
+            raise not_read(halves[0], "is no relation")
+        return halves[1], halves[:1], arrows
+    parts, marks = split(tokens, CONDITIONS)
+    body, *ranges = parts
+    if marks and not body:
+        halves = split(ranges[-1], [":"])[0]
+        clauses = halves if len(halves) == 2 else clauses_of(ranges[-1])
+        if len(clauses) != 2:
+            raise not_read(tokens, "needs a colon to show where its range ends")
+        ranges[-1], body = clauses
+    trimmed = [
+        part[:-1] if part[-1:] in ([","], [";"], [":"]) else part for part in [body, *ranges]
+    ]
+    if not all(trimmed):
+        raise not_read(tokens, "lacks a formula or a range")
+    return trimmed[0], trimmed[1:], marks
+
+
+def clauses_of(tokens: Tokens) -> list[Tokens]:
+    """Commas part relations, but not the list in x, y > 0 or in k = 1, \\dots, n."""
+    parts, marks = split(tokens, [",", ";"])
+    clauses = [parts[0]]
+    for mark, part in zip(marks, parts[1:], strict=True):
+        last = clauses[-1]
+        if mark.is_tight and r"\dots" not in tokens and (has(part, VERBS) or not has(last, VERBS)):
+            raise not_read([*last[-1:], mark, *part[:1]], "may be one number, or part two")
+        is_list = not has(last, VERBS) or (not has(part, VERBS) and r"\dots" in tokens)
+        if mark == "," and is_list:
+            last += [mark, *part]
+        elif part:
+            clauses.append(part)
+    return clauses
+
+
+def with_for(tokens: Tokens, is_ranged: Callable[[Tokens, Tokens], bool]) -> Tokens:
+    r"""Reads x_t \le 1, \quad t \ge 0 as if it had the word for, where t `is_ranged`."""
+    if has(tokens, [*CONDITIONS, r"\implies", ";"]):
+        return tokens
+    first, *others = clauses_of(tokens)
+
+    def is_range(clause: Tokens) -> bool:
+        is_definition = has(clause, ["="]) and r"\dots" not in clause
+        return (
+            has(clause, VERBS)
+            and not is_definition
+            and all(
+                is_name(each) and each[0] in first and is_ranged(each, first)
+                for each in subjects_of(clause)
+            )
+        )
+
+    if not (others and all(map(is_range, others))):
+        return tokens
+    return [*first, token(FOR, others[0][0].place), *tokens[len(first) + 1 :]]
