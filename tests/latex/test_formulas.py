@@ -64,6 +64,9 @@ KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
 \sum_{k=1}^K N_h^k \le N_{h+1}^1 => sum(k = 1..K, N_h(k)) <= N_h_plus_1_sup_1
 \sum_{s \in S, a \in A} x_s = 0 => sum(s = 1..size_S, sum(a = 1..size_A, x(s))) = 0
 (1 + 1/n)^n \le e => (1 + 1/n)^n <= exp(1)
+b_t^2(s) \ge b_t(s) + P_t^2(s) + P_t(s) => b_t_of_s^2 >= b_t_of_s + P_t_sup_2_of_s + P_t_of_s
+|\mathcal{L}(u) - \mathcal{L}(v)| \le \frac{a}{2e} => abs(L_cal_of_u - L_cal_of_v) <= a/(2*exp(1))
+a < b \text{~~and~~} c < d => a < b and c < d
 \boxed{a \le b} \textcolor{red}{< c} => a <= b < c
 𝛿 ≥ ⌊x⌋ × 𝑇 => delta >= floor(x)*T
 """
@@ -165,6 +168,7 @@ a \le 2<x, y> + c => an inner product
 n != 0 => may mean \ne
 n!! \ge 1 => double factorial
 a > 0 \implies b > 0 \implies c > 0 => once in a formula
+g^2_{1:t} \le g_{1:t} => each of its terms
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b
@@ -200,6 +204,7 @@ def test_what_has_two_readings_is_refused(latex, cause):
         (r"x_{t+1} \le x_{\max}", {"sequences": ["x"]}, "x(t + 1) <= x_max"),
         ("N_i(t) = N_1(0)", {"sequences": ["N"]}, "N(i, t) = N(1, 0)"),
         (r"x^{k+1} \le x^0", {"sequences": ["x"]}, "x(k + 1) <= x(0)"),
+        (r"J^z = J^\theta", {"numbers": ["J^z", r"J^\theta"]}, "J_sup_z = J_sup_theta"),
         ("e^x = e", {"numbers": ["e"]}, "e^x = e"),
         ("e^2 < e", {"assume": ["$0 < e < 1$"]}, "e^2 < e"),
         (r"a/2b = 0", {"read": {"a/2b": "a/(2b)"}}, "a/(2*b) = 0"),
@@ -330,6 +335,7 @@ def test_a_claim_cannot_change_what_the_context_says():
         (r"$P(X > t) \le 1$", [], "undecided"),
         (r"$|V(s)| \le \|V\|_\infty$", [], "undecided"),
         (r"$\eta_{t+1} \le \eta_t$", [r"$\eta_t = 1/t$", r"$t \ge 1$"], "undecided"),
+        (r"$P^2(s) = P(s)^2$", [], "undecided"),
         (r"$f(x) = f(y)$", ["$x = y$"], "undecided"),
         (r"$x \ge 0$", [r"$x \in \mathcal{X}$"], "undecided"),
         # Ranges without their ends.

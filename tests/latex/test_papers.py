@@ -56,6 +56,7 @@ DISPLAY = r"\begin{equation}\label{a} \m = 0 \end{equation}"
         (r"\def\f#1#2{#2^#1}\def\m{\f2x}", "x^2"),
         (r"\DeclareMathOperator*{\R}{Reg}\def\m{\R(T)}", "Reg_of_T"),
         (r"\DeclarePairedDelimiter\abs{\lvert}{\rvert}\def\m{\abs*{x}}", "abs(x)"),
+        (r"\DeclareBoldMathCommand{\E}{\mathbb{E}}\def\m{\E[X]}", "E_of_X"),
         (r"\NewDocumentCommand{\f}{m}{2#1}\def\m{\f x}", "2*x"),
         (r"\let\old\log\renewcommand{\log}{\old_2}\def\m{\log x}", "log2(x)"),
         (r"\def\m{x}\providecommand{\m}{y}", "x"),

@@ -1,6 +1,7 @@
 """Reads relations, chains, ranges and conditions, and writes them in the plain grammar."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...kernel.terms import ZERO, Relation, Term, call
@@ -153,9 +154,10 @@ class _FormulaReader:
 
     def _links(self, tokens: Tokens, may_declare: bool) -> list[Link]:
         links, seen = list[Link](), Tokens()
+        after_and = [second for first, second in pairwise(tokens) if first == ";" and first.is_text]
         for clause in clauses_of(tokens):
             own = self._clause(clause, may_declare)
-            if links and own:
+            if links and own and not any(each is clause[0] for each in after_and):
                 self._refuse_unclear_list(links, own, clause, seen)
             links += own
             seen += clause

@@ -96,8 +96,16 @@ def _ungrouped(tokens: Tokens) -> Tokens:
 
 
 def _worded(each: Token) -> Token:
-    words = each[6:-1].strip(", ") if each.startswith(r"\text{") else ""
-    return token(_WORDS[words], each.place) if words in _WORDS else each
+    words = (
+        re.sub(r"~|\\(q?quad|[ ,;])", " ", each[6:-1]).strip(", ")
+        if each.startswith(r"\text{")
+        else ""
+    )
+    if words not in _WORDS:
+        return each
+    sign = token(_WORDS[words], each.place)
+    sign.is_text = True
+    return sign
 
 
 def _cells(row: Tokens) -> list[Tokens]:

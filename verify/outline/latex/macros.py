@@ -36,6 +36,8 @@ def defined_by(command: str, head: str, groups: list[str]) -> Macro:
     body, *more = groups
     if command == "DeclareMathOperator":
         return Macro(tuple(tokenize(rf"\operatorname{{{body}}}")))
+    if command in ("DeclareBoldMathCommand", "bmdefine"):
+        return Macro(tuple(tokenize(rf"\boldsymbol{{{body}}}")))
     if command == "DeclarePairedDelimiter":
         return Macro(tuple(tokenize(rf"\left{body} #1\right{more[0]} ")), 1, paired=True)
     if command.endswith("DocumentCommand"):

@@ -91,6 +91,8 @@ class Names:
     assumed: list[str] = field(default_factory=list)  # the hypotheses and facts, in plain text
     raised: set[str] = field(default_factory=set)  # indexed letters, such as N of N_h^k
     unraised: set[str] = field(default_factory=set)  # those that stand without the k too
+    values: set[str] = field(default_factory=set)  # of functions, as they are written
+    powers: dict[str, set[str]] = field(default_factory=dict)  # those that each name has
     subscripts: set[str] = field(default_factory=set)  # the tokens in them, and in arguments
     sizes: dict[str, Key] = field(default_factory=dict)  # of each set that an index ranges over
     has_policy: bool = False  # \pi is part of a name

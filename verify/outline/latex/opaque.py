@@ -33,7 +33,7 @@ _KNOWN_FUNCTIONS = re.compile(
 )
 _INDICATOR = re.compile(rf"\\math\w+\{{[1I]\}}.+|I[(\[\\_].*{_RELATION}.*")
 _UNIT = re.compile(
-    rf"(P|\\math\w+\{{(P|Prob)\}}).*{_RELATION}.*|P[(\[][A-Z].*|(E|\\math\w+\{{E\}})[(\[]\\math\w+\{{[1I]\}}.*"
+    rf"(P|\\math\w+\{{(P|Prob)\}}).*{_RELATION}.*|P[(\[][A-Z].*|\\mathbb\{{P\}}_[^VQ]*|(E|\\math\w+\{{E\}})[(\[]\\math\w+\{{[1I]\}}.*"
 )
 _UNSIGNED = re.compile(
     r"(\\math\w+\{([Vv]ar|V|KL|TV)\}|D_\{\\math\w+\{(KL|TV)\}\}).+|.\^\{\+\}"
@@ -107,7 +107,8 @@ def _related(keys: Mapping[str, Key]) -> Iterator[Key]:
             yield key
     for key in keys.values():
         is_part = key[1:] in (("^", "{", "+", "}"), ("^", "{", "-", "}")) and key[0] in numbers
-        if is_part or _KNOWN_FUNCTIONS.fullmatch(spelled(key)):
+        is_square = "^{2}(" in spelled(key) and spelled(key).replace("^{2}(", "(", 1) in numbers
+        if is_part or is_square or _KNOWN_FUNCTIONS.fullmatch(spelled(key)):
             yield key
 
 

@@ -30,6 +30,7 @@ _LANDMARK = re.compile(
       (?:\[[^\[\]]{0,999}\]\s*)?(?:\{(?P<files>[^{}]{0,999})\}|(?P<file>[^\s{}%\\]+))
     | (?:sub)?import\*?\{(?P<folder>[^{}]{0,999})\}\s*\{(?P<imported>[^{}]{1,999})\}
     | (?P<define>(?:new|renew|provide)(?:command|robustcmd)|[gex]?def|let|DeclareRobustCommand
+        |DeclareBoldMathCommand|bmdefine
         |DeclareMathOperator|DeclarePairedDelimiterX?|(?:New|Renew|Declare)DocumentCommand)
       (?![A-Za-z@])\*?(?:\s|%[^\n]*\n)*+
       (?:\{\s*(?P<braced>\\(?:[A-Za-z@]+|.))\s*\}|(?P<name>\\(?:[A-Za-z@]+|.)))

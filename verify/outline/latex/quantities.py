@@ -6,7 +6,6 @@ from ...kernel.terms import Term, call, variable
 from . import symbols
 from .cursor import BRACKETS
 from .factors import carriers, factors
-from .letters import LetterReader
 from .names import HOLE, Use, depends, marked, members, plain_name
 from .shapes import (
     WITH_ARGUMENT,
@@ -14,13 +13,13 @@ from .shapes import (
     is_label,
     is_like_index,
     is_list,
-    is_name,
     is_single,
     is_value,
     occurs,
     outline_of,
     starts_name,
 )
+from .superscripts import OFTEN_ITERATED, SuperscriptReader
 from .symbols import (
     BIG,
     FONTS,
@@ -36,9 +35,9 @@ from .symbols import (
 from .tokens import (
     Tokens,
     Unreadable,
-    closing_of,
     has,
     not_read,
+    quoted,
     spelled,
     split,
     token,
@@ -51,12 +50,10 @@ _EVENT = re.compile(r"[PpQqI]|\\(mu|nu|chi)|\\math.*")  # what may be applied to
 _ORDER = re.compile(
     r"(\\(tilde|hat)\{)?([Oo]|\\math\w+\{([Oo]|poly\w*)\}|\\Omega|\\Theta)\}?([_^].*)?"
 )
-_OFTEN_ITERATED = frozenset("fgQV")  # Q^k is the kth Q, even beside Q
 _OPENINGS = ("{", "|", r"\|", r"\frac", r"\sqrt", r"\langle", r"\lfloor", r"\lceil")
-_TRANSPOSED = {r"\top", r"\intercal", r"\mathsf{T}", r"\mathrm{T}"}
 
 
-class QuantityReader(LetterReader):
+class QuantityReader(SuperscriptReader):
     def quantity(self, written: Tokens) -> Term:
         bound = {key: index for key, index in self.bound.items() if index}
         if (key := tuple(written)) in bound and not bound[key].member:
@@ -101,9 +98,11 @@ class QuantityReader(LetterReader):
                 raise not_read(self.since(start), "is not one name")
         base = self.since(start)
         below = self.script("_")
-        self._bracket_index(base, below, self.since(start))
-        marks, above = self._superscripts(base, self.since(start))
+        self.bracket_index(base, below, self.since(start))
+        marks, above = self.superscripts(base, self.since(start))
         head = self.since(start)
+        if below:
+            self.square_value(head)
         index = self.bound.get(tuple(head))
         if index and not index.member:
             return self.quantity(head)
@@ -126,6 +125,7 @@ class QuantityReader(LetterReader):
             arguments = self._arguments(base, head, family, is_function)
         whole = self.since(start)
         names.subscripts.update(arguments or [])
+        names.values.update([spelled(whole)] if arguments else [])
         if arguments and self.tokens[start + len(head)] not in (*BRACKETS, "^"):
             opening, closing = "[]" if _EXPECTATION.fullmatch(base[0]) else "()"
             whole = [*head, token(opening), *arguments, token(closing)]
@@ -155,71 +155,6 @@ class QuantityReader(LetterReader):
             spellings = frozenset([term.name, stem, plain])
             self.names.uses.append(Use(name, term.name, stem if name.below else plain, spellings))
         return term
-
-    def _bracket_index(self, base: Tokens, below: Tokens | None, head: Tokens) -> None:
-        """N_h^k is N_h^{(k)}, if N_h stands nowhere else. As one name, a power only says less."""
-        names, start, stem = self.names, self.position, plain_name(base)
-        power = self.ahead(1) if self.next == "^" else []
-        end = start + len(power) + 3 * bool(power)
-        is_indexed = not is_label(below) if below else stem in names.sequences
-        is_applied = self.tokens[end : end + 1] in (["("], ["["])
-        if not is_indexed or is_label(power) or r"\pi" in power:
-            return
-        if not is_like_index(power) or power == ["T"] or word_of(power[0]):
-            names.unraised.add(stem)
-        elif not is_applied:
-            names.raised.update([] if is_digit(power[0]) else [stem])
-            is_number = {stem, plain_name(head)} & (names.unraised | names.numbers | names.bare)
-            if stem in names.raised | names.sequences and not is_number:
-                inside = [token("(", base[0].place), *power, token(")", base[0].place)]
-                self.tokens = [*self.tokens[: start + 2], *inside, *self.tokens[end - 1 :]]
-
-    def _superscripts(self, base: Tokens, head: Tokens) -> tuple[Tokens, Tokens | None]:
-        """Those that are part of the name: marks such as a star, and an index in brackets."""
-        marks, above = Tokens(), None
-        while self.next == "^":
-            inner, start = self.ahead(1), self.position
-            if _TRANSPOSED.intersection(inner):
-                cause = r"is a transpose, in no product such as x^\top A y that is surely a number"
-                raise not_read([*base, self.take(), *inner], cause)
-            if inner[1:] and inner[0] in MARKS and all(map(is_digit, inner[1:])):
-                # x^{*2} is the square of x^*.
-                cut = [token("}"), token("^", inner[0].place), token("{")]
-                self.tokens = [*self.tokens[: start + 3], *cut, *self.tokens[start + 3 :]]
-                continue
-            is_index = inner[:1] == ["("] and closing_of(inner, 0) == len(inner) - 1
-            if base in (["e"], [r"\mathrm{e}"]) and not (inner and inner[0] in MARKS):
-                break
-            if is_index and not has(inner[1:-1], ["/", r"\frac"]):
-                if (
-                    has(inner[1:-1], "+-")
-                    and plain_name(base) in self.names.bare
-                    and not self.names.surveying
-                    and plain_name(base) not in self.names.sequences
-                ):
-                    whole = self.tokens[start - len(base) : start + len(inner) + 3]
-                    text, index = spelled(base), spelled(inner[1:-1])
-                    raise two_readings(whole, f"{text}^{{{index}}}", f"{text}_{{{index}}}")
-                self.script("^")
-                above = inner[1:-1]
-            elif self._is_mark(inner, head):
-                self.script("^")
-                marks += self.since(start)
-            else:
-                break
-        return marks, above
-
-    def _is_mark(self, script: Tokens, head: Tokens) -> bool:
-        r"""V^\pi and V^{\mathrm{opt}} are names, unless V and opt are said to be numbers."""
-        if is_label(script) and not word_of(script[0]):
-            return True
-        if is_name(script) and word_of(script[0]) and script[1:]:
-            return True
-        if word_of("".join(script)):
-            return plain_name(script) not in self.names.numbers | self.names.bare
-        is_number = head == [r"\pi"] or tuple(head) in self.bound
-        is_number = is_number or plain_name(head) in self.names.numbers
-        return (r"\pi" in script[:3] and is_name(script) and not is_number) or has(script, [","])
 
     def _arguments(
         self, base: Tokens, head: Tokens, family: str, is_function: bool
@@ -276,18 +211,22 @@ class QuantityReader(LetterReader):
             raise Unreadable(
                 head, f"{text} may act on what follows it, without brackets; {way_out}"
             )
+        powers = {spelled(power or [])} | names.powers.get(text, set())
+        names.powers[text] = powers
+        if ":" in head and len(powers) > 1:  # a^2_{1:t} is often a sum of squares
+            raise Unreadable(head, f"a power of {text} may be that of each of its terms; {way_out}")
         if not (power and is_like_index(power)):
             names.bare.update([] if self.next in BRACKETS else [family])
         elif not names.surveying:
             above = spelled(power)
-            is_iterate = "_" in head or head[0] in _OFTEN_ITERATED
+            is_iterate = "_" in head or head[0] in OFTEN_ITERATED
             is_known = family in (names.given if is_iterate else names.bare) and not is_digit(above)
             if above == "T" and is_followed and "T" not in names.bare:
                 raise Unreadable(head, f"{text}^T may be a power or a transpose; {way_out}")
             if not is_known:
-                index = f"read = {{ '{text}^{{{above}}}' = '{text}^{{({above})}}' }}"
+                index = f"numbers = [{quoted(f'{text}^{{{above}}}')}]"
                 cause = f"in {text}^{{{above}}}, {above} may be a power or an index"
-                raise Unreadable(head, f"{cause}; {way_out}, and for an index, {index}")
+                raise Unreadable(head, f"{cause}; {way_out}, and for an index or a label, {index}")
 
     def _is_applied(
         self, head: Tokens, family: str, power: Tokens | None, is_function: bool

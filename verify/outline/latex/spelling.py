@@ -268,6 +268,8 @@ def _in_font(font: Token, inner: Tokens) -> Tokens:
         entry = re.sub("[^A-Za-z0-9]", lambda found: f"-{ord(found[0]):02x}", text)
         return [token(rf"\gls{{{entry}}}", font.place)]
     cleaned = _unbraced(_clean(inner))
+    if font in symbols.BOLD and len(cleaned) == 1 and cleaned[0].startswith(r"\mathbb{"):
+        return cleaned
     if not is_word:
         letters = spelled(cleaned)
         is_word = re.fullmatch(r"[A-Za-z]+", letters)

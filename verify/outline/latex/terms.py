@@ -215,6 +215,8 @@ class _TermReader(OperatorReader):
             self.take()
             above, below = self.group(), self.group()
             refuse_derivative(above, below, self.since(start), self.names)
+            # A free e could be 0.
+            self.names.has_exponential |= "e" in below and "e" not in self.names.bare
             return self.term_of(above) / self.term_of(below)
         if first == r"\binom":
             return self._binomial()
@@ -311,7 +313,8 @@ class _TermReader(OperatorReader):
         is_set = (
             is_set or has(inner, _OF_SETS) or tuple(self.since(start)) in self.names.sizes.values()
         )
-        if bar == "|" and not is_set and self.next != "_":
+        is_difference = has(inner, ["+", "-"]) and inner[-1] == ")"  # of a function's values
+        if bar == "|" and (is_difference or not is_set) and self.next != "_":
             term, uses = self.term_of(inner), self.names.uses
             if term.op in ("variable", "sequence") and uses and uses[-1].plain == term.name:
                 uses[-1] = uses[-1]._replace(is_in_bars=True)
