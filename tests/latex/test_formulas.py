@@ -67,6 +67,11 @@ KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
 b_t^2(s) \ge b_t(s) + P_t^2(s) + P_t(s) => b_t_of_s^2 >= b_t_of_s + P_t_sup_2_of_s + P_t_of_s
 |\mathcal{L}(u) - \mathcal{L}(v)| \le \frac{a}{2e} => abs(L_cal_of_u - L_cal_of_v) <= a/(2*exp(1))
 a < b \text{~~and~~} c < d => a < b and c < d
+c(\mathrm{KL}(p \| q) + 1) \ge c => c*(KL_of_p_q + 1) >= c
+\abs{x} \le \norm{y} \text{\normalfont tr}(A) \raisebox{1pt}{,} => abs(x) <= norm_y*tr_of_A
+p(\bm{v}) \le d^-\le h^+_s + (i + 1) => p_of_boldsymbolv <= d_sup_minus <= h_s_sup_plus + (i + 1)
+a =& b \\ c =& d => a = b and c = d
+\inf_{x^*} f(x^*) - \inf_{x^*} g(x^*) = 0 => inf_x_star_f_of_x_star - inf_x_star_g_of_x_star = 0
 \boxed{a \le b} \textcolor{red}{< c} => a <= b < c
 𝛿 ≥ ⌊x⌋ × 𝑇 => delta >= floor(x)*T
 """
@@ -294,6 +299,7 @@ def test_ranges_and_conditions():
     [
         (r"a_{k+1} \le a_k \text{ for } k \ge 0", "for k >= 0: a(k + 1) <= a(k)"),
         (r"a_k > 0, \quad k = 1, 2, \dots", "for k >= 1: a(k) > 0"),
+        (r"a_k > 0 \text{ for all $k \in [2 \dots n]$.}", "for k = 2..n: a(k) > 0"),
         (r"m \in \{0, 1\}", "0 <= m <= 1"),
         (r"m \in \mathbb{Z}_{\ge 2}", "m >= 2"),
         (r"x \in \mathbb{R}_{>0}", "x > 0"),

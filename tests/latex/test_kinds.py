@@ -36,6 +36,7 @@ V \ge r + \gamma P^\pi V => 0 < \gamma < 1 => P^{\pi}: a matrix
 """
 READ = r"""
 \|x\|^2 = \sum_{i=1}^d x_i^2 => 0 < 1
+\sum_{i=1}^d x_i^2 \le 1 => \|x_t\| \le 1
 V(s)^2 \le V_{\max} => \|V\|_\infty \le 1
 \eta^2 \le 1 => \|x - \eta g\| \le 1
 \epsilon^2 \ge 0 => \|\epsilon_t\| \le \epsilon

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from .conditions import CONDITIONS, FOR
+from .spelling import respelled
 from .symbols import BREAKS, COLUMN, GAP, LATTICE, ROW, TIMES, VERBS, is_letter
 from .tokens import (
     Token,
@@ -12,11 +13,13 @@ from .tokens import (
     Unreadable,
     closing_of,
     has,
+    moved,
     not_read,
     outermost,
     spelled,
     split,
     token,
+    tokenize,
 )
 
 _JOINING = frozenset([*VERBS, *TIMES, *LATTICE, "+", "-", "/", r"\implies"])
@@ -59,7 +62,7 @@ def sentences(tokens: Tokens, environment: str = "") -> list[Sentence]:
     found: list[Sentence] = []
     for number, row in enumerate(split(_ungrouped(tokens), [ROW])[0]):
         labels = {each[7:-1] for each in row if each.startswith(r"\label{")}
-        row = [_worded(each) for each in row if not each.startswith(r"\label{")]
+        row = [piece for each in row if not each.startswith(r"\label{") for piece in _worded(each)]
         cells, touched = _cells(row), []
         for position, cell in enumerate(cells):
             before = found[-1].tokens if found else []
@@ -95,17 +98,17 @@ def _ungrouped(tokens: Tokens) -> Tokens:
     return [each for position, each in enumerate(tokens) if position not in dropped]
 
 
-def _worded(each: Token) -> Token:
-    words = (
-        re.sub(r"~|\\(q?quad|[ ,;])", " ", each[6:-1]).strip(", ")
-        if each.startswith(r"\text{")
-        else ""
-    )
-    if words not in _WORDS:
-        return each
-    sign = token(_WORDS[words], each.place)
+def _worded(each: Token) -> Tokens:
+    r"""\text{if $x > 0$} is a sign and a formula."""
+    if not each.startswith(r"\text{"):
+        return [each]
+    text = re.sub(r"~|\\(q?quad|[ ,;])", " ", each[6:-1]).strip(", ")
+    found = re.fullmatch(r"([a-z ]*?)\s*(?:\$([^$]+)\$\.?)?", text)
+    if not found or found[1] not in _WORDS:
+        return [each] if text else [token(GAP, each.place)]
+    sign = token(_WORDS[found[1]], each.place)
     sign.is_text = True
-    return sign
+    return [sign, *respelled([moved(piece, each.place) for piece in tokenize(found[2] or "")])]
 
 
 def _cells(row: Tokens) -> list[Tokens]:
@@ -186,7 +189,7 @@ def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: s
     if row is None:
         before += [] if last in _PUNCTUATION else [token(";", last.place)]
         return True
-    is_aligned = any(a == COLUMN and b in VERBS for a, b in pairwise(row))
+    is_aligned = any(COLUMN in pair and not VERBS.isdisjoint(pair) for pair in pairwise(row))
     is_unaligned = COLUMN not in row and environment.startswith(("align", "gather", "eqnarray"))
     if last in _PUNCTUATION or is_aligned or is_unaligned or environment.startswith("gather"):
         return False

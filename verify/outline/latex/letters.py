@@ -60,7 +60,9 @@ class LetterReader(Cursor):
         return self._pi(head) if letter == r"\pi" else None
 
     def _is_counter(self) -> bool:
-        names = self.names
+        names, start = self.names, self.position - 1
+        if re.match(r"[=(]?i[-+]\d", "".join(self.tokens[max(start - 1, 0) : start + 3])):
+            names.subscripts.add("i")
         return names.surveying or "i" in names.given or "i" in names.subscripts
 
     def _pi(self, head: Tokens) -> Term:

@@ -60,7 +60,7 @@ def expand(tokens: Tokens, lookup: Lookup) -> Tokens:
     stack, done, work = tokens[::-1], Tokens(), 0
     while stack:
         use = stack.pop()
-        macro = lookup(use) if use.startswith("\\") and not use.final else None
+        macro = lookup(use) or _usual(use) if use.startswith("\\") and not use.final else None
         if macro is None:
             done.append(use)
             continue
@@ -83,6 +83,12 @@ def expand(tokens: Tokens, lookup: Lookup) -> Tokens:
             cause = f"never stops expanding, or gives more than the limit of {MAX_TOKENS:,} tokens"
             raise Unreadable([use], f"the macro {use} {cause}")
     return done
+
+
+def _usual(name: str) -> Macro | None:
+    """As the packages physics and commath define them."""
+    bar = {r"\abs": "|", r"\norm": r"\|"}.get(name)
+    return Macro(tuple(tokenize(rf"\left{bar}#1\right{bar}")), 1) if bar else None
 
 
 def _arguments(macro: Macro, stack: Tokens, use: Token) -> list[Tokens]:

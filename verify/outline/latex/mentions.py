@@ -49,7 +49,7 @@ _FORMULA = re.compile(
 )
 _SHORT_CLUES = CLUES | {*"<>=", r"\geq", r"\ge"}
 _LETTERS = GREEK | {*ascii_letters}
-_WORD = re.compile(r"%[^\n]*|(\\[A-Za-z]+|\\.|\|\||.)", re.DOTALL)
+_WORD = re.compile(r"%[^\n]*|(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 _MATRIX = re.compile(r"\\begin\{(\w*matrix)\}.*?\\end\{\1\}", re.DOTALL)
 _NOUNS = {
     "matri(?:x|ces)|operators?": MATRIX,
@@ -142,7 +142,7 @@ class Mentions:
         seen: list[Sighting] = []
         for row in _MATRIX.sub(lambda _: f"{TABLE} ", text).split("\\\\"):
             with suppress(InputError, RecursionError):  # no claim is about this formula
-                words = (each.replace("||", r"\|") for each in _WORD.findall(row) if each)
+                words = filter(None, _WORD.findall(row))
                 written = [token(" " if each.isspace() else each) for each in words]
                 tokens = respelled(expand(written, self.macros))
                 seen += [*sightings(tokens), *_named(tokens, said)]
@@ -153,7 +153,7 @@ def _weight(sighting: Sighting, use: Factor, distance: int) -> Weight | None:
     """None if it is about something else. The distance is below 0 after the display."""
     if abs(distance) < NEAR and sighting.kind != NUMBER and sighting.bears_on(use):
         return Weight.HINT if sighting.kind == SET else sighting.weight
-    if not sighting.is_of(use):
+    if not (sighting.is_of(use) and sighting.bears_on(use)):
         return None
     is_hint = sighting.weight == Weight.DECLARED and distance > 0 and sighting.kind != SET
     return Weight.HINT if is_hint else Weight.FAINT
@@ -174,10 +174,17 @@ def _said(formula: re.Match[str]) -> str:
     return [*_NOUNS.values()][(found.lastindex or 1) - 1] if found else ""
 
 
+def _may_be(name: Factor, kind: str) -> bool:
+    """In "the number of matrices $m$", the noun is not about the name."""
+    return bool(name.letter) and (kind not in (MATRIX, SET) or name.is_capital or name.is_bold)
+
+
 def _named(tokens: Tokens, kind: str) -> Iterator[Sighting]:
     """The names that a formula such as A, B or A = ... introduces."""
     names = [[*factors(each)] for each in split(split(tokens, ["=", r"\in"])[0][0], [","])[0]]
     if kind and all(len(each) == 1 for each in names):
         yield from (
-            Sighting(each, kind, tokens, Weight.DECLARED) for (each,) in names if each.letter
+            Sighting(each, kind, tokens, Weight.DECLARED)
+            for (each,) in names
+            if _may_be(each, kind)
         )

@@ -15,7 +15,7 @@ from .names import Bound, Index, Key, Names, depends, plain_name
 from .quantities import QuantityReader
 from .sets import Range, numbered, range_of, single_ranges
 from .shapes import integer_set, is_name
-from .symbols import BIG, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, VERBS, is_letter
+from .symbols import BIG, BINDING, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, VERBS, is_letter
 from .tokens import (
     Tokens,
     Unreadable,
@@ -33,7 +33,6 @@ from .tokens import (
 ENDS = frozenset(["", "+", "-", *LATTICE])  # of a product
 EXPLICIT = frozenset([*TIMES, "*", "/"])
 _EXTREMES = (r"\max", r"\min")
-_BINDING = frozenset([*BIG, r"\sup", r"\inf"])
 _AFTER_INDEX = (["}"], ["="], [r"\in"], [":"])
 
 
@@ -187,9 +186,9 @@ class OperatorReader(QuantityReader):
     def _with_later_terms(self, body: Term, start: int, length: int, own: Bound) -> Term:
         r"""In \sum_t a_t - b_t, nothing else can bind the second t."""
         later = [*takewhile(lambda part: not has(part, [r"\sum"]), self._later_terms())]
-        if not later or has(self.since(start + length), _BINDING):
+        if not later or has(self.since(start + length), BINDING):
             return body
-        if not all(depends(part, own) and _BINDING.isdisjoint(part) for part in later):
+        if not all(depends(part, own) and BINDING.isdisjoint(part) for part in later):
             return body
         names, is_negated = self.names, split(self.tokens[:start], ["+", "-"])[1][-1:] == ["-"]
         is_free = any(key[0] in names.free or index in names.bare for key, index in own.items())

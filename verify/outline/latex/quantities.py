@@ -7,6 +7,7 @@ from . import symbols
 from .cursor import BRACKETS
 from .factors import carriers, factors
 from .names import HOLE, Use, depends, marked, members, plain_name
+from .sets import binds
 from .shapes import (
     WITH_ARGUMENT,
     is_compound,
@@ -76,12 +77,8 @@ class QuantityReader(SuperscriptReader):
         return any(isinstance(each, tuple) for each in marked(written, own, own))
 
     def _refuse_stray_index(self, written: Tokens) -> None:
-        text = spelled(written)
         ended = [key for key, name in self.bound.items() if not name]
-        own = re.findall(
-            r"\\(?:sum|prod|max|min|sup|inf)_\{(.*?)(?:[=:<>]|\\[ilgn][ne]|\}(?!\}))", text
-        )
-        if depends(written, [key for key in ended if not any(spelled(key) in e for e in own)]):
+        if ended and depends(written, [key for key in ended if not binds(written, key)]):
             raise not_read(
                 written,
                 "has the index of an operator that a + or - has ended; it needs brackets, "

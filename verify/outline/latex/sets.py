@@ -5,11 +5,12 @@ sequence of that number. Each set has its own sequences, so nothing is assumed b
 """
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from .names import Bound, Index, Key, Names, depends, marked
 from .shapes import is_name
-from .symbols import BOLD, LATTICE, VERBS
+from .symbols import BINDING, BOLD, LATTICE, VERBS
 from .tokens import Tokens, braced, closing_of, has, spelled, split, token
 
 _JOINED = frozenset([":", *LATTICE, r"\exists", r"\forall", r"\neg"])
@@ -72,6 +73,17 @@ def range_of(written: Tokens) -> Range | None:
         if len(signs) > 2 or (is_pair and not signs[1:]):
             return None
     return Range(members, head, written, conditions) if all(map(is_name, members)) else None
+
+
+def binds(written: Tokens, index: Key) -> bool:
+    r"""Whether it has an operator with this index, as \mathbb{E}[\sum_t x_t] has."""
+    for position, (first, second) in enumerate(pairwise(written)):
+        if first in BINDING and second == "_":
+            below = written[position + 3 : closing_of(written, position + 2)]
+            sides = split(split(below, [":"])[0][0], VERBS)[0]
+            if list(index) in split(sides[len(sides) == 3], [","])[0]:
+                return True
+    return False
 
 
 def single_ranges(written: Tokens) -> list[Tokens]:

@@ -11,7 +11,8 @@ _SIGNS = frozenset([*MARKS, "+", "-", r"\infty", r"\emptyset", r"\varnothing", r
 
 
 def starts_name(each: str) -> bool:
-    return is_letter(each) or bool(word_of(each)) or each in WITH_ARGUMENT or each in NAMED
+    is_word = bool(word_of(each)) or each.startswith((r"\boldsymbol{", r"\vec{"))
+    return is_letter(each) or is_word or each in WITH_ARGUMENT or each in NAMED
 
 
 def outline_of(tokens: Sequence[str]) -> str:
@@ -62,7 +63,7 @@ def is_value(inner: Tokens) -> bool:
 
 def is_list(inner: Tokens) -> bool:
     """Like (s, a) or (a | s): arguments, and no factor."""
-    has_bar = any(inner.count(token(bar)) % 2 for bar in ("|", r"\|"))
+    has_bar = any(len(split(inner, [bar])[1]) % 2 for bar in ("|", r"\|"))
     return has_bar or inner == [r"\cdot"] or has(inner, [",", ";"])
 
 
@@ -83,13 +84,14 @@ def occurs(name: Tokens, inner: Tokens) -> bool:
 
 
 def integer_set(tokens: Tokens) -> tuple[Tokens, Tokens] | None:
-    r"""The ends of [n], of \{1, \dots, n\} or of 1, 2, \dots, n."""
+    r"""The ends of [n], of [1 \dots n], of \{1, \dots, n\} or of 1, 2, \dots, n."""
     if (
         tokens[:1] == ["["]
         and closing_of(tokens, 0) == len(tokens) - 1
         and not has(tokens[1:-1], [",", ":"])
     ):
-        return [token("1")], tokens[1:-1]
+        ends = split(tokens[1:-1], [r"\dots"])[0]
+        return (ends[0], ends[1]) if len(ends) == 2 else ([token("1")], tokens[1:-1])
     is_braced = tokens[:1] == [r"\{"] and closing_of(tokens, 0) == len(tokens) - 1
     listed = split(tokens[1:-1] if is_braced else tokens, [","])[0]
     if len(listed) >= 3 and listed[-2] in ([r"\dots"], ["."] * 3):

@@ -32,7 +32,7 @@ _COUNTS = frozenset("TN")  # capitals that are nearly always numbers
 _VALUES = frozenset("VQv")
 _USUAL_NORMS = frozenset("FLH")
 # Each sighting has one of these, so a paper need only be read where they are.
-CLUES = frozenset([*_BETWEEN, NORM, "||", *"∈‖⊤⟨⪰⪯∇"]) | commands(
+CLUES = frozenset([*_BETWEEN, NORM, r"\norm", *"|∈‖⊤⟨⪰⪯∇"]) | commands(
     "Vert lVert langle top intercal mathsf in det min max operatorname mathrm nabla begin"
 )
 
@@ -58,6 +58,9 @@ class Sighting(NamedTuple):
             return False
         if self.kind in (NUMBER, SET):
             return _rank(use) == _rank(self.name)
+        is_entry = use.below in (["i"], ["j"]) and {"i", "j"}.isdisjoint(self.name.below)
+        if self.kind == VECTOR and is_entry:  # x_i beside \|x_t\|
+            return False
         return _rank(use) < _rank(self.name) + (1 if self.kind == VECTOR else 2)
 
     def is_of(self, use: Factor) -> bool:

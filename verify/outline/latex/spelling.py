@@ -194,8 +194,8 @@ def _next(stack: Tokens) -> Tokens:
         is_unknown = script[:1] and script[0][1:].isalpha() and script[0] not in symbols.KNOWN
         if is_bare and is_unknown and peek(stack) == "{":
             raise not_read(script, "is no macro of the paper, and may take an argument")
-        run = "".join([*script, *stack[:-3:-1]]) if is_bare and len(script[0]) == 1 else ""
-        if re.match(r"[a-z]{3}|-[\w\\(]|\+\w|\(", run):
+        run = spelled([*script, *stack[:-3:-1]]) if is_bare and len(script[0]) == 1 else ""
+        if re.match(r"[a-z]{3}|-([^\W_]|\\(?![lg]eq?\b)|\()|\+[^\W_]|\(", run):
             raise not_read(
                 [first, *map(token, run)], f"lacks braces, so only {run[0]} is the script"
             )
@@ -257,6 +257,8 @@ def _sized(size: str, stack: Tokens) -> Tokens:
 
 
 def _in_font(font: Token, inner: Tokens) -> Tokens:
+    if font in symbols.TEXTS and inner[:1] == [r"\normalfont"]:
+        inner = inner[1:]
     text = spelled(inner).strip()
     is_word = re.fullmatch(r"[A-Za-z]([A-Za-z0-9-]|\\_)*", text)
     letters = text.replace(r"\_", "_")
@@ -312,6 +314,9 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
         return []
     elif first == r"\mathop":
         return _as_operator(_unbraced(_group(take_argument(stack, first), first)))
+    elif first == r"\raisebox":
+        take_argument(stack, first)
+        return _in_font(token(r"\text", first.place), take_argument(stack, first))
     elif first == r"\boxed":
         return _group(take_argument(stack, first), first)
     elif first in symbols.WRAPPERS:

@@ -25,6 +25,7 @@ VERBS = frozenset([*RELATIONS, *INEXACT, r"\in"])
 TIMES = commands("cdot times")
 LATTICE = {r"\vee": "max", r"\wedge": "min"}
 BIG = {r"\sum": "sum", r"\prod": "prod", r"\max": "maximum", r"\min": "minimum"}
+BINDING = frozenset([*BIG, r"\sup", r"\inf"])
 LOGARITHMS = commands("log ln exp")
 OPERATORS = LOGARITHMS | commands("min max sup inf lim liminf limsup arg")
 # Functions of which nothing is known here but their name.

@@ -14,7 +14,7 @@ from .names import Bound, Index, Names, plain_name
 from .operators import ENDS, EXPLICIT, OperatorReader
 from .sets import Range
 from .shapes import starts_name
-from .symbols import BIG, INEXACT, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, is_digit
+from .symbols import BINDING, INEXACT, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, is_digit
 from .tokens import Tokens, Unreadable, has, not_read, spelled, token, two_readings
 
 _PAIRS = {"(": ")", "[": "]", r"\{": r"\}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil", "{": "}"}
@@ -140,7 +140,7 @@ class _TermReader(OperatorReader):
             return -self.factor()
         if self.next in LOGARITHMS:
             return self.function()
-        if self.next in (*BIG, r"\sup", r"\inf"):
+        if self.next in BINDING:
             return self.operator()
         self.is_open = False
         if written := self._inner_product():
@@ -313,8 +313,8 @@ class _TermReader(OperatorReader):
         is_set = (
             is_set or has(inner, _OF_SETS) or tuple(self.since(start)) in self.names.sizes.values()
         )
-        is_difference = has(inner, ["+", "-"]) and inner[-1] == ")"  # of a function's values
-        if bar == "|" and (is_difference or not is_set) and self.next != "_":
+        is_set = is_set and not (has(inner, ["+", "-"]) and (inner[-1] == ")" or "/" in inner))
+        if bar == "|" and not is_set and self.next != "_":
             term, uses = self.term_of(inner), self.names.uses
             if term.op in ("variable", "sequence") and uses and uses[-1].plain == term.name:
                 uses[-1] = uses[-1]._replace(is_in_bars=True)
