@@ -72,6 +72,7 @@ c(\mathrm{KL}(p \| q) + 1) \ge c => c*(KL_of_p_q + 1) >= c
 p(\bm{v}) \le d^-\le h^+_s + (i + 1) => p_of_boldsymbolv <= d_sup_minus <= h_s_sup_plus + (i + 1)
 a =& b \\ c =& d => a = b and c = d
 \inf_{x^*} f(x^*) - \inf_{x^*} g(x^*) = 0 => inf_x_star_f_of_x_star - inf_x_star_g_of_x_star = 0
+\sum_{t=1}^T a - \|y - x_t\| = 0 => sum(t = 1..T, a - norm_y_minus_x(t)) = 0
 \boxed{a \le b} \textcolor{red}{< c} => a <= b < c
 𝛿 ≥ ⌊x⌋ × 𝑇 => delta >= floor(x)*T
 """

@@ -44,7 +44,7 @@ def _entry(reader: TableReader, label: str, taken: set[str]) -> Iterator[str]:
         if part.op == "sequence" or part.op in BINDERS
         for limit in part.outer
         for name in limit.variables & link.variables
-    }
+    }.difference(texts(table.get("integers", [])))
     stem = name = re.sub(r"[^\w-]+", "-", label).strip("-")[:25] or "display"
     while name.casefold() in taken:
         name = f"{stem}-{len(taken)}" if name == stem else f"{name}-"

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import reduce
-from itertools import chain, pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from ...errors import InputError
 from ...kernel.terms import ONE, Relation, Term, call, variable
@@ -22,7 +22,6 @@ from .tokens import (
     braced,
     has,
     not_read,
-    outermost,
     quoted,
     spelled,
     split,
@@ -190,7 +189,8 @@ class OperatorReader(QuantityReader):
             return body
         if not all(depends(part, own) and BINDING.isdisjoint(part) for part in later):
             return body
-        names, is_negated = self.names, split(self.tokens[:start], ["+", "-"])[1][-1:] == ["-"]
+        signs = [each.sign for each in factors(self.tokens[:start]) if each.sign in ("+", "-")]
+        names, is_negated = self.names, signs[-1:] == ["-"]
         is_free = any(key[0] in names.free or index in names.bare for key, index in own.items())
         for _ in () if is_negated or (is_free and not names.surveying) else later:
             if self.next in ("+", "-"):
@@ -198,9 +198,10 @@ class OperatorReader(QuantityReader):
         return body
 
     def _later_terms(self) -> Iterator[Tokens]:
-        rest = self.tokens[self.position :] if self.next in ("+", "-") else []
-        cuts = (position for position, each in outermost(rest) if each in ("+", "-"))
-        yield from (rest[a + 1 : b] for a, b in pairwise(chain(cuts, [len(rest)])))
+        rest = factors(self.tokens, self.position) if self.next in ("+", "-") else ()
+        for is_sign, term in groupby(rest, lambda each: each.sign in ("+", "-")):
+            if not is_sign:
+                yield [piece for each in term for piece in each.whole]
 
     @property
     def is_at_stop(self) -> bool:
