@@ -37,6 +37,7 @@ V \ge r + \gamma P^\pi V => 0 < \gamma < 1 => P^{\pi}: a matrix
 READ = r"""
 \|x\|^2 = \sum_{i=1}^d x_i^2 => 0 < 1
 \sum_{i=1}^d x_i^2 \le 1 => \|x_t\| \le 1
+t^2 \ge 0 => \Pr(X > t \cap Y > t) = 1
 V(s)^2 \le V_{\max} => \|V\|_\infty \le 1
 \eta^2 \le 1 => \|x - \eta g\| \le 1
 \epsilon^2 \ge 0 => \|\epsilon_t\| \le \epsilon
@@ -80,6 +81,7 @@ def labelled(folder, text, **keys):
         r"Let $A \succeq B$." + SQUARE,
         r"\def\R{\mathbb{R}}\def\M{A} Take $B, \M \in \R^{n \times n}$." + FAR + SQUARE,
         r"Let $A$ and $B$ be symmetric $n \times n$ matrices." + FAR + SQUARE,
+        r"Let $A$ be a matrix." + FAR + r"Then $\|A\| > 0$." + FAR + SQUARE,
         r"For the matrices $B$ and $A$," + SQUARE,
         SQUARE + r"where $A$ is a square matrix.",
         r"\[ A = \begin{pmatrix} 0 & 1 \\ 0 & 0 \end{pmatrix} \]" + SQUARE,

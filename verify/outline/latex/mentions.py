@@ -86,19 +86,27 @@ class Mentions:
         self._seen: dict[int, ByLetter] = {}  # by the position of a mention
 
     def nearest(self, use: Factor, position: int) -> Sighting | None:
-        """The further away it is, the less it weighs."""
-        mentions = self._by_word.get(_core(use), [])
+        """None if it is a number. A faint sighting hides no declaration behind it."""
+        found = None
+        for mention in self._outwards(_core(use), position):
+            for each in self._sightings(mention).get(use.letter, []):
+                weight = _weight(each, use, position - mention.position)
+                if weight is not None and each.kind == NUMBER:
+                    return found
+                if weight is not None and (weight > Weight.FAINT or found is None):
+                    place = mention.place
+                    written = [moved(piece, place) for piece in each.written]
+                    found = each._replace(weight=weight, written=written)
+                    if weight > Weight.FAINT:
+                        return found
+        return found
+
+    def _outwards(self, letter: str, position: int) -> Iterator[_Mention]:
+        mentions = self._by_word.get(letter, [])
         cut = bisect(mentions, position, key=lambda each: each.position)
         earlier = ((position - mentions[n].position, n) for n in range(cut - 1, -1, -1))
         later = (((mentions[n].position - position) * _AFTER, n) for n in range(cut, len(mentions)))
-        for _, number in islice(merge(earlier, later), MOST_MENTIONS):
-            mention = mentions[number]
-            for each in self._sightings(mention).get(use.letter, []):
-                if (weight := _weight(each, use, position - mention.position)) is not None:
-                    place = "" if each.kind == NUMBER else mention.place
-                    written = [moved(piece, place) for piece in each.written]
-                    return each._replace(weight=weight, written=written)
-        return None
+        return (mentions[n] for _, n in islice(merge(earlier, later), MOST_MENTIONS))
 
     @cached_property
     def _by_word(self) -> dict[str, list[_Mention]]:

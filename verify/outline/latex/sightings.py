@@ -156,7 +156,7 @@ def _at_factor(own: Factor, after: list[Factor]) -> Iterator[Sighting]:
         sides = split(own.inner, [",", "|"])[0]
         yield from (each for side in sides for each in _of(side, VECTOR, whole) if sides[1:])
     elif _OF_MATRICES.fullmatch(own.letter):
-        operand = own.arguments or _joined(after[:1] if own.sign[1:] not in "lambda sigma" else [])
+        operand = own.arguments or _joined([] if own.below else after[:1])
         yield from _of(operand, MATRIX, whole if own.arguments else [*whole, *operand])
     elif own.sign in (r"\Pr", r"\mathbb{P}") and not own.below:
         events = [*factors(own.arguments)]
@@ -217,7 +217,11 @@ def _at_sign(before: list[Factor], sign: Factor, after: list[Factor]) -> Iterato
     if sign.sign in _ORDERS:
         yield from (each for side in (left, right) for each in _of(_joined(side), MATRIX, written))
     elif sign.sign in _BETWEEN:
-        yield from (Sighting(each, _BETWEEN[sign.sign], written) for each in (left[-1], right[0]))
+        # In X > t \cap Y < s, the sign joins two relations.
+        kind, is_alone = _BETWEEN[sign.sign], VERBS.isdisjoint(e.sign for e in [*before, *after])
+        for each in (left[-1], right[0]):
+            if kind != SET or each.is_capital:
+                yield Sighting(each, kind, written, Weight.SHOWN if is_alone else Weight.HINT)
     elif sign.sign == r"\in":
         if len(right) == 1 and right[0].is_capital and not _SPACES.fullmatch(right[0].sign):
             yield Sighting(right[0], SET, written)
