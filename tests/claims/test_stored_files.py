@@ -26,7 +26,11 @@ def contents(folder):
 
 
 def wording(folder):
-    return {name: re.sub(rb" printer:\w+", b"", text) for name, text in contents(folder).items()}
+    """Without what the stamps say of who wrote the files."""
+    return {
+        name: re.sub(rb" (json|printer):[\w-]+", b"", text)
+        for name, text in contents(folder).items()
+    }
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ..kernel.checker import Checked
 from ..kernel.theories import THEORIES
+from ..kernel.theory import Theory
 from ..render.as_typed import with_convention
 from ..render.claims import claims_of_file
 from ..render.labels import APPENDIX
@@ -14,14 +15,21 @@ from ..result import Result
 from .evidence import CertificateEvidence
 
 
+def _model(theory: Theory) -> str:
+    """The name of the first built-in theory of which this one has every fact."""
+    extended = (
+        name for name, each in THEORIES.items() if each.cited.items() <= theory.cited.items()
+    )
+    return next(extended, "own")
+
+
 def appendix(results: Sequence[Result], tables: Sequence[str], notation: Mapping[str, str]) -> str:
-    """The proofs among the results, theory by theory, and then the LaTeX of the tables."""
+    """The proofs among the results, model by model, and then the LaTeX of the tables."""
     groups: dict[str, list[tuple[str, Checked]]] = {}
     for result in results:
         if isinstance(result.evidence, CertificateEvidence):
             checked = result.evidence.checked
-            theories = (name for name in THEORIES if THEORIES[name] is checked.certificate.theory)
-            groups.setdefault(next(theories, "own"), []).append((result.name, checked))
+            groups.setdefault(_model(checked.certificate.theory), []).append((result.name, checked))
     stem = APPENDIX.removesuffix(".tex")
     # Names that never meet in one claim may share a symbol. Here one of them gets a prime.
     documents = [

@@ -114,7 +114,7 @@ def dsat_closing(choice: Choice, constant: Term | None) -> Closing:
     arms = _as_lemma(arms_closing(choice, arms_constant))
     if not arms.example:
         return arms._replace(constant=constant)
-    values = {**choice.numbers, "constant": wanted, "arms_constant": arms_constant}
+    values = {**choice.numbers, "constant": wanted, "c": wanted, "c0": arms_constant}
     last = _filled(route, ["dsat"], values)
     known = lemmas(route, "dsat") | arms.claims | last
     last = {name: used_at(route, each, known, values | {"u": U}) for name, each in last.items()}

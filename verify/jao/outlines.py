@@ -92,7 +92,7 @@ def lemmas(route: Route, form: str) -> Claims:
 def formulas(route: Route) -> dict[str, Term]:
     """The mean regret is at least sqrt(m*T/delta) times `formula`, which is least `at_corner`."""
     formula = last_factor(route, "mean-regret")
-    corner = {name: variable(_CORNER[name]) for name in route.monotone}
+    corner = {name: variable(end) for name, end in _CORNER.items()}
     return {"formula": formula, "at_corner": formula.substitute(corner)}
 
 

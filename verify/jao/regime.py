@@ -62,7 +62,8 @@ def folded(written: Term) -> Term:
     """With its arithmetic on numbers done, as a person would after putting them in."""
     args = tuple(map(folded, written.args))
     if args and not written.variables and (value := constant(written)) is not None:
-        return short_number(value)
+        has_decimal = any(p.op == "number" and not p.name.isdigit() for p in written.subterms())
+        return short_number(value) if has_decimal else number(value)
     if written.op == "mul" and ONE in args:
         return args[1] if args[0] == ONE else args[0]
     return Term(written.op, args, written.name)

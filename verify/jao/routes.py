@@ -15,7 +15,6 @@ class Route(NamedTuple):
     ranges: Mapping[str, tuple[Fraction, Fraction]] = {}  # in which to tune those beside kappa
     conditions: tuple[str, ...] = ()  # the files with further conditions on the numbers
     largest_kappa: Fraction | None = None
-    monotone: tuple[str, ...] = ("m", "delta", "u")  # its bound is least at an end of their ranges
 
     @property
     def theory_name(self) -> str:
@@ -43,7 +42,6 @@ _ROUTES = (
         (*_RECURSION, "divergence", "sharp", "averaging", "sharp-corner"),
         {"kappa": "1", "a": "1/8", "b": "7/4"},
         _WEIGHTS,
-        monotone=("m", "delta"),
     ),
     Route(
         "printed",

@@ -65,7 +65,7 @@ def from_route(file: str, name: str, link: int = -1) -> str:
 _ONE_CLASS = "(T*(T - 1)/4 + T/(4*delta))"  # (35), summed over the horizons below T
 _SPREAD = "(b - 1 - log(b))"
 _KL_UP, _KL_DOWN = "kl(delta, delta + eps)", "kl(delta, delta - eps)"
-_KL_STEP, _KL_SUM_STEP = from_route("divergence", "kl-bound"), from_route("two-sided", "kl-bound")
+_KL_STEP, _KL_SUM_STEP = from_route("plays", "kl-bound", 0), from_route("two-sided", "kl-bound")
 _KL_BOUND, _KL_SUM_BOUND = (step.partition(" <= ")[2] for step in (_KL_STEP, _KL_SUM_STEP))
 
 HYPOTHESES = "0 < eps <= delta <= 1/3"
@@ -77,7 +77,7 @@ EQUATIONS = {
     },
     "telescoping": from_route("recursion", "telescoping"),
     "35-lower": " >= ".join(reversed(from_route("recursion", "35", 0).split(" <= "))),
-    "arm-count": from_route("pinsker", "arm-count"),
+    "arm-count": "N0_all <= T/2 + 1/(2*delta)",  # as the paper rounds it
     "lemma-13": "R <= R0 + T/2*sqrt(2*eps^2/delta*N0)",
     "37": "N <= N0 + T/2*sqrt(2*eps^2/delta*N0)",
     "gain": from_route("gadget", "gain"),

@@ -40,6 +40,10 @@ class Claim:
         return self.checked.certificate.claim["kind"] == "theorem"
 
     @property
+    def is_folded(self) -> bool:
+        return self.passage.prose.role == FOLDED
+
+    @property
     def kind(self) -> str:
         if self.passage.prose.role in _KINDS:
             return self.passage.prose.role
@@ -130,22 +134,37 @@ def claims_of_file(certificates: Sequence[tuple[str, Checked]]) -> list[Claim]:
 
 
 def _shared(own: Sequence[Claim], before: Sequence[Claim]) -> dict[Claim, Claim]:
-    """The lemmas that an earlier theorem has too, with the steps that are folded into them."""
-    earlier = {(each.step.label, each.step.statement): each for each in before if not each.is_goal}
+    """What an earlier theorem proves too. A step told at one theorem's numbers is told again."""
+    earlier = {each.step.statement: each for each in reversed(before)}
+    special = _told_at_numbers([*before, *own])
     shared: dict[Claim, Claim] = {}
-    inside: set[Claim] = set()
+    needed = set(own[-1].uses())
     for claim in reversed(own[:-1]):
-        twin = earlier.get((claim.step.label, claim.step.statement))
-        if twin and (claim.passage.prose.role != FOLDED or claim in inside):
+        twin = earlier.get(claim.step.statement)
+        if twin and not (claim in needed and {claim, twin} & special):
             shared[claim] = twin
-            inside.update(claim.uses())
+        elif claim in needed or not claim.is_folded:
+            needed.update(claim.uses())
     return shared
 
 
+def _told_at_numbers(claims: Sequence[Claim]) -> set[Claim]:
+    found: set[Claim] = set()
+    for user in reversed(claims):
+        for use in uses_of(user.step):
+            used = user.printed.get(use.name)
+            if used and used.is_folded:
+                reals = use.at.keys() - used.step.statement.integers
+                if user.is_goal or user in found or any(not use.at[name].names for name in reals):
+                    found.add(used)
+    return found
+
+
 def fold(claims: Sequence[Claim]) -> None:
-    """Gives each folded claim its host. One that nothing uses stays a lemma."""
-    needed = {each for claim in claims for each in claim.uses()}
-    foldable = {each for each in needed if each.passage.prose.role == FOLDED}
+    """Gives each folded claim its host. One that nothing uses is left out, but for its label."""
+    foldable = {each for each in claims if each.is_folded}
+    used = {each for claim in claims for each in claim.uses()}
+    foldable -= {each for each in foldable if each.is_goal and each not in used}
     for host in (each for each in claims if each not in foldable):
         waiting = host.uses()
         while waiting:
@@ -153,3 +172,6 @@ def fold(claims: Sequence[Claim]) -> None:
                 claim.host = host
                 waiting += claim.uses()
         host.folded = [each for each in claims if each.host is host]
+    for claim in (each for each in claims if each in foldable and each.host is None):
+        claim.host = next(e for e in claims if e.is_goal and e.checked is claim.checked)
+        claim.host.aliases += [claim.key, *claim.aliases]

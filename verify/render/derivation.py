@@ -34,6 +34,7 @@ from ..kernel.scope import Scope
 from ..kernel.terms import ZERO, Relation, Term, unused_name, variable
 from .tidy import tidy
 
+SHORT = 15  # parts of a formula that may stand among the words of a reason
 _MOST_OPENED = 400  # uses of unprinted steps in one proof; any more are named, and not looked into
 _Formula = TypeVar("_Formula", Term, Relation)
 
@@ -143,8 +144,8 @@ class Derivation:
         self.opened = 0
         self._comparing = algebra_of(checked)  # apart, since it is metered
         self._scopes: dict[str, dict[str, Scope]] = {}
-        given = [Node("hypothesis", each, values) for each in step.statement.hypotheses]
-        self.nodes = _Copy(self, step, values, given, None).nodes
+        self.given = [Node("hypothesis", each, values) for each in step.statement.hypotheses]
+        self.nodes = _Copy(self, step, values, self.given, None).nodes
 
     def scope(self, step: Step, line: Line) -> Scope:
         if step.label not in self._scopes:
@@ -251,8 +252,9 @@ class _Edges(NamedTuple):
         if isinstance(rule, Combine):
             for product in rule.products:
                 if all(self._scope.facts[label].op != "=" for label in product.of):
+                    below = [e for d in _divisors(product.times) for e in self._consulted(d)]
                     signs = self._consulted(product.times)
-                    edges += [Edge(each, not is_bound(each.claim)) for each in signs]
+                    edges += [Edge(e, e not in below and not is_bound(e.claim)) for e in signs]
         return edges
 
     @property
@@ -280,10 +282,10 @@ class _Edges(NamedTuple):
             return [Edge(self._opened(use, values, guards), True)]
         is_standard = whole.checked.book[use.name].source == "library"
         return [
-            Edge(node, is_standard and not is_bound(general))
+            Edge(node, is_standard and not (is_bound(general) and _is_plain(general)))
             for general, guard in zip(statement.hypotheses, guards, strict=True)
             for node in self._meeting(guard)
-            if is_standard or node.kind == "line"
+            if is_standard or node.kind in ("line", "supposed")
         ]
 
     def _opened(self, use: Use, values: Mapping[str, Term], guards: Iterable[Relation]) -> Node:
@@ -332,6 +334,13 @@ def beneath(root: Node, stop: Container[Node] = ()) -> dict[Node, bool]:
 def _is_sign(node: Node) -> bool:
     """A line such as T > 0, which a reader sees from the hypotheses."""
     claim = node.claim
-    plain = all(part.op not in ("call", "sequence") for part in claim.gap.subterms())
     is_line = node.kind == "line" and not claim.gap.sequences
-    return is_line and plain and is_bound(claim) and ZERO in (claim.left, claim.right)
+    return is_line and _is_plain(claim) and is_bound(claim) and ZERO in (claim.left, claim.right)
+
+
+def _is_plain(claim: Relation) -> bool:
+    return all(part.op not in ("call", "sequence") for part in claim.gap.subterms())
+
+
+def _divisors(term: Term) -> list[Term]:
+    return [term.args[1], *_divisors(term.args[0])] if term.op == "div" else []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..kernel.grammar import Symbols
@@ -64,6 +64,14 @@ class Mark(NamedTuple):
 
 class Ref(NamedTuple):
     tag: Tag
+    is_bare: bool = False  # its number alone, as in "Lemmas 3 and 4"
+
+
+class Refs(NamedTuple):
+    """Some references, until `Document.finished` puts them in order."""
+
+    tags: tuple[Tag, ...]
+    ends_list: bool
 
 
 class Plain(NamedTuple):
@@ -77,7 +85,7 @@ class Source(NamedTuple):
     key: str  # in the bibliography
 
 
-Span = str | Math | Mark | Ref | Plain | Source
+Span = str | Math | Mark | Ref | Refs | Plain | Source
 Spans = list[Span]
 
 
@@ -129,6 +137,39 @@ class Document(NamedTuple):
                 names[own] = f"({own.series.removeprefix('equation')}{counts[own.series]})"
         return names
 
+    def changed(self, change: Callable[[Spans], Spans]) -> Document:
+        return self._replace(
+            parts=[
+                part._replace(paragraphs=[p._replace(spans=change(p.spans)) for p in part[0]])
+                if isinstance(part, Proof)
+                else part._replace(spans=change(part.spans))
+                for part in self.parts
+            ]
+        )
+
+    def finished(self) -> Document:
+        """With each list of references in the order of the text."""
+        names = self.numbers()
+        order = {tag: (tag.series == "statement", at) for at, tag in enumerate(names)}
+
+        def spelled(refs: Refs) -> Spans:
+            tags = sorted(refs.tags, key=order.__getitem__)
+            kind, *others = {names[tag].partition(" ")[0] for tag in tags}
+            if tags[1:] and not others and refs.ends_list:
+                plural = f"{kind.replace('y', 'ie')}s "
+                return [plural, *listed([[Ref(tag, is_bare=True)] for tag in tags])]
+            return listed([[Ref(tag)] for tag in tags], " and " if refs.ends_list else ", ")
+
+        def ordered(spans: Spans) -> Spans:
+            found: Spans = []
+            for span in spans:
+                if isinstance(span, Math):
+                    span = span._replace(reasons=tuple(map(ordered, span.reasons)))
+                found += spelled(span) if isinstance(span, Refs) else [span]
+            return found
+
+        return self.changed(ordered)
+
     def without_idle_numbers(self, kept: Collection[Tag] = ()) -> Document:
         """An equation keeps its number only if something refers to it."""
         wanted = {span.tag for span in self.spans() if isinstance(span, Ref)}.union(kept)
@@ -141,14 +182,11 @@ class Document(NamedTuple):
                 for span in spans
             ]
 
-        return self._replace(
-            parts=[
-                part._replace(paragraphs=[p._replace(spans=trimmed(p.spans)) for p in part[0]])
-                if isinstance(part, Proof)
-                else part._replace(spans=trimmed(part.spans))
-                for part in self.parts
-            ]
-        )
+        return self.changed(trimmed)
+
+
+def reading(ref: Ref, numbers: Mapping[Tag, str]) -> str:
+    return numbers[ref.tag].rpartition(" ")[2] if ref.is_bare else numbers[ref.tag]
 
 
 def spans_of(part: Part) -> Iterator[Span]:
@@ -259,7 +297,7 @@ def sentence(template: str, symbols: Symbols = None) -> Spans:
 
 def capitalised(spans: Spans) -> Spans:
     first, *rest = spans
-    return [first[0].upper() + first[1:], *rest] if isinstance(first, str) else spans
+    return [first[:1].upper() + first[1:], *rest] if isinstance(first, str) else spans
 
 
 def punctuated(spans: Spans) -> Iterator[tuple[Span, str]]:

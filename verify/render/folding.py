@@ -12,9 +12,8 @@ from ..kernel.records import Use
 from ..kernel.scope import Scope
 from ..kernel.terms import Relation, Term, variable
 from .claims import Claim
-from .derivation import Derivation, Node, beneath, size, uses_of
+from .derivation import SHORT, Derivation, Node, beneath, size, uses_of
 from .document import Spans
-from .reasons import SHORT
 
 Cite = Callable[[Claim, int], Spans]  # the reference to one part of a claim
 
@@ -35,12 +34,6 @@ class Folding:
         outside = {each for claim in others for each in claim.uses()}
         self.values: dict[Claim, dict[str, Term]] = {host: {}}
         self._uses: dict[Claim, list[dict[str, Term]]] = {}
-        self.defined = {
-            left.name: right
-            for claim in host.folded
-            for left, op, right in claim.step.statement.hypotheses
-            if op == "=" and left.op == "variable" and left.name not in _names(host)
-        }
         self.general = outside.intersection(host.folded)
         for claim in reversed(inside):
             if claim in self.general:
@@ -49,6 +42,19 @@ class Folding:
                 self.values[claim] = {} if claim in self.general else self._numbers(claim)
             for use in uses_of(claim.step):
                 self._record(use, claim)
+        self.defined = {
+            name: value.substitute(self.values[claim])
+            for claim in host.folded
+            for name, value in self._definitions(claim).items()
+        }
+
+    def _definitions(self, claim: Claim) -> dict[str, Term]:
+        """The names that a step brings into this proof, each with its value."""
+        return {
+            left.name: right
+            for left, op, right in claim.step.statement.hypotheses
+            if op == "=" and left.op == "variable" and left.name not in _names(self.host)
+        }
 
     def _record(self, use: Use, user: Claim) -> None:
         if used := user.printed.get(use.name):
@@ -66,7 +72,7 @@ class Folding:
             name: value
             for name, value in first.items()
             if name not in claim.step.statement.integers and name not in _names(self.host)
-            if not value.names and value.op != "function"
+            if not value.names and value.op != "function" and name not in self._definitions(claim)
             if all(each.get(name) == value for each in others)
         }
 
@@ -77,8 +83,14 @@ class Folding:
             name
             for at in self._uses.get(claim, [])
             for name, value in at.items()
-            if value not in (variable(name), fixed.get(name))
+            if value != variable(name) and not self.is_value(name, value, fixed)
         }
+
+    def is_value(self, name: str, value: Term, fixed: Mapping[str, Term]) -> bool:
+        return name in fixed and _are_equal(self.expanded(value), self.expanded(fixed[name]))
+
+    def expanded(self, term: Term) -> Term:
+        return term.substitute(self.defined)
 
     def _at_values(self, claim: Claim, relations: Sequence[Relation]) -> list[Relation]:
         return [each.substitute(self.values.get(claim, {})) for each in relations]
@@ -120,12 +132,17 @@ class Folding:
             hypotheses = self._at_values(claim, claim.step.statement.hypotheses)
             if claim in self.general:
                 shared = set(given).difference(claim.passage.assume)
+                if set(given) <= set(hypotheses):  # it says no less for being left unsaid
+                    shared = set(given)
                 yield Folded(claim, {}, tuple(h for h in hypotheses if h not in shared), {})
                 continue
             varied = self._varied(claim)
             same = [each for each in hypotheses if varied.isdisjoint(each.gap.names)]
-            new = [each for each in same if each.variables and not _gives(given, each)]
-            closed = [each for each in same if not each.variables and size(each) > SHORT]
+            numbers = {name for name, value in self.defined.items() if not value.names}
+            closed = [h for h in same if h.variables <= numbers and h.op != "="]
+            new = [each for each in same if each not in closed and each.variables]
+            new = [each for each in new if not _gives(given, each)]
+            closed = [each for each in closed if size(each) > SHORT]
             shown = {h: known[k] for h in new + closed for k in known if _gives([k], h)}
             left = tuple(h for h in hypotheses if h not in same or (h in new and h not in shown))
             yield Folded(claim, self.values[claim], left, shown)
@@ -135,12 +152,13 @@ class Folding:
 
     def settles(self, last: Folded, derivation: Derivation) -> bool:
         """Whether the last step, as it is told, is the host's own claim."""
-        if last.conditions or last.claim in self.general or self._varied(last.claim):
+        is_open = not all(is_definition(each, self.defined) for each in last.conditions)
+        if is_open or last.claim in self.general or self._varied(last.claim):
             return False
 
         def meanings(claim: Claim) -> list[object]:
             claims = self._at_values(claim, claim.step.statement.claims)
-            return [(each.op, derivation.shape(each)) for each in claims]
+            return [(each.op, derivation.shape(each.substitute(self.defined))) for each in claims]
 
         return meanings(last.claim) == meanings(self.host)
 
@@ -152,6 +170,12 @@ class Folding:
 def is_definition(relation: Relation, defined: Mapping[str, Term]) -> bool:
     left, op, right = relation
     return op == "=" and left.op == "variable" and defined.get(left.name) == right
+
+
+def _are_equal(one: Term, other: Term) -> bool:
+    with suppress(KernelError):
+        return one == other or Algebra(Budget()).equal(one, other)
+    return False
 
 
 def _names(claim: Claim) -> frozenset[str]:

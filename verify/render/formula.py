@@ -296,7 +296,10 @@ class Typesetter:
             breakable = self.paged and any(arg.op == "add" for arg in args)
             return Box(f"{{{latex}}}" if breakable else latex, 0.85 * width_of(latex))
         head = symbol_box(self.functions.get(name) or _OPERATORS.get(name) or rf"\mathrm{{{name}}}")
-        boxes = [self.box(arg, SCRIPT if _is_ratio(arg) else place) for arg in args]
+        # No third storey for log(b/a)/m, and one spelling for kl(1/2, 1/2 + x).
+        is_nested = place.stacks < DISPLAY.stacks and place.display and term.size <= _FLAT_RADICAND
+        is_flat = is_nested or any(map(_is_ratio, args))
+        boxes = [self.box(arg, SCRIPT if is_flat else place) for arg in args]
         if not boxes:
             return head
         if name in ("log", "log2") and not followed and _needs_no_brackets(args[0], boxes[0]):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 from ..kernel.checker import Checked
 from .boxes import DISPLAY, INLINE
@@ -31,7 +32,8 @@ _LONG_WORD = 16
 
 # Only the counters and our own theorem environments outlast the group. The author's environments
 # are used where they exist. \jaofit, \jaoshow and \jaofrac break a display that is too wide.
-# jaoalign sets a chain; unlike align, it fits any column, and moves a reason down if it must.
+# \jaochain measures its links. It sets them as align would if that fits, and otherwise breaks them
+# and moves a reason down.
 _OPENING = r"""\par\begingroup\makeatletter
 \@ifundefined{c@jaoH}{\newcounter{jaoH}}{}%
 \newtheoremstyle{jaofact}{5pt plus 2pt minus 1pt}{1pt}{}{}{\bfseries}{.}{.5em}{}%
@@ -50,7 +52,8 @@ _OPENING = r"""\par\begingroup\makeatletter
 \jao@kind{lemma}{lem}{Lemma}\jao@kind{proposition}{prop}{Proposition}%
 \jao@kind{corollary}{cor}{Corollary}\jao@kind{theorem}{thm}{Theorem}%
 \providecommand\jaocite[2]{#2}%
-\def\jaohead#1{\par\addvspace{6pt plus 2pt minus 2pt}\noindent\textbf{#1.}\hskip.5em\ignorespaces}%
+\def\jaohead#1{\par\addvspace{8pt plus 4pt minus 2pt}\noindent\textbf{#1.}\hskip.5em\ignorespaces}%
+\def\jaoleadsin{\par\nobreak\vskip3pt\@nobreaktrue}%
 \def\jaoitem#1{\par\noindent\hangindent\dimexpr#1em+1em\relax\hskip#1em\relax\ignorespaces}%
 \def\jaomark#1#2{\refstepcounter{jao#1}\label{#2}\textup{(#1\arabic{jao#1})}~}%
 \def\jaoref#1#2{\textup{(#1\ref{#2})}}%
@@ -66,19 +69,31 @@ _OPENING = r"""\par\begingroup\makeatletter
   \par\nobreak\vskip\abovedisplayskip{\jao@rows{#1}{#2}}\vskip\belowdisplayskip
   \ifx\relax#2\noindent\fi\fi\ignorespaces}%
 \def\jaoshow#1{\jao@show{#1}\relax}\def\jaoshowlast#1{\jao@show{#1}\qedhere}%
-\newenvironment{jaoalign}[1]{\par\penalty2000\vskip\abovedisplayskip\parindent\z@\parskip\z@
-  \lineskiplimit3pt\lineskip4pt\relpenalty\z@\sbox\z@{$\displaystyle#1$}%
-  \ifdim\wd\z@<.27\linewidth\edef\jao@left{\the\wd\z@}\def\jao@first{\llap{$\displaystyle#1$}}%
-  \else{\jao@rows{#1}{}}\nobreak\def\jao@left{1em}\let\jao@first\relax\fi}%
-  {\vskip\belowdisplayskip\@endpetrue}%
-\def\jaolink#1#2{{\leftskip\dimexpr\jao@left+2.5em\relax\rightskip0pt plus.6\hsize\parfillskip\z@
+\def\jao@widen#1#2{\sbox\z@{#2}\ifdim\wd\z@>#1\relax\edef#1{\the\wd\z@}\fi}%
+\def\jaochain#1#2{\par\nobreak\vskip\abovedisplayskip{\parindent\z@\parskip\z@\lineskiplimit3pt
+  \lineskip4pt\relpenalty\z@\interlinepenalty\@M
+  \def\jao@left{0pt}\let\jao@right\jao@left\let\jao@why\jao@left\let\jao@tag\jao@left
+  \def\jaolink##1##2##3{\jao@widen\jao@right{$\displaystyle{}##1$}%
+    \jao@widen\jao@why{\normalfont\footnotesize##2}\ifx\relax##3\relax\else\def\jao@tag{3em}\fi}#2%
+  \jao@widen\jao@left{$\displaystyle#1$}\def\jao@first{\llap{$\displaystyle#1$}}%
+  \def\jao@spare{\dimexpr\linewidth-\jao@left-\jao@right-\jao@why-\jao@tag-2em\relax}%
+  \ifdim\jao@spare<\z@\ifdim\jao@left>.27\linewidth
+    {\jao@rows{#1}{}}\nobreak\def\jao@left{1.5em}\let\jao@first\relax\fi\fi
+  \let\jaolink\jao@free\ifdim\jao@spare<\z@\else\ifx\jao@first\relax\else
+    \edef\jao@left{\the\dimexpr\jao@left+\jao@spare/2}\fi\let\jaolink\jao@column\fi
+  #2}\vskip\belowdisplayskip\@doendpe\ignorespaces}%
+\def\jao@column#1#2#3{\noindent\hb@xt@\linewidth{\hskip\jao@left\jao@first
+  \hb@xt@\jao@right{$\displaystyle{}#1$\hss}\hskip1.5em{\normalfont\footnotesize#2}\hss#3}%
+  \@@par\penalty900\let\jao@first\relax}%
+\def\jao@free#1#2#3{{\leftskip\dimexpr\jao@left+2em\relax\rightskip0pt plus.6\hsize\parfillskip\z@
   \noindent\hskip-2em\jao@first$\displaystyle{}#1$\nobreak\hfill\penalty0\hskip1em\null
-  \nobreak\hfill\sbox\tw@{\normalfont\footnotesize#2}%
+  \nobreak\hfill\sbox\tw@{\normalfont\footnotesize#2\ifx\relax#3\relax\else\qquad\normalsize#3\fi}%
   \ifdim\wd\tw@<\dimexpr\linewidth-\leftskip\relax\box\tw@
   \else\hbox to\dimexpr\linewidth-\leftskip\relax{\hss
     \parbox[t]{\dimexpr\linewidth-2em\relax}{\raggedleft\unhcopy\tw@}}\fi\@@par}%
-  \penalty500\let\jao@first\relax}%
-\def\jaonumber#1{\qquad\refstepcounter{equation}\label{#1}\normalsize(\theequation)}%
+  \penalty900\let\jao@first\relax}%
+\def\jaonumber#1{\refstepcounter{equation}\label{#1}\textup{(\theequation)}}%
+\def\jaoqed{{\def\qed{\enspace\qedsymbol}\qedhere}}%
 \makeatother
 \tolerance9999 \emergencystretch.3\linewidth \lineskiplimit.5pt \lineskip1.2pt
 \abovedisplayskip3pt plus 2pt minus 1pt \belowdisplayskip\abovedisplayskip
@@ -122,7 +137,7 @@ class _Body:
 
     def text(self) -> str:
         pieces = []
-        for part in self.document.parts:
+        for part, after in zip_longest(self.document.parts, self.document.parts[1:]):
             match part:
                 case Paragraph(spans=spans, heading=heading):
                     head = (
@@ -130,7 +145,8 @@ class _Body:
                         if heading
                         else r"\par\addvspace{6pt minus 2pt}\noindent"
                     )
-                    pieces.append(f"{head}\n{self._spans(spans)}\\par\\penalty300\n")
+                    end = r"\jaoleadsin" if isinstance(after, Assertion) else r"\par\penalty300"
+                    pieces.append(f"{head}\n{self._spans(spans)}{end}\n")
                 case Assertion():
                     pieces.append(self._assertion(part))
                 case Proof():
@@ -154,9 +170,7 @@ class _Body:
             for position, each in enumerate(proof.paragraphs)
         )
         body = re.sub(r"\\jaoshow(?=\{.*\}\Z)", r"\\jaoshowlast", body)
-        body = re.sub(
-            r"(?=\}\n\\end\{jaoalign\}\Z)", r"{\\def\\qed{\\quad\\qedsymbol}\\qedhere}", body
-        )
+        body = re.sub(r"(?=\}%\n\}\Z)", r"\\jaoqed", body)
         return f"{head}\n{body}\n\\end{{proof}}\n"
 
     def _ref(self, tag: Tag) -> str:
@@ -177,8 +191,8 @@ class _Body:
                     )
                 case Mark(tag=tag):
                     pieces.append(rf"\jaomark{{{tag.series}}}{{jao:{tag.key}}}")
-                case Ref(tag=tag):
-                    pieces.append(self._ref(tag))
+                case Ref(tag=tag, is_bare=is_bare):
+                    pieces.append(rf"\ref{{jao:{tag.key}}}" if is_bare else self._ref(tag))
                 case Plain(text=text):
                     pieces.append(_prose(" ".join(text.split())))
                 case Source(key=key, text=text):
@@ -201,7 +215,9 @@ class _Body:
         first, *links = self.typesetter.rows(span)
         links[-1] += mark
         reasons = [self._spans(each).replace("\n", " ") for each in span.reasons]
-        if span.number:
-            reasons[-1] += rf"\jaonumber{{jao:{span.number.key}}}"
-        rows = [rf"\jaolink{{{link}}}{{{why}}}" for link, why in zip(links, reasons, strict=True)]
-        return "\n".join(["", rf"\begin{{jaoalign}}{{{first}}}", *rows, r"\end{jaoalign}", ""])
+        tags = [""] * len(links)
+        tags[-1] = rf"\jaonumber{{jao:{span.number.key}}}" if span.number else ""
+        rows = [
+            r"\jaolink{" + "}{".join(row) + "}%" for row in zip(links, reasons, tags, strict=True)
+        ]
+        return "\n".join(["", rf"\jaochain{{{first}}}{{%", *rows, "}", ""])

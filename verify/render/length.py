@@ -4,21 +4,14 @@ from collections.abc import Sequence
 
 from ..kernel.checker import Checked
 from .boxes import DISPLAY, Box
-from .document import Math, Ref, Spans, terms_in
+from .derivation import SHORT
+from .document import Math, Ref, Refs, Spans, terms_in
 from .formula import Typesetter
 from .notation import default_symbol
-from .proof import Fullness
-from .reasons import SHORT
 
-# The first of these that fits is printed.
-FULLNESS = (
-    *[Fullness(milestones) for milestones in (4, 3, 2, 1, 0)],
-    Fullness(0, repeats=False),
-    Fullness(0, repeats=False, brief=True),
-)
 ROW, _BETWEEN = 60, 4  # the width of a display, and of a gap in it, in characters
 _MOST, _TIMES_INPUT = 900, 8  # characters of Markdown
-_HEADINGS, _INLINE, _DISPLAY, _ROW, _REFERENCE = 36, 4, 32, 30, 4  # what the markup takes
+_HEADINGS, _INLINE, _DISPLAY, _ROW, _REFERENCE = 40, 4, 32, 30, 4  # what the markup takes
 
 
 def allowance(checked: Checked) -> int:
@@ -46,8 +39,8 @@ def length(spans: Spans) -> int:
             total += len(box.latex) + 3 * (box.latex.count("<") + box.latex.count(">"))
             total += _DISPLAY if span.stated and box.width > 2 * SHORT else _INLINE
             total += sum(_ROW + length(each) for each in span.reasons)
-        elif isinstance(span, Ref):
-            total += _REFERENCE
+        elif isinstance(span, Ref | Refs):
+            total += _REFERENCE if isinstance(span, Ref) else 2 * _REFERENCE * len(span.tags)
         else:
             total += len(span if isinstance(span, str) else getattr(span, "text", ""))
     return total

@@ -10,11 +10,14 @@ from .document import (
     Mark,
     Math,
     Paragraph,
+    Plain,
     Proof,
     Ref,
+    Source,
     Spans,
     Tag,
     punctuated,
+    reading,
     spans_of,
 )
 from .escape import markdown_text
@@ -49,7 +52,7 @@ class _Page:
         for part in self.document.parts:
             match part:
                 case Paragraph(spans=spans, heading=heading):
-                    pieces.append((f"**{heading}.** " if heading else "") + self._spans(spans))
+                    pieces.append(self._spans(spans, f"**{heading}.** " if heading else ""))
                 case Assertion(tag=tag, title=title, spans=spans):
                     anchor = f'<a name="{self._anchor(tag)}"></a>' if tag in self.linked else ""
                     note = f" ({self._spans(title)})" if title else ""
@@ -81,10 +84,10 @@ class _Page:
                 case Mark(tag=tag):
                     text += f"**{self.numbers[tag]}** "
                 case Ref(tag=tag) if tag.series == "statement":
-                    text += f"[{self.numbers[tag]}](#{self._anchor(tag)})"
+                    text += f"[{reading(span, self.numbers)}](#{self._anchor(tag)})"
                 case Ref(tag=tag):
                     text += self.numbers[tag]
-                case _:
+                case Plain() | Source():
                     text += markdown_text(span.text)
         return re.sub(r" *\n\n\s*", "\n\n", text).strip()
 
@@ -125,7 +128,9 @@ class _Page:
 
     def _reason(self, spans: Spans) -> str:
         """Inside a formula. A reason has no words of the author's."""
-        words: Spans = [self.numbers[each.tag] if isinstance(each, Ref) else each for each in spans]
+        words: Spans = [
+            reading(each, self.numbers) if isinstance(each, Ref) else each for each in spans
+        ]
         return "".join(
             self.typesetter.math(span, INLINE).latex + mark
             if isinstance(span, Math)

@@ -1,13 +1,13 @@
 """Which of the prover's lines a reader needs to see on the way to one of the author's."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
-from ..kernel.records import Cases, Combine, Each, Induction, Monotone, Summation, Use
+from ..kernel.records import Cases, Combine, Each, Induction, Monotone, Rewrite, Summation, Use
 from ..kernel.terms import ZERO
-from .derivation import Derivation, Node, beneath, size
-from .difference import difference
-from .document import formula, terms_in
-from .reasons import FEW_CASES, SHORT, case_count, squares
+from .derivation import SHORT, Derivation, Node, beneath, is_bound, size
+from .difference import difference, evaluated
+from .document import terms_in
+from .methods import FEW_CASES, case_count, shown, squares
 from .standard_words import is_routine, words_for
 
 
@@ -41,13 +41,30 @@ class Milestones:
         start = through_restatements(root, self.derivation, self.told)
         shapes = {self.derivation.shape(each.claim) for each in (root, start)}
         grounds = beneath(root, self.told)
-        for node in filter(grounds.get, self._candidates(root)):
+        # Between two lines of an author's, the name of a single idea is enough.
+        ideas = [
+            e for e, main in grounds.items() if main and e not in self.told and self._is_idea(e)
+        ]
+        is_routine_link = self.is_outlined and (root.claim.op == "=" or len(ideas) < 2)
+        for node in filter(grounds.get, () if is_routine_link else self._candidates(root)):
             if (shape := self.derivation.shape(node.claim)) not in shapes:
                 chosen.append(node)
                 shapes.add(shape)
             if len(chosen) == most:
                 break
+        chosen += self._numerical_conditions(grounds)
         return [node for node in grounds if node in chosen]
+
+    def _numerical_conditions(self, grounds: Iterable[Node]) -> list[Node]:
+        """The long ones that a lemma puts on the numbers at which it is used."""
+        return [
+            guard
+            for node in grounds
+            if isinstance(node.rule, Use) and node.rule.name in self.derivation.printed
+            if node not in self.told
+            for guard, _ in node.edges
+            if guard.kind == "line" and guard not in self.told and evaluated(guard.claim)
+        ]
 
     def _candidates(self, root: Node) -> Iterator[Node]:
         """Breadth first. A node is `wanted` if its use would be a leap without it."""
@@ -59,16 +76,22 @@ class Milestones:
             elif wanted and self._is_fit(node):
                 yield node
                 wanted = False
-            if isinstance(node.rule, Cases) and case_count(node) > FEW_CASES:
+            is_split = isinstance(node.rule, Cases) and case_count(node) > FEW_CASES
+            if is_split or isinstance(node.rule, Monotone):
                 continue
             main = [each for each, is_main in node.edges if is_main]
             joins = len({each for each in main if not self._is_school_algebra(each)}) > 1
-            if isinstance(node.rule, Monotone) or (joins and not isinstance(node.rule, Cases)):
+            if joins and not (isinstance(node.rule, Cases) or self._rewrites_a_fact(node)):
                 wanted = True
             for each in main:
                 if each not in seen and each not in self.told:
                     seen.add(each)
                     waiting.append((each, wanted))
+
+    def _rewrites_a_fact(self, node: Node) -> bool:
+        """Then the line itself is the fact as a person would state it."""
+        is_rewritten = isinstance(node.rule, Rewrite) and node.rule.of is not None
+        return is_rewritten and bool(node.edges) and self._is_idea(node.edges[0].node)
 
     def _is_school_algebra(self, node: Node) -> bool:
         return isinstance(node.rule, Use) and words_for(node.rule.name) == ""
@@ -87,7 +110,7 @@ class Milestones:
         if any(each.kind == "inductive" and each in node.supposing for each in grounds):
             return False
         lines = [each for each, main in grounds.items() if main and each not in self.told]
-        is_expanded = ZERO in node.claim and size(node.claim) > SHORT and not node.supposing
+        is_expanded = ZERO in node.claim and (size(node.claim) > SHORT or is_bound(node.claim))
         if (node.claim.op == "=" and (termwise or self.is_outlined)) or is_expanded:
             return False
         in_induction = any(each.kind == "inductive" for each in node.supposing)
@@ -108,7 +131,7 @@ class Milestones:
         claims = [node.claim, *[each.claim for each in node.supposing if each.kind == "supposed"]]
         if size(node.claim) > longest or sum(map(size, claims[1:])) > 2 * SHORT:
             return False
-        parts = terms_in([formula(node.claim)])
-        is_unfinished = any(p.op == "pow" and p.args[0].name == "sqrt" for p in parts)
+        parts = terms_in([shown(node.claim)])
+        is_unfinished = any(p.op == "pow" and p.args[0].op == "pow" for p in parts)
         has_long_number = any(p.op == "number" and len(p.name) > 7 for p in parts)
         return bool(node.claim.gap.names) and not (is_unfinished or has_long_number)

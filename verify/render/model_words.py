@@ -2,7 +2,7 @@
 
 from ..kernel.theory import Theory
 from ..kernel.two_sided import TWO_SIDED
-from .document import Source, Spans, sentence
+from .document import Paragraph, Source, Span, Spans, sentence
 
 _REFERENCE = r"\mathrm{unif}"  # not 0, which numbers an arm
 # What stands for each symbol of the model; <1> and <2> are its arguments.
@@ -72,12 +72,12 @@ FACTS: dict[str, Spans] = {
 }
 
 _SETTING = (
-    " (JAO; JMLR 11, 2010, Section 6), each state has class 0 or 1, which is its reward, and in"
-    " each round the class changes with probability $delta$. An arm is a class-0 state with an"
-    " action that either stays there or moves to a class-1 state that returns there. The $m$ arms"
-    " are numbered from 0. Planting an arm raises its probability of a change to $delta + eps$;"
-    " the reference MDP has no planting. Fix any learner, a horizon $T$ and a start state, of"
-    " class $rho$."
+    " (JAO; JMLR 11, 2010, Section 6), each state of a Markov decision process (MDP) has class 0"
+    " or 1, which is its reward. In each round the class changes with a probability $delta$. An"
+    " arm is a class-0 state with an action that either stays there, or moves to a class-1 state"
+    " that returns there; the $m$ arms are numbered from 0. Planting an arm raises its probability"
+    " of a change to $delta + eps$, and the reference MDP has no planting. Fix any learner, a"
+    " horizon $T$ and a start state, of class $rho$."
 )
 _TWO_SIDED_SETTING = (
     " (JAO; JMLR 11, 2010, Section 6) is changed here to have exactly $S$ states and $A$ actions."
@@ -109,8 +109,8 @@ _MEANINGS = {
         " $Q0(i, n)$."
     ),
     "R R0 N N0": (
-        "Likewise $R(i)$ and $R0()$ are the expected rewards, and $N(i)$ and $N0(i)$ the expected"
-        " plays of arm $i$."
+        "Likewise $R(i)$ and $R0()$ are the expected rewards of $T$ rounds, and $N(i)$ and $N0(i)$"
+        " the expected plays of arm $i$."
     ),
     "U U0 P P0": (
         "With probability $U(i, n)$, or $U0(i, n)$ in the reference MDP, round $n + 1$ is in class"
@@ -129,8 +129,9 @@ _MEANINGS = {
         " the regret is $regret(i)$."
     ),
     "states actions arms depth diameter": (
-        "The MDP is a tree of $k$ two-state copies, each with $A_prime$ arms and at most"
-        " $A_prime$ children. We write $states(k, A_prime)$, $actions(k, A_prime)$,"
+        "For a bound in $D$, $S$ and $A$, the MDP is a tree of $k$ two-state copies, each with"
+        " $A_prime$ arms and at most $A_prime$ children. We write $states(k, A_prime)$,"
+        " $actions(k, A_prime)$,"
         " $arms(k, A_prime)$ and $depth(k, A_prime)$ for its sizes, and $diameter(k, A_prime)$ for"
         " its largest diameter over the plantings."
     ),
@@ -145,16 +146,58 @@ JAO_NUMBERS = {
 }
 
 
-def described(theory: Theory, symbols: set[str]) -> Spans:
-    """The model, and the meaning of each of these symbols."""
-    spans: Spans = ["In the construction of ", JAO, *sentence(_SETTING)]
-    meanings = _MEANINGS
+# How each route goes. Like all sentences, these are not checked.
+_PLANS = {
+    "direct": (
+        "A planting adds reward only through plays of the planted arm. Pinsker’s inequality bounds"
+        " these plays by those in the reference MDP, which the arms have to share. Averaging over"
+        " the plantings then gives the theorem, which we prove after its lemmas."
+    ),
+    "printed": (
+        "This is the argument by Pinsker’s inequality as JAO print it, with their weaker equations"
+        " and their rounding at the end. The theorem is proved after its lemmas."
+    ),
+    "sharp": (
+        "A planting adds reward only through plays of the planted arm. A change of measure in each"
+        " round bounds these linearly in the divergence, so the bound can be summed over rounds and"
+        " plantings without loss. The theorem is proved after its lemmas."
+    ),
+    "last-arm": (
+        "A round is credited to an arm if it plays that arm, or is spent in class 1 after a play of"
+        " it. Every round that is not credited to the planted arm adds regret, and a change of"
+        " measure bounds that arm’s credit. The theorem is proved after its lemmas."
+    ),
+    "two-sided": (
+        "Every round that misses the planted arm adds regret, and a change of measure bounds the"
+        " plays of that arm. We first bound the regret by the number of arms, and then put in the"
+        " sizes of the MDP, for three ranges of $D$. The theorem is proved after its lemmas."
+    ),
+}
+_TREE_PLAN = (
+    "We build an MDP with at most $S$ states and $A$ actions and a diameter of at most $D$, and"
+    " apply to it the bound in $m$ and $delta$. The theorem is proved after its lemmas."
+)
+
+
+def model_of(theory: Theory) -> Spans:
     if theory is TWO_SIDED:
-        spans = ["The construction of ", JAO, *sentence(_TWO_SIDED_SETTING)]
-        meanings = meanings | _TWO_SIDED_MEANINGS
-    symbols = symbols & theory.symbols.keys()
+        return ["The construction of ", JAO, *sentence(_TWO_SIDED_SETTING)]
+    return ["In the construction of ", JAO, *sentence(_SETTING)]
+
+
+def described(theory: Theory, symbols: set[str]) -> Spans:
+    """The meaning of each of these symbols."""
+    meanings = _MEANINGS | _TWO_SIDED_MEANINGS if theory is TWO_SIDED else _MEANINGS
+    symbols, spans = symbols & theory.symbols.keys(), list[Span]()
     for names, meaning in meanings.items():
         # The later sentences lean on the first.
         if symbols.intersection(names.split()) or (symbols and names.startswith("W")):
             spans += sentence(f" {meaning}", theory.symbols)
     return spans
+
+
+def plan(route: str, form: str, theory: Theory) -> Paragraph:
+    """The heading of a theorem, with the way to it."""
+    if form == "dsat" and theory is not TWO_SIDED:
+        return Paragraph(sentence(_TREE_PLAN), f"Route {route}, on a tree")
+    return Paragraph(sentence(_PLANS[route]), f"Route {route}")

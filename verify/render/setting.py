@@ -1,9 +1,9 @@
 """What is said once, before the lemmas: the setting, and the facts that are taken on trust."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 from ..kernel.goal import authors_facts
+from ..kernel.hypotheses import added_conditions
 from ..kernel.parser import parse_chain
 from ..kernel.records import Use
 from ..kernel.terms import Relation, Statement
@@ -15,33 +15,37 @@ from .document import (
     Math,
     Paragraph,
     Part,
-    Plain,
     Range,
     Ref,
     Spans,
     Tag,
     chains,
     listed,
+    math,
     sentence,
 )
 from .labels import claim_key
 from .length import ROW, width
-from .model_words import FACTS, described
+from .model_words import FACTS, described, model_of
+from .prose import prose
+from .reasons import DEFINITION
 from .statements import assumed, sorts
 from .tidy import restacked
 
 _GADGET, _INDICES = frozenset(["delta", "eps", "rho"]), frozenset("in")
+(_SOME_ARM,) = parse_chain("m >= 1")
 
 
 class Setting:
-    """That of some claims, which are all of one theory or all inequalities of one file."""
+    """That of some claims, which are all of one model or all inequalities of one file."""
 
     def __init__(self, claims: Sequence[Claim], prefix: str) -> None:
-        self.theory, self.prefix = claims[-1].checked.certificate.theory, prefix
+        theories = [each.checked.certificate.theory for each in claims]
+        self.theory, self.prefix = max(theories, key=lambda each: len(each.cited)), prefix
         self.context: list[Relation] = []
-        self.text = ""  # the author's, about the context
+        self.text: Spans = []  # the author's, about the context
         self.facts: dict[Relation, Spans] = {}  # the author's, each with its reference
-        self._authors: dict[str, tuple[Prose, list[Relation]]] = {}
+        self._authors: dict[str, tuple[Spans, Spans, list[Relation]]] = {}
         self._used: set[tuple[str, int]] = set()
         for claim in (each for each in claims if each.is_goal):
             self._read(claim)
@@ -56,14 +60,19 @@ class Setting:
             sequences = certificate.goal.sequences
             return [each for text in texts for each in parse_chain(text, None, sequences)]
 
-        self.text = self.text or (found.context if found else "")
+        self.text = self.text or prose(found.context if found else "", goal.checked)
         keys = dict(certificate.claim)
         self.context = self.context or relations(keys.get("context", []))  # type: ignore[arg-type]
         for name, source, texts in authors_facts(keys):
             own = relations(texts)
             if set(own) <= set(goal.step.statement.hypotheses):
-                prose = found.facts.get(name, Prose()) if found else Prose()
-                self._authors[name] = prose._replace(source=source), own
+                words = found.facts.get(name, Prose()) if found else Prose()
+                title = "; ".join(filter(None, [words.title or name, source]))
+                self._authors[name] = (
+                    prose(title, goal.checked),
+                    prose(words.text, goal.checked),
+                    own,
+                )
                 self.facts = dict.fromkeys(own, self._reference(name)) | self.facts
 
     def _tag(self, name: str) -> Tag:
@@ -73,7 +82,9 @@ class Setting:
         return [Ref(self._tag(name))]
 
     def cite(self, use: Use) -> Spans:
-        return self._reference(use.name) if use.name in self.theory.cited else ["definition"]
+        if use.name in self.theory.cited:
+            return self._reference(use.name)
+        return [DEFINITION, math(self.theory.definitions[use.name][use.part - 1].claims[0].left)]
 
     def own(self, statement: Statement) -> tuple[Relation, ...]:
         """The hypotheses that the setting and the facts do not state."""
@@ -90,40 +101,53 @@ class Setting:
     def definitions(self) -> Spans:
         tables = self.theory.definitions.items()
         clauses = [each for name, parts in tables for each in self._clauses(name, parts)]
-        found: list[Spans] = []
-        for guards, members in groupby(clauses, lambda each: each.hypotheses):
-            formulas = listed([[Math(each.claims[0])] for each in members], ", ")
-            found.append([*formulas, *([" for ", *assumed(guards)] if guards else [])])
-        return [" By definition, ", *listed(found, "; ", "; "), "."] if found else []
+        guards = list(dict.fromkeys(guard for each in clauses for guard in each.hypotheses))
+        where: Spans = ["For ", *assumed(guards), " we put "] if guards else ["We put "]
+        formulas = listed([[Math(each.claims[0])] for each in clauses])
+        return [*where, *formulas, "."] if clauses else []
 
-    def opening(self, symbols: set[str]) -> Spans:
+    def opening(self, symbols: set[str], conventions: Spans) -> list[Part]:
+        """`conventions` are sentences, each after a space."""
         if self.theory.symbols:
-            return [*described(self.theory, symbols), *self.definitions(), " Sums start at 0."]
-        spans: Spans = [Plain(self.text), " "] if self.text else []
-        return [*spans, "Throughout, let ", *assumed(self.context), "."] if self.context else spans
+            paragraphs = [
+                Paragraph(model_of(self.theory), "Setting"),
+                Paragraph(described(self.theory, symbols), "Notation"),
+                Paragraph(self.definitions(), "Definitions"),
+                Paragraph(["Sums start at 0.", *conventions], "Conventions"),
+            ]
+            return [each for each in paragraphs if each.spans]
+        spans: Spans = []
+        if self.context:
+            verb = "suppose that" if any(each.is_general for each in self.context) else "let"
+            spans += [f"Throughout, {verb} ", *assumed(self.context), "."]
+        texts = filter(None, [self.text, [*spans, *conventions]])
+        return list(map(Paragraph, texts, ["Setting", "Conventions"]))
 
     def trusted(self, usual: frozenset[str]) -> list[Part]:
         cited = {name: self._clauses(name, parts) for name, parts in self.theory.cited.items()}
         cited = {name: clauses for name, clauses in cited.items() if clauses}
         model = self._model([each for clauses in cited.values() for each in clauses])
         facts: list[Part] = [self._cited(*each, model, usual) for each in cited.items()]
-        for name, (prose, relations) in self._authors.items():
-            title: Spans = [Plain(": ".join(filter(None, [prose.title or name, prose.source])))]
-            spans: Spans = [Plain(prose.text), " "] if prose.text else []
-            spans += _displays(each.changed(restacked) for each in chains(relations))
+        for name, (title, text, relations) in self._authors.items():
+            spans = [*text, *_displays(each.changed(restacked) for each in chains(relations))]
             facts.append(Assertion("fact", self._tag(name), title, spans))
         if not facts:
             return []
         preface: Spans = ["The following facts are cited, not proved."]
         if len(facts) == 1:
             preface = ["The following fact is cited, not proved."]
-        if self._authors:
-            preface.append(" Every term in a fact is assumed to be defined.")
+        if self._facts_add_conditions():
+            preface.append(" We take their roots, logarithms and quotients to be defined.")
         if model:
-            preface += [" They take ", *assumed(model), "."]
+            preface += [" They hold for ", *assumed(model), "."]
         if cited:  # an author's own facts stay assumptions in Coq too
-            preface.append(" The certificate’s Coq file proves each for the gadget.")
+            preface.append(" The certificate’s Coq file proves each from the MDP’s definition.")
         return [Paragraph(preface), *facts]
+
+    def _facts_add_conditions(self) -> bool:
+        context = Statement(frozenset(), tuple(self.context), ())
+        whole = context._replace(hypotheses=(*self.context, *self.facts))
+        return any(each not in added_conditions(context) for each in added_conditions(whole))
 
     def _model(self, clauses: list[Statement]) -> list[Relation]:
         """The guards on the gadget's numbers, which are shared by all clauses that have any."""
@@ -140,7 +164,9 @@ class Setting:
             guard
             for guard in dict.fromkeys(guard for each in guards for guard in each)
             if all(
-                guard in own or (guard.variables - clause.variables) & _INDICES
+                guard in own
+                or (guard.variables - clause.variables) & _INDICES
+                or (guard == _SOME_ARM and "i" in clause.variables)
                 for clause, own in zip(clauses, guards, strict=True)
             )
         ]
@@ -165,10 +191,10 @@ class Setting:
 
 
 def _displays(formulas: Iterable[Math]) -> Spans:
-    """Short formulas share a row."""
+    """Short formulas share a row, unless one has a range that would seem to cover the other."""
     rows: list[list[Math]] = []
     for each in formulas:
-        if rows and not rows[-1][-1].ranges and width([*rows[-1], each]) <= ROW:
+        if rows and not (rows[-1][-1].ranges or each.ranges) and width([*rows[-1], each]) <= ROW:
             rows[-1].append(each)
         else:
             rows.append([each])

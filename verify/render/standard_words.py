@@ -2,19 +2,26 @@
 
 import re
 
+SQUARING, RAISING, TELESCOPING = "squaring", "raising to a power", "telescoping"
+LOGARITHMS, TAKING_LOGARITHMS = "the rules for logarithms", "taking logarithms"
+POWERS, ROOTS = "the rules for powers", "the rules for roots"
+ROOT_ORDER = "monotonicity of the root"
+EVALUATION, PROGRESSION = "numerical evaluation", "summing the progression"
+
 # By the pattern of its name; the first that matches counts. School algebra gets no mention.
 _WORDS = {
-    r"square-.*order|sqrt-unique": "squaring",
-    r"root-unique|power-(strict-)?cancel|power-equal": "raising to a power",
+    r"square-.*order": SQUARING,
+    r"power-(strict-)?cancel": RAISING,
+    r"sqrt-unique|root-unique|power-equal": ROOTS,
     r"integer-gap": "integrality",
-    r"sqrt-(square|product|power)|root-power|log-(one|exp|zero|nonnegative|positive)": "",
+    r"sqrt-(square|product|power)|root-power|log-(one|exp)": "",
     r"exp-(zero|log|sum|multiple)|log2-definition|abs-non.*": "",
     r"(positive-)?power-(zero|step|even|odd|sum|product|power|integer)|iterate-.*": "",
     r"(sum|prod)-(empty|single|constant)|prod-(product|equal|nonnegative|positive|exp)": "",
     r"converges-(linear|start|shift|geometric|limit)|series-linear": "",
-    r"log-(product|quotient|power|sqrt)|prod-log": "the rules for logarithms",
-    r"power-definition": "taking logarithms",
-    r"sqrt-.*order": "monotonicity of the root",
+    r"log-(product|quotient|power|sqrt)|prod-log|power-definition": LOGARITHMS,
+    r"log-(zero|nonnegative|positive)": TAKING_LOGARITHMS,
+    r"sqrt-.*order": ROOT_ORDER,
     r"log-.*order": "monotonicity of log",
     r"exp-.*order": "monotonicity of exp",
     r"(.*power|exponent)-.*order": "monotonicity of powers",
@@ -23,6 +30,7 @@ _WORDS = {
     r"(floor|ceil)-order": "monotonicity of rounding",
     r"floor-(below|near)": "the definition of the floor",
     r"ceil-(above|near)": "the definition of the ceiling",
+    r"abs-above.*": "the definition of the absolute value",
     r"sqrt-subadditive": "subadditivity of the root",
     r"quadratic-bound": "solving the quadratic inequality",
     r"power-bernoulli": "Bernoulli’s inequality",
@@ -38,7 +46,7 @@ _WORDS = {
     r"(sum|prod|series)-split": "splitting the range",
     r"(sum|prod|series)-shift": "shifting the index",
     r"sum-reverse": "reversing the sum",
-    r"sum-telescope": "telescoping",
+    r"sum-telescope": TELESCOPING,
     r"sum-member|series-partial": "dropping nonnegative terms",
     r"sum-triangle": "exchanging the sums",
     r"sum-cauchy-schwarz": "Cauchy–Schwarz",
@@ -48,16 +56,32 @@ _WORDS = {
     r"series-geometric": "the geometric series",
     r"diverges-harmonic": "comparison with the harmonic series",
 }
-# A reader needs no help with these, so they give no cause to state a line of its own.
-_ROUTINE = re.compile("monotonicity.*|the rules.*|the definition.*|splitting.*|integrality|")
+# A reader needs little help with these. The first ones say most, and are the last to be left out.
+_ROUTINE = (
+    f"{SQUARING}|{RAISING}",
+    "the definition of kl",
+    TAKING_LOGARITHMS,
+    "splitting.*|writing out.*",
+    "the definition.*",
+    LOGARITHMS,
+    "monotonicity.*",
+    "integrality",
+    f"{EVALUATION}|{PROGRESSION}|{POWERS}|{ROOTS}|",
+)
+SLIGHT = len(_ROUTINE) - 1  # the rank of those that go without saying beside any other reason
 
 
 def words_for(name: str) -> str | None:
     return next((words for pattern, words in _WORDS.items() if re.fullmatch(pattern, name)), None)
 
 
+def routine_rank(words: str) -> int | None:
+    """None for a method that takes an idea."""
+    return next((rank for rank, each in enumerate(_ROUTINE) if re.fullmatch(each, words)), None)
+
+
 def is_routine(name: str, is_outlined: bool) -> bool:
-    """Between two lines of an author's, it is also routine to square."""
-    words = words_for(name)
-    is_squaring = is_outlined and words in ("squaring", "raising to a power")
-    return is_squaring or (words is not None and bool(_ROUTINE.fullmatch(words)))
+    """Only between two lines of an author's is it routine to square."""
+    if (words := words_for(name)) in (SQUARING, RAISING):
+        return is_outlined
+    return words is not None and routine_rank(words) is not None

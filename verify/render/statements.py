@@ -1,15 +1,17 @@
 """Statements in words. What several of them assume is said once, and named."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations
 
 from ..kernel.terms import Relation, Statement, Term, variable
-from .document import Mark, Ref, Spans, Tag, chains, listed, math
+from .document import Mark, Paragraph, Part, Ref, Spans, Tag, chains, listed, math, spans_of
+from .length import width
 from .tidy import restacked
 
 Written = Callable[[Term], Term]  # how a term is spelled
-_LEAST_SHARED, _LEAST_SIZE, _LEAST_USES, _MOST_COMPARED = 3, 12, 3, 60
+_LEAST_SHARED, _LEAST_SIZE, _LEAST_USES, _MOST_COMPARED = 3, 12, 4, 60
+_LONGEST_RUN_IN = 40  # characters of a hypothesis
 
 
 def names(variables: Iterable[str]) -> Spans:
@@ -18,15 +20,21 @@ def names(variables: Iterable[str]) -> Spans:
 
 
 def assumed(
-    relations: Iterable[Relation], written: Written = restacked, before: Sequence[Spans] = ()
+    relations: Iterable[Relation],
+    written: Written = restacked,
+    before: Sequence[Spans] = (),
+    displays: bool = False,
 ) -> Spans:
     """A list of hypotheses. Semicolons show where the range of a general one ends."""
     found = [each.changed(written) for each in chains(relations)]
-    own: list[Spans] = [[each] for each in found]
+    is_long = [displays and width([each]) > _LONGEST_RUN_IN for each in found]
+    own: list[Spans] = [
+        [e._replace(displayed=long)] for e, long in zip(found, is_long, strict=True)
+    ]
     items = [*before, *own]
-    if any(each.ranges for each in found[:-1]) or (found[1:] and found[-1].ranges):
+    if any(each.ranges for each in found[:-1]):
         return listed(items, "; and ", "; ")
-    return listed(items)
+    return listed(items, ", and " if found and found[-1].ranges else " and ")
 
 
 def usual_integers(statements: Sequence[Statement]) -> frozenset[str]:
@@ -38,13 +46,17 @@ def usual_integers(statements: Sequence[Statement]) -> frozenset[str]:
     return frozenset(name for name, count in votes.items() if count > 0)
 
 
+def integers_said(variables: Collection[str]) -> Spans:
+    return [*names(variables), " integers" if len(variables) > 1 else " an integer"]
+
+
 def sorts(statement: Statement, usual: frozenset[str]) -> Spans:
     """Such as ", with n an integer", for the names that are not of their usual sort."""
     integers = (statement.integers & statement.variables) - usual
     reals = (statement.variables - statement.integers) & usual
     said: list[Spans] = []
     if integers:
-        said.append([*names(integers), " integers" if len(integers) > 1 else " an integer"])
+        said.append(integers_said(integers))
     if reals:
         said.append([*names(reals), " real"])
     return [", with ", *listed(said)] if said else []
@@ -63,11 +75,26 @@ class Conditions:
     def _tag(self, position: int) -> Tag:
         return Tag("H", f"{self.prefix}:H:{position + 1}")
 
-    def definitions(self) -> list[Spans]:
-        return [
-            [Mark(self._tag(position)), *assumed(shared, self.written)]
-            for position, shared in enumerate(self.shared)
-        ]
+    def introduced(self, parts: Sequence[Part]) -> list[Part]:
+        """Each set is named just before the first part that refers to it."""
+        waiting = {self._tag(position): shared for position, shared in enumerate(self.shared)}
+        found: list[Part] = []
+        for part in parts:
+            for tag in [span.tag for span in spans_of(part) if isinstance(span, Ref)]:
+                if shared := waiting.pop(tag, None):
+                    spans: Spans = [
+                        " Let ",
+                        Mark(tag),
+                        "stand for ",
+                        *assumed(shared, self.written),
+                        ".",
+                    ]
+                    if found and isinstance(last := found[-1], Paragraph):
+                        found[-1] = last._replace(spans=[*last.spans, *spans])
+                    else:
+                        found.append(Paragraph(spans))
+            found.append(part)
+        return found
 
     def without_named(
         self, hypotheses: tuple[Relation, ...], standing: tuple[Relation, ...]
@@ -81,7 +108,7 @@ class Conditions:
             if set(shared) <= set(hypotheses):
                 named.append([Ref(self._tag(position))])
                 hypotheses = _without(hypotheses, shared)
-        return assumed(hypotheses, self.written, named)
+        return assumed(hypotheses, self.written, named, displays=True)
 
 
 def _without(relations: tuple[Relation, ...], others: Sequence[Relation]) -> tuple[Relation, ...]:

@@ -9,11 +9,14 @@ from .document import (
     Mark,
     Math,
     Paragraph,
+    Plain,
     Proof,
     Ref,
+    Source,
     Spans,
     Tag,
     punctuated,
+    reading,
 )
 from .outline import outline
 from .style import Style
@@ -75,11 +78,13 @@ def _wrapped(spans: Spans, numbers: Mapping[Tag, str], depth: int) -> str:
                 else:
                     rows[-1] += formula.replace(" ", _GLUE) if len(formula) <= _RUN_IN else formula
             case Mark():
-                rows += ["", numbers[span.tag] + _GLUE]  # each starts a line
+                rows[-1] += numbers[span.tag] + _GLUE
             case Ref():
-                rows[-1] += numbers[span.tag].replace(" ", _GLUE)
-            case _:
-                rows[-1] += span if isinstance(span, str) else span.text
+                rows[-1] += reading(span, numbers).replace(" ", _GLUE)
+            case str():
+                rows[-1] += span
+            case Plain() | Source():
+                rows[-1] += span.text
     lines = []
     for position, row in enumerate(rows):
         indent = "  " * (1 + depth + 2 * (position % 2))
