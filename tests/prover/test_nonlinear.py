@@ -43,8 +43,8 @@ def ordered(context, goal):
     return by_ordering(context, goal, symmetry_of(context, goal), reduced)
 
 
-def tangents(context, goal):
-    return by_tangents(context, goal, lambda *each: quickly(*each) or reduced(*each))
+def tangents(context, goal, quotients=True):
+    return by_tangents(context, goal, lambda *each: quickly(*each) or reduced(*each), quotients)
 
 
 def holder(context, goal):
@@ -110,11 +110,25 @@ TWINS = {
     ),
     "cyclic": (ordered, POSITIVE, "x^3*y + y^3*z + z^3*x >= {}*x*y*z*(x + y + z)", "1", "1.01"),
     "tangent-lines": (
-        tangents,
+        partial(tangents, quotients=False),
         [*POSITIVE, "x + y + z = 3"],
         "sqrt(x + 3) + sqrt(y + 3) + sqrt(z + 3) <= {}",
         "6",
         "5.99",
+    ),
+    "tangents-of-any-sign": (
+        partial(tangents, quotients=False),
+        [],
+        "sqrt(x^2 + (4 - y)^2) + sqrt(y^2 + (4 - z)^2) + sqrt(z^2 + (4 - x)^2) >= sqrt({})",
+        "72",
+        "73",
+    ),
+    "tangents-on-a-mixed-surface": (
+        partial(tangents, quotients=False),
+        [*POSITIVE, "x + y + z + x*y*z = 4"],
+        "sqrt(x^2 + 3) + sqrt(y^2 + 3) + sqrt(z^2 + 3) >= {}",
+        "6",
+        "6.01",
     ),
     "irrational-tangents": (
         tangents,

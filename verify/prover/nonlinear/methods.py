@@ -150,13 +150,14 @@ def _exhaustively(context: Context, goal: Relation) -> Known | None:
         return _from_inequalities(context, goal, _in_turn(quickly, exhaustively))
     rest = _in_turn(quickly, _ordered)
     holder, tangents = partial(by_holder, prove=rest), partial(by_tangents, prove=rest)
+    lines = partial(tangents, quotients=False)
     unrooting = partial(by_unrooting, prove=_in_turn(quickly, exhaustively))
     ways = (_reduced, _ordered) if symmetry_of(context, goal) else (_reduced,)
     squares = [partial(each, effort=Effort.SQUARES) for each in ways]
     many = len(goal.variables) > _FEW_VARIABLES and not quotient(goal.gap).bottom.is_one()
     if many or len(compound_atoms(goal.gap)) > 2:
-        return _in_turn(holder, unrooting, tangents, _ordered, *squares)(context, goal)
-    return _in_turn(_ordered, holder, unrooting, *squares, tangents)(context, goal)
+        return _in_turn(lines, holder, unrooting, tangents, _ordered, *squares)(context, goal)
+    return _in_turn(_ordered, lines, holder, unrooting, *squares, tangents)(context, goal)
 
 
 def _approximately(context: Context, goal: Relation) -> Known | None:

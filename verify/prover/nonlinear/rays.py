@@ -1,24 +1,27 @@
-"""Points for fitting, where no variable is negative: spread out, and near the tight ones."""
+"""Points for fitting: spread out, and near the tight ones."""
 
 from itertools import product as pairs
+from operator import ne
 from random import Random
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, arb_poly, fmpq
 
 from ...kernel.terms import Relation, Term, variable
 from ..context import Context
-from ..known import positive
 from ..lemmas import premises_of
 from ..numeric import Ball, Samples
 from ..polynomials import quotient
 from .system import Ring, by_degree
 
 STEP = 1e-10
+_TIGHT = 1e-12
 _NEARLY_ZERO = 1e-60
 _SPREAD_COUNT = 260
 _MAX_TIGHT = 8
 _FEWEST = 40
+_HALVINGS, _NEWTON_STEPS = 12, 6
+_UNITS = [fmpq(*pair) for pair in ((1, 1), (1, 2), (2, 1), (1, 3), (3, 1), (1, 4), (4, 1), (3, 2))]
 Ray = list[Ball]
 
 
@@ -30,27 +33,34 @@ class Spread(NamedTuple):
     centre: Samples  # where all variables are equal; empty unless the goal is tight there
 
 
+class _Surface(NamedTuple):
+    op: str
+    parts: dict[int, Term]  # homogeneous, by how far their degree exceeds the least
+
+
 def spread_for(context: Context, goal: Relation) -> Spread | None:
-    """None unless the premises are about the goal's variables alone, and none can be negative."""
+    """None unless the premises are about the goal's variables alone."""
     names, premises = sorted(goal.variables), premises_of(context)
     if len(names) < 2 or any(each.variables - goal.variables for each in premises):
         return None
-    if not all(context.scope.evident(positive(variable(name), False)) for name in names):
-        return None
-    points = context.once(("spread", goal), lambda: _spread(goal, premises, names))
+    signed = [-1 in context.scope.signs(variable(name)) for name in names]
+    points = context.once(("spread", goal), lambda: _spread(goal, premises, names, signed))
     return points if points.plain_count >= _FEWEST else None
 
 
-def _spread(goal: Relation, premises: list[Relation], names: list[str]) -> Spread:
+def _spread(
+    goal: Relation, premises: list[Relation], names: list[str], signed: list[bool]
+) -> Spread:
     random, count = Random(0), len(names)
     surfaces = [found for each in premises if (found := _surface(each))]
-    equations = [each for each in surfaces if each[0].op == "="]
+    equations = [each for each in surfaces if each.op == "="]
 
-    def placed(rays: list[Ray], surface: tuple[Relation, Term, int] | None) -> Samples:
+    def placed(rays: list[Ray], surface: _Surface | None) -> Samples:
         samples = Samples(len(rays), {n: [ray[k] for ray in rays] for k, n in enumerate(names)})
         if surface is None:
             return samples
-        scales = [value.root(surface[2]) for value in samples.values(surface[1])]
+        rows = zip(*map(samples.values, surface.parts.values()), strict=True)
+        scales = [_scale(dict(zip(surface.parts, row, strict=True))) for row in rows]
         columns = samples.columns.items()
         return Samples(len(rays), {n: list(map(arb.__mul__, c, scales)) for n, c in columns})
 
@@ -66,8 +76,11 @@ def _spread(goal: Relation, premises: list[Relation], names: list[str]) -> Sprea
             x + size * (abs(m) ** 3 if x < size else m) for x, m in zip(ray, moves, strict=True)
         ]
 
+    main = next(iter(equations or surfaces), None)
+    margins = placed([[arb(each)] * count for each in _UNITS], main).margins(goal)
+    unit = next((u for u, m in zip(_UNITS, margins, strict=True) if abs(m) < _TIGHT), _UNITS[0])
     patterns = [
-        [arb(level or _NEARLY_ZERO) for level in levels]
+        [unit * arb(level or _NEARLY_ZERO) for level in levels]
         for levels in (
             pairs((1, 0, 2), repeat=count)
             if count <= 4
@@ -75,14 +88,14 @@ def _spread(goal: Relation, premises: list[Relation], names: list[str]) -> Sprea
         )
         if 1 in levels
     ]
-    main = next(iter(equations or surfaces), None)
     corners = placed(patterns, main)
     margins = corners.margins(goal)
-    tight = [row for row in admitted(corners) if abs(margins[row]) < 1e-12][:_MAX_TIGHT]
+    tight = [row for row in admitted(corners) if abs(margins[row]) < _TIGHT][:_MAX_TIGHT]
     rays = list(patterns)
     for _ in range(_SPREAD_COUNT):
         width = random.choice((0.4, 1, 1, 2, 4))
-        rays.append([arb(random.gauss(0, width)).exp() for _ in names])
+        signs = [random.choice((1, 1, -1)) if each else 1 for each in signed]
+        rays.append([sign * arb(random.gauss(0, width)).exp() for sign in signs])
         rays.append(nudged(random.choice(patterns), random.choice((0.9, 0.5, 0.1))))
     for row, size, _ in pairs(tight, (0.2, 0.03, 0.005), range(4 * count)):
         rays.append(nudged(patterns[row], size))
@@ -102,10 +115,27 @@ def _spread(goal: Relation, premises: list[Relation], names: list[str]) -> Sprea
     )
 
 
-def _surface(premise: Relation) -> tuple[Relation, Term, int] | None:
-    """For a premise between two homogeneous sides: a power of the scale that makes them equal."""
+def _surface(premise: Relation) -> _Surface | None:
+    """For a premise whose lower degrees have one sign and its higher ones the other."""
     atoms, top, _ = quotient(premise.gap)
-    if any(atom.args for atom in atoms) or len(sides := by_degree(top)) != 2:
+    parts, ring = by_degree(top), Ring(atoms)
+    signs = [sum(part.coeffs()) > 0 for part in parts.values()]
+    if any(atom.args for atom in atoms) or sum(map(ne, signs, signs[1:])) != 1:
         return None
-    (low_degree, low), (high_degree, high), ring = *sides.items(), Ring(atoms)
-    return premise, ring.term(-low) / ring.term(high), high_degree - low_degree
+    return _Surface(premise.op, {k - min(parts): ring.term(part) for k, part in parts.items()})
+
+
+def _scale(parts: dict[int, Ball]) -> Ball:
+    """The positive root of the polynomial with these coefficients."""
+    if len(parts) == 2:
+        (_, low), (degree, high) = parts.items()
+        return (-low / high).root(degree)
+    poly = arb_poly([parts.get(k, 0) for k in range(max(parts) + 1)])
+    root, is_rising, slope = arb(1), parts[0] < 0, poly.derivative()
+    for step in range(_HALVINGS):  # of the logarithm's range
+        root = (
+            root * arb(2) ** (64 / 2**step * (1 if (poly(root) < 0) == is_rising else -1))
+        ).mid()
+    for _ in range(_NEWTON_STEPS):
+        root = (root - poly(root) / slope(root)).mid()
+    return root * arb(1, _NEARLY_ZERO)

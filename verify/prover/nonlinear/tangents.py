@@ -52,7 +52,10 @@ class _Shape(NamedTuple):
     above: list[list[Term]]
 
 
-def by_tangents(context: Context, goal: Relation, prove: Prover) -> Known | None:
+def by_tangents(
+    context: Context, goal: Relation, prove: Prover, quotients: bool = True
+) -> Known | None:
+    """Without quotients, each bound is a line or a parabola in its term's own variables."""
     names, symmetry = sorted(goal.variables), symmetry_of(context, goal)
     hard, others = hard_and_rest(goal.gap, symmetry)
     families = families_of(hard, symmetry.rotations() if symmetry else [{}])
@@ -64,7 +67,8 @@ def by_tangents(context: Context, goal: Relation, prove: Prover) -> Known | None
         _with_unit(each, d, whole, points.centre) for each, d in zip(families, degrees, strict=True)
     ]
     failures = 0
-    for shape in _shapes(families, degrees, names, symmetry, points.samples):
+    shapes = _shapes(families, degrees, names, symmetry, points.samples)
+    for shape in shapes if quotients else _lines(families, names):
         if len(shape.below) + sum(map(len, shape.above)) > _MAX_COEFFICIENTS:
             continue
         rows = _conditions(families, rest, shape, points)
@@ -101,6 +105,12 @@ def _with_unit(family: Family, degree: Fraction | None, whole: Term, centre: Sam
     return family if inside == ONE else family._replace(unit=root(inside, order))
 
 
+def _lines(families: list[Family], names: list[str]) -> Iterator[_Shape]:
+    owns = [[*map(variable, sorted(each.term.variables)), ONE] for each in families]
+    if all(len(own) <= len(names) for own in owns):
+        yield from (_Shape([ONE], [forms(own, top, [{}]) for own in owns]) for top in (1, 2))
+
+
 def _shapes(
     families: list[Family],
     degrees: list[Fraction | None],
@@ -110,9 +120,6 @@ def _shapes(
 ) -> Iterator[_Shape]:
     """From the simplest."""
     owns = [sorted(each.term.variables) for each in families]
-    if all(len(own) < len(names) for own in owns):
-        for top in (1, 2):
-            yield _Shape([ONE], [forms([*map(variable, own), ONE], top, [{}]) for own in owns])
     whole, few = total([*map(variable, names)]), len(names) <= FEW_VARIABLES
     group = group_of(symmetry) if few else [{}]
     kept = [keeping(family.term, group) for family in families]
@@ -198,9 +205,9 @@ def _proof(
         claim = Relation(family.term, ">=", _quotient(family.unit, above, below))
         if (found := lemma(context.workspace, statement_in(context, claim), prove)) is None:
             return None
-        parts += [
-            part(ONE, found.used(context, claim.substitute(at), at)) for at in family.rotations
-        ]
+        for at in family.rotations:
+            own = {name: at[name] for name in at if name in found.statement.variables}
+            parts.append(part(ONE, found.used(context, claim.substitute(at), own)))
         every = total(family.each(above))
         every = expanded(every) if quotient(every).bottom.is_one() else every
         bounds.append(_quotient(family.unit, every, below))
@@ -209,4 +216,5 @@ def _proof(
 
 
 def _quotient(unit: Term, above: Term, below: Term) -> Term:
-    return (above if unit == ONE else unit * above) / below
+    top = above if unit == ONE else unit * above
+    return top if below == ONE else top / below
