@@ -6,7 +6,7 @@ import verify
 from verify.kernel.checker import Checker, check, lines_of
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement
-from verify.kernel.records import Cases, Use
+from verify.kernel.records import Cases, Each, Use
 from verify.outline.model import Assertion, Fact, Outline, Reference, Setting
 from verify.outline.proving import Unproved, prove_outline
 from verify.outline.steady import steady_counterexample
@@ -196,3 +196,10 @@ def test_no_part_of_the_search_gets_a_share_of_the_time(last, monkeypatch):
     monkeypatch.setattr(Clock, "share", lambda clock, part: parts.add(part) or share(clock, part))
     claim = 'uses = "lemma"\nclaim = "sum(i = 1..m, log(p(i))) <= sum(i = 1..m, p(i) - 1)"'
     assert last(LOG, POSITIVE + claim) and parts <= {1}
+
+
+def test_a_lemma_that_is_wanted_at_one_round_is_used_at_that_round_alone(last):
+    head = fact("for t >= 0: 2*a(t) <= t", 'sequences = "a"')
+    lemma = 'uses = "f"\nintegers = "t"\nassume = "t >= 0"\nclaim = "a(t) <= t/2"'
+    user = 'uses = "lemma"\nclaim = "sum(k = 3..4, a(k)) <= 4"'
+    assert not any(isinstance(each, Each) for each in rules(last(lemma, user, head=head)))
