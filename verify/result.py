@@ -10,7 +10,6 @@ from .values import Value, decimal_text, exact_text, readable
 
 Verdict = Literal["proved", "refuted", "undecided", "error"]
 StepVerdict = Literal["proved", "refuted", "undecided", "not-applicable"]
-ALL_REAL = "every name is read as a real number"
 EXIT_CODES: dict[Verdict, int] = {"proved": 0, "refuted": 1, "error": 2, "undecided": 3}
 
 
@@ -48,6 +47,7 @@ class Result:
     hypotheses: tuple[str, ...] = field(default=(), repr=False)  # of an inequality, as read
     conditions: tuple[str, ...] = ()  # what they add by being defined, such as x > 0 for log(x)
     reading: str = field(default="", repr=False)  # what was in LaTeX, in the plain grammar
+    has_sets: bool = field(default=False, repr=False)  # which that reading takes to be finite
     expected: Verdict = field(default="proved", repr=False)
 
     @property
@@ -64,7 +64,7 @@ class Result:
         lines = [f"{self.name} ({self.kind}): {verdict_text(self)}"]
         lines += [f"  if  {each}" for each in [*self.hypotheses, *condition_texts(self)]]
         if self.reading:  # unless it is proved, the steps may be only the link that fails
-            lines.append(f"  {ALL_REAL}" if self else f"  read as {self.reading}; {ALL_REAL}")
+            lines.append(f"  {_taken_for(self) if self else reading_text(self)}")
         label_width = max((len(step.label) for step in self.steps), default=0)
         verdict_width = max((len(step.verdict) for step in self.steps), default=0)
         for label, verdict, text, _ in self.steps:
@@ -110,6 +110,7 @@ class Result:
             "counterexample": None if point is None else {k: exact_text(point[k]) for k in point},
             "message": self.message,
             **({"reading": self.reading, "names": "real numbers"} if self.reading else {}),
+            **({"sets": "finite"} if self.has_sets else {}),
             **({} if self.expected == "proved" else {"expect": self.expected}),
         }
 
@@ -118,6 +119,15 @@ def verdict_text(result: Result) -> str:
     if result.standing == result.verdict:
         return result.verdict
     return "proved, but expected to be refuted" if result else "refuted, as expected"
+
+
+def reading_text(result: Result) -> str:
+    return f"read as {result.reading}; {_taken_for(result)}" if result.reading else ""
+
+
+def _taken_for(result: Result) -> str:
+    sets = ", and every range without ends as a finite set" if result.has_sets else ""
+    return f"every name is read as a real number{sets}"
 
 
 def condition_texts(result: Result) -> list[str]:

@@ -4,6 +4,7 @@ import pytest
 
 import verify
 from tests.latex.reading import read
+from verify.claims.report import result_line
 from verify.kernel.parser import parse_chain
 from verify.outline.latex.tables import TableReader
 
@@ -56,6 +57,9 @@ a \le \left( b \right. \\ \left. + c \right) => a <= b + c
 \sum_{t=1}^T g(a_t, b_t, c_t, d_t, e_t) = 0 => sum(t = 1..T, g_of_a_b_c_d_e(t)) = 0
 \sum_{a \in S} x_a \le |S| => sum(a = 1..size_S, x(a)) <= size_S
 \sum_{x_i \in S} y_i \le \sup_x f(x) => sum_x_i_in_S_y_i <= sup_x_f_of_x
+\sum_{n \in \mathbb{N}} x_n = \sum_{k : k \ge 1} y_k => sum_n_in_N_bb_x_n = sum_k_k_ge_1_y_k
+\sum_{j \ne i} a_j \le \binom{n}{0} => sum_j_ne_i_a_j <= 1
+\forall x > 0 ~~~ x \le 2 \;\; y => x <= 2*y
 2 x^\top A y \le \nabla f(x)^T g => 2*x_sup_top_Ay <= nabla_f_of_x_sup_T_g
 \mathbb{E} R_T \le \log\det A => E_of_R_T <= log(det_of_A)
 KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
@@ -144,7 +148,13 @@ c - \sum_{t=1}^T a_t - b_t \ge 0 => has the index of an operator
 \max_\pi J \le 1 => how its terms depend on its index
 \prod_{i=1}^n a_i b = 0 => may reach to its last factor
 \sum_{t \le T} a_t = 0 => first and last values
-\sum_{i \ne j} a_i = 0 => first and last values
+a \le 1 \text{ if } x > 0, \quad b \le 2 \text{ if } y > 0 => a statement of its own
+a \le x \text{ if } x > 0, \quad a \le 0 \text{ if } x < 0 => a statement of its own
+a \le x \quad \forall x > 0, \quad c \le d => a statement of its own
+a \le b + 1, \quad a \le b => may be asserted
+a \le b \;\; c \le d => end one relation and start another
+\mathbb{E}(XY)^2 \ge 0 => may take in what follows
+\mathbb{E} f(x) - g(x) \ge 0 => may act on what follows
 \sum_{1=1}^n a = 0 => cannot be an index
 \max_{0 \le x \le 1} x = 1 => first and last values
 \sum_{k=1}^K \Pr(\text{arm $k$ wins}) = 1 => may depend on an index
@@ -280,6 +290,25 @@ def test_a_choice_of_conditions_is_no_hypothesis():
     assert not any("for" in each for each in table["assume"])
 
 
+def test_a_bound_on_a_known_entry_is_no_condition():
+    with pytest.raises(verify.InputError, match="may be asserted"):
+        read(r"x_t^2 \le 1, \quad x_t \ge 0", assume=[r"$\forall k: x_k \le 1$"])
+
+
+def test_what_the_reader_assumes_is_shown():
+    result = verify.inequality(r"$\max_{a \in A} \|x_a\| \ge 0$")
+    assert result.reading.endswith("if size_A >= 1, for a: norm_x(a) >= 0")
+    assert result.as_json()["sets"] == "finite"
+    assert "finite set" in str(result) and "finite set" in result_line(result)
+
+
+def test_a_set_in_the_context_casts_doubt_only_on_the_claims_that_it_touches():
+    reader = TableReader(None, {"assume": [r"$\sum_i n_i = T$", r"$T \le H$"]}, [])
+    assert not reader.claim({"claim": r"$x \ge 0$"})[1].doubt
+    assert reader.claim({"claim": r"$H \ge 0$"})[1].doubt
+    assert reader.claim({"claim": r"$n_1 \ge 0$"})[1].doubt
+
+
 def test_ranges_and_conditions():
     table, _ = TableReader(None, {}, []).claim(
         {
@@ -345,7 +374,13 @@ def test_a_claim_cannot_change_what_the_context_says():
         (r"$P^2(s) = P(s)^2$", [], "undecided"),
         (r"$f(x) = f(y)$", ["$x = y$"], "undecided"),
         (r"$x \ge 0$", [r"$x \in \mathcal{X}$"], "undecided"),
+        (r"$a_t^p \le a_t^q$", [r"$p \le q$"], "undecided"),
+        (r"$\mathbb{P}(f) \le 1$", [], "refuted"),
         # Ranges without their ends.
+        (r"$\sum_{a \in A} x_a \ge 0$", [], "refuted"),
+        (r"$\sum_{a \in A} x_a^2 \ge x_b^2$", [], "undecided"),
+        (r"$\sum_{a \in \mathcal{A}} 1 \le A$", [], "undecided"),
+        (r"$\sum_i 1 \le n$", [], "undecided"),
         (r"$\sum_i x_i \ge 0$", [r"$\forall i: x_i \ge 0$"], "proved"),
         (r"$\sum_{k : x_k > 0} x_k \ge 0$", [], "proved"),
         (r"$V(s) \le 2 \quad \forall s \in S$", [r"$\forall s \in S: V(s) \le 1$"], "proved"),

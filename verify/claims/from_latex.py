@@ -117,7 +117,7 @@ def _doubt(origin: Origin, point: Mapping[str, object]) -> str:
 
 def located(result: Result, origin: Origin) -> Result:
     """With its reading, and with the place in the paper of what fails."""
-    result = replace(result, reading=origin.reading) if origin.reading else result
+    result = replace(result, reading=origin.reading, has_sets=origin.has_sets)
     if result:
         return result
     if result.counterexample is not None and (doubt := _doubt(origin, result.counterexample)):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ..errors import cause_of
-from ..result import ALL_REAL, Result, condition_texts, failed, overall, verdict_text
+from ..result import Result, condition_texts, failed, overall, reading_text, verdict_text
 from ..values import Formula, Value, decimal_text, short_exact
 
 JUNIT_MARK = b'<testsuites name="jao-verify"'
@@ -24,7 +24,7 @@ def result_line(result: Result) -> str:
     more = len(conditions := condition_texts(result)) - _CONDITIONS_IN_A_LINE
     parts = [
         f"{result.name} ({result.kind}): {verdict_text(result)}",
-        f"read as {result.reading}; {ALL_REAL}" if result.reading else "",
+        reading_text(result),
         *[f"assumes {each}" for each in conditions[:_CONDITIONS_IN_A_LINE]],
         f"and {more} more (see --verbose)" if more > 0 else "",
         ", ".join(f"{name} = {_brief(result.values[name])}" for name in names),

@@ -30,6 +30,7 @@ class Origin(NamedTuple):
     reading: str = ""  # the claim, and those of its hypotheses that were in LaTeX
     premises: Mapping[str, str] = {}  # the place in the paper of a hypothesis or a fact
     limits: Mapping[str, Limit] = {}  # by name
+    has_sets: bool = False  # a sum or a maximum is over a set, which is taken to be finite
 
 
 def is_latex(value: object) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from .shapes import is_name
-from .symbols import VERBS
-from .tokens import Tokens, has, not_read, split, token
+from .factors import factors
+from .shapes import is_name, starts_name
+from .symbols import BINDING, JOINING, OPERATORS, VERBS, is_operator
+from .tokens import CLOSERS, Tokens, has, not_read, outermost, split, token
 
 FOR, FOR_ALL, IF = r"\for", r"\forall", r"\if"
 CONDITIONS = frozenset([FOR_ALL, FOR, IF])
@@ -30,6 +31,8 @@ def without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
     if marks and not body:
         halves = split(ranges[-1], [":"])[0]
         clauses = halves if len(halves) == 2 else clauses_of(ranges[-1])
+        if len(clauses) == 1 and (gaps := spaces_in(ranges[-1])):
+            clauses = [ranges[-1][: gaps[0]], ranges[-1][gaps[0] :]]
         if len(clauses) != 2:
             raise not_read(tokens, "needs a colon to show where its range ends")
         ranges[-1], body = clauses
@@ -38,7 +41,47 @@ def without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
     ]
     if not all(trimmed):
         raise not_read(tokens, "lacks a formula or a range")
+    if parts[0]:
+        _refuse_second_statement(trimmed[0], trimmed[1:], marks)
     return trimmed[0], trimmed[1:], marks
+
+
+def _refuse_second_statement(body: Tokens, ranges: list[Tokens], marks: Tokens) -> None:
+    """In "A if x > 0, B if x < 0", B is no condition of A."""
+    earlier = [*body]
+    for written, mark in zip(ranges, marks, strict=True):
+        is_last = written is ranges[-1]
+        first, *others = clauses_of(written)
+        is_conjunction = mark == IF and not has(written, [",", "="])
+        earlier += first
+        for clause in others:
+            is_range = has(clause, [r"\in"]) or r"\dots" in clause or not has(clause, VERBS)
+            is_bound = _bounds_names(clause, body, earlier, may_be_side=is_last)
+            if not (is_range or is_bound or (is_conjunction and is_last)):
+                raise not_read(clause, "may be one more condition, or a statement of its own")
+            earlier += clause
+
+
+def _bounds_names(clause: Tokens, body: Tokens, earlier: Tokens, may_be_side: bool) -> bool:
+    """Whether it is about earlier names. After a < b, the relation b < c is more of the same."""
+    subjects, sides = subjects_of(clause), split(body, VERBS)[0]
+    listed = {each for subject in subjects for each in subject}
+    is_numeric = not any(map(starts_name, {*clause} - listed))
+    return all(
+        is_name(each) and each[0] in earlier and (each not in sides or (may_be_side and is_numeric))
+        for each in subjects
+    )
+
+
+def spaces_in(tokens: Tokens) -> list[int]:
+    r"""Where a wide space, such as \;\;, stands between the end of a term and the start of one."""
+    found = []
+    for position, each in outermost(tokens):
+        if each.is_apart and position and each not in (*JOINING, *CLOSERS):
+            last = [*factors(tokens[:position])][-1].sign
+            if not (last in (*JOINING, *BINDING, *OPERATORS, ",") or is_operator(last)):
+                found.append(position)
+    return found
 
 
 def clauses_of(tokens: Tokens) -> list[Tokens]:
@@ -68,10 +111,8 @@ def with_for(tokens: Tokens, is_ranged: Callable[[Tokens, Tokens], bool]) -> Tok
         return (
             has(clause, VERBS)
             and not is_definition
-            and all(
-                is_name(each) and each[0] in first and is_ranged(each, first)
-                for each in subjects_of(clause)
-            )
+            and _bounds_names(clause, first, first, may_be_side=True)
+            and all(is_ranged(each, first) for each in subjects_of(clause))
         )
 
     if not (others and all(map(is_range, others))):

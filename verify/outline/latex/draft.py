@@ -16,7 +16,7 @@ from .tables import TableReader
 _HEAD = """\
 # One entry for each labelled display of the paper. To check one, take the # from its keys,
 # compare the reading with the paper, and add the hypotheses that the paper gives in its prose.
-# Every name is read as a real number.
+# Every name is read as a real number, and every range without ends as a finite set.
 """
 
 
@@ -33,7 +33,7 @@ def _entry(reader: TableReader, label: str, taken: set[str]) -> Iterator[str]:
     try:
         table, origin = reader.claim({"label": label})
         sequences = texts(table.get("sequences", []))
-        links = parse_chain(claim := str(table["claim"]), None, sequences)
+        links = parse_chain(str(table["claim"]), None, sequences)
     except (InputError, KernelError) as error:
         yield f"# {label} is not read: {str(error).removeprefix('claim: ')}"
         return
@@ -49,7 +49,7 @@ def _entry(reader: TableReader, label: str, taken: set[str]) -> Iterator[str]:
     while name.casefold() in taken:
         name = f"{stem}-{len(taken)}" if name == stem else f"{name}-"
     taken.add(name.casefold())
-    yield f"# {origin.places[0]} reads as {claim}"
+    yield f"# {origin.places[0]} reads as {origin.reading}"
     yield from ["[[inequality]]", f"name = {_string(name)}", f"label = {_string(label)}"]
     if counters:
         yield f"integers = {json.dumps(sorted(counters))}"

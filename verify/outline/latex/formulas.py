@@ -5,7 +5,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...kernel.terms import ZERO, Relation, Term, call
-from .conditions import FOR, FOR_ALL, IF, clauses_of, subjects_of, with_for, without_conditions
+from .conditions import (
+    FOR,
+    FOR_ALL,
+    IF,
+    clauses_of,
+    spaces_in,
+    subjects_of,
+    with_for,
+    without_conditions,
+)
+from .factors import factors
 from .layout import Sentence
 from .letters import refuse_differentials
 from .names import Bound, Names, Use, depends, plain_name
@@ -91,7 +101,9 @@ class _FormulaReader:
         """Of a name that no hypothesis mentions, nobody asserts a range."""
         if self.role != "claim":
             return _is_index(name, body)
-        return not any(plain_name(name) in re.findall(r"\w+", each) for each in self.names.assumed)
+        stem = plain_name(next(factors(name)).base)  # x_t may be an entry of x
+        mention = re.compile(rf"\b({plain_name(name)}\b|{stem}(_\w+)?\()")
+        return not any(map(mention.search, self.names.assumed))
 
     def _condition(self, written: Tokens, mark: Token, _: Tokens) -> str:
         """Beside a claim. Gives the start of the claim, if it is about all members of a set."""
@@ -175,13 +187,14 @@ class _FormulaReader:
         if last.op == "<" and ">" in clause and last.right.names and self.role != "assume":
             raise not_read(clause, "may end an inner product, or be a relation of its own")
         subject = first.right if len(own) == 2 else first.left
-        known = {name for link in earlier for name in link.relation.variables}
+        known = {name for link in earlier for name in link.relation.gap.names}
         known |= {plain_name([each]) for each in seen if is_letter(each) and first.op != "="}
         # If it is a hypothesis too, both readings say the same.
         is_assumed = any(
             _text(own).replace(" ", "") in each.replace(" ", "") for each in self.names.assumed
         )
-        if self.is_spaced and subject.op == "variable" and subject.name in known and not is_assumed:
+        is_known = subject.op in ("variable", "sequence") and subject.name in known
+        if self.is_spaced and is_known and not is_assumed:
             raise not_read(clause, r"may be asserted, or be a condition as after \forall")
 
     def _term(self, tokens: Tokens, near: Token) -> Term:
@@ -199,6 +212,10 @@ class _FormulaReader:
         for side in sides[1:-1]:
             if has(side, LATTICE):
                 raise not_read(side, "may be a minimum or maximum, or join two relations")
+            if spaces_in(side):
+                raise not_read(side, "may be a product, or end one relation and start another")
+        if ["i"] in sides and signs != ["="]:
+            self.names.subscripts.add("i")  # the imaginary unit has no order and no range
         is_space = signs == [r"\in"] and _is_space(sides[1])
         if is_space and may_declare and (self.role == "claim" or not self.bound):
             names = [plain_name(each) for each in split(sides[0], [","])[0] if each]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .conditions import CONDITIONS, FOR
 from .spelling import respelled
-from .symbols import BREAKS, COLUMN, GAP, LATTICE, ROW, TIMES, VERBS, is_letter
+from .symbols import BREAKS, COLUMN, GAP, JOINING, ROW, TIMES, VERBS, is_letter
 from .tokens import (
     Token,
     Tokens,
@@ -22,7 +22,6 @@ from .tokens import (
     tokenize,
 )
 
-_JOINING = frozenset([*VERBS, *TIMES, *LATTICE, "+", "-", "/", r"\implies"])
 _PUNCTUATION = (",", ".", ";")
 _REASON = re.compile(
     r"\\(text|mathrm)\{\W*(by|since|because|as|using|use|from|due|see|cf|def|lemma|theorem|eq\w*"
@@ -116,9 +115,9 @@ def _cells(row: Tokens) -> list[Tokens]:
     parts = split(row, [COLUMN, GAP])[0]
     cells = [cell for part in parts if (cell := [each for each in part if each not in BREAKS])]
     for position in range(1, min(len(cells), _MOST_CELLS)):
-        if cells[position - 1][-1] not in _JOINING and _is_reason(cells[position:]):
+        if cells[position - 1][-1] not in JOINING and _is_reason(cells[position:]):
             return cells[:position]
-    if cells and cells[-1][1:] and cells[-1][-2] not in _JOINING and _REASON.match(cells[-1][-1]):
+    if cells and cells[-1][1:] and cells[-1][-2] not in JOINING and _REASON.match(cells[-1][-1]):
         if _is_reason([cells[-1][-1:]]):
             cells[-1].pop()
     elif len(cells) == len(cells[0] if cells else "") == 1 and _REASON.match(cells[0][0]):
@@ -154,12 +153,7 @@ def _with_names(cell: Tokens) -> Tokens:
             cell[position - 1] if position else "=",
             "".join(cell[position + 1 : position + 2]),
         )
-        if (
-            words
-            and before in _JOINING
-            and after in (*_JOINING, "")
-            and not _CONDITION.search(each)
-        ):
+        if words and before in JOINING and after in (*JOINING, "") and not _CONDITION.search(each):
             cell[position] = token(rf"\mathrm{{{words[1].replace(' ', '-')}}}", each.place)
     return cell
 
@@ -168,12 +162,12 @@ def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: s
     """`row` is given where `ahead` starts it."""
     first, last = ahead[0], before[-1]
     is_whole, has_verb = has(before, VERBS), has(ahead, VERBS)
-    if first == "-" and last not in _JOINING and is_whole and has_verb:
+    if first == "-" and last not in JOINING and is_whole and has_verb:
         if last in _PUNCTUATION:
             return False
         if not (environment.startswith("multline") or (row and row[0] in BREAKS)):
             raise _unclear(before, ahead)
-    if first in _JOINING or last in _JOINING or first in _PUNCTUATION:
+    if first in JOINING or last in JOINING or first in _PUNCTUATION:
         return True
     if first in CONDITIONS or last in (*CONDITIONS, ":"):
         return True

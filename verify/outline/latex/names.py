@@ -40,7 +40,7 @@ _WORDS = {
     r"\rangle": "",
     r"\varepsilon": "eps",
 }
-_TAKEN = RESERVED | {"in", "and", "real"}
+TAKEN = RESERVED | {"in", "and", "real"}
 Key = tuple[str, ...]
 
 
@@ -91,6 +91,7 @@ class Names:
     assumed: list[str] = field(default_factory=list)  # the hypotheses and facts, in plain text
     raised: set[str] = field(default_factory=set)  # indexed letters, such as N of N_h^k
     unraised: set[str] = field(default_factory=set)  # those that stand without the k too
+    guessed: set[str] = field(default_factory=set)  # names such as N_h^k, which may be powers
     values: set[str] = field(default_factory=set)  # of functions, as they are written
     powers: dict[str, set[str]] = field(default_factory=dict)  # those that each name has
     subscripts: set[str] = field(default_factory=set)  # the tokens in them, and in arguments
@@ -100,6 +101,7 @@ class Names:
     dropped: dict[str, str] = field(default_factory=dict)  # hypotheses such as x \in X, by name
     keys: dict[str, Key] = field(default_factory=dict)  # what each plain name stands for
     apart: dict[str, tuple[str, ...]] = field(default_factory=dict)  # see `entry_apart`
+    indices: dict[str, list[str]] = field(default_factory=dict)  # the author's, by sequence
     known: dict[str, str] = field(default_factory=dict)  # hypotheses, with the size that each is of
     uses: list[Use] = field(default_factory=list)  # in the formula that is being read
 
@@ -127,7 +129,7 @@ class Names:
     def varies(self, written: Tokens, bound: Collection[Key]) -> bool:
         return depends(written, bound) or any(_match(each, written) for each in self.patterns)
 
-    def entry(self, written: Tokens, bound: Collection[Key]) -> tuple[str, list[Tokens]] | None:
+    def entry(self, written: Tokens, bound: Bound) -> tuple[str, list[Tokens]] | None:
         """The sequence and the indices, if a sum shows this quantity to be an entry of one."""
         _refuse_hidden_index(written, bound)
         own = _pattern(written, bound)
@@ -139,13 +141,17 @@ class Names:
                 if depends(["0" if each == HOLE else each for each in pattern], bound):
                     break
                 if any(re.search(r"\da", outline_of(index)) for index in indices):
-                    if HOLE not in own:
+                    if HOLE not in own or "_" not in own:
                         break
                     cause = f"it is unclear which are the indices of {spelled(written)}"
                     raise Unreadable(written, f"{cause}; list its name in sequences")  # a_{2j}
                 name = plain_name(pattern)
                 is_taken = name in self.bare or self.keys.get(name, pattern) != pattern
-                return self.name(pattern, written, name + ENTRIES if is_taken else name), indices
+                name = self.name(pattern, written, name + ENTRIES if is_taken else name)
+                if pattern == own:
+                    found = [bound[e] for e in marked(written, bound) if isinstance(e, tuple)]
+                    self.indices.setdefault(name, [*map(str, found)])
+                return name, indices
         return None
 
     def entry_apart(self, written: Tokens, bound: Bound) -> tuple[str, list[Index]]:
@@ -164,11 +170,15 @@ class Names:
                 break
         if not self.surveying:
             self.keys[name], self.apart[name] = key, shape
+            self.indices.setdefault(name, [*map(str, indices)])
         return name, indices
 
-    def arity(self, name: str) -> int:
+    def indices_of(self, name: str) -> list[str]:
+        """One for each argument of a sequence: the author's, as far as they differ."""
         shape = {each.partition(":")[0] for each in self.apart.get(name, ())}
-        return len(shape) or self.keys[name].count(HOLE)
+        spare = (each for each in "ijklmnpqrstuvw" if each not in self.keys)
+        found = dict.fromkeys([*self.indices.get(name, []), *spare, "i1", "i2", "i3", "i4"])
+        return [*found][: len(shape) or self.keys[name].count(HOLE)]
 
     def found_sequences(self) -> list[str]:
         return [name for name, key in self.keys.items() if HOLE in key]
@@ -209,7 +219,7 @@ def plain_name(key: Sequence[str]) -> str:
     name = "_".join(["size", *words] if key[0] == "|" else words)
     if len(name) > _LONGEST:
         name = f"{name[: _LONGEST - 7].rstrip('_')}_{_digest(tuple(key))}"
-    return f"{name}_" if name in _TAKEN else name if name[:1].isalpha() else f"q_{name}"
+    return f"{name}_" if name in TAKEN else name if name[:1].isalpha() else f"q_{name}"
 
 
 def _accent_last(found: re.Match[str]) -> str:

@@ -122,7 +122,8 @@ class OperatorReader(QuantityReader):
         over = range_of(below) if below and above is None else None
         is_stacked = r"\substack" in (below or [])
         # Such as \min_{\|w\| \le 1}, where the index is one of the first letters.
-        if below and not (over or above) and (is_stacked or name not in (r"\sum", r"\prod")):
+        is_whole = is_stacked or has(below or [], [r"\ne"]) or name not in (r"\sum", r"\prod")
+        if below and is_whole and not (over or above):
             return self._whole(start, [[e] for e in split(below, VERBS)[0][0] if is_letter(e)])
         if not over or (name in BIG and over.may_count(is_extreme=name in _EXTREMES)):
             head = self.since(start)
@@ -133,8 +134,8 @@ class OperatorReader(QuantityReader):
                 f"read = {{ {quoted(spelled(head)):.99} = '{name}_{{t=1}}^T' }}",
             )
         is_extreme = name in _EXTREMES
-        is_discrete = name in BIG and not (is_extreme and over.is_continuous)
-        if not (is_discrete and over.can_be_numbered(self.bound)):
+        is_finite = name in BIG and not (over.is_endless or (is_extreme and over.is_continuous))
+        if not (is_finite and over.can_be_numbered(self.bound)):
             return self._whole(start, over.members)
         size, own = self.members(over, is_filled=over.is_bare or is_extreme)
         term = self._ranged(start, own, ONE, variable(size))

@@ -168,7 +168,9 @@ class QuantityReader(SuperscriptReader):
         ):
             inner = self.group()
             is_loose = self.next == "^" or (self.next == "(" and self.since(start)[-1] == ")")
-            if _EXPECTATION.fullmatch(base[0]) and is_loose and has(inner, ["+", "-"]):
+            # \mathbb{E}(XY)^2 is often the mean of the square.
+            is_base = self.next == "^" and self.since(start)[-1] == ")" and not is_single(inner)
+            if _EXPECTATION.fullmatch(base[0]) and (is_base or (is_loose and has(inner, "+-"))):
                 raise not_read([*head, *self.since(start)], "may take in what follows it, or not")
             if self.is_at_argument:
                 raise not_read([*head, *self.since(start)], "seems to be a function itself")
@@ -191,9 +193,9 @@ class QuantityReader(SuperscriptReader):
         after = next(factors(self.tokens, self.position + (sign in ("+", "-", *TIMES))), None)
         if after is None or (after.sign == head[0] and (head[0] in NAMED or sign in ("+", "-"))):
             return operand
-        is_kin = after.letter == next(factors(operand)).letter and MARKS.keys().isdisjoint(
-            after.whole
-        )
+        own = next(factors(operand))
+        is_kin = after.letter == own.letter and MARKS.keys().isdisjoint(after.whole)
+        is_kin = is_kin or (bool(own.arguments) and after.arguments == own.arguments)
         return operand if sign in ("+", "-") and not (is_kin or head[1:]) else []
 
     def _confirm_number(

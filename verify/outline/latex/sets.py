@@ -42,6 +42,16 @@ class Range(NamedTuple):
         is_interval = self.holder[:1] in (["("], ["["]) and has(self.holder[1:-1], [","])
         return self.is_bounded or is_interval or spelled(self.holder).startswith(r"\mathbb{R}")
 
+    @property
+    def is_endless(self) -> bool:
+        r"""Like n \in \mathbb{N}, or k \ge 1 : x_k > 0."""
+        text = spelled(self.head)
+        if re.search(r"\\math(bb|bf)\{[NZQRC]\}|\\infty|\\dots(\\\})?$", text):
+            return True
+        bounds = [split(each, VERBS) for each in (self.head, *self.conditions)]
+        own = [signs for sides, signs in bounds if sides[len(signs) == 2] in self.members]
+        return {sign for signs in own for sign in signs} in ({">"}, {r"\ge"})
+
     def may_count(self, is_extreme: bool) -> bool:
         r"""\sum_{t \le T} is over integers that it does not give; \max_{0 \le t \le T} may be."""
         has_both_ends = len(split(self.head, VERBS)[1]) == 2

@@ -110,10 +110,12 @@ def _ascii(character: Token) -> Tokens:
 
 
 def _clean(tokens: Tokens) -> Tokens:
-    stack, done = tokens[::-1], Tokens()
+    stack, done, spaces = tokens[::-1], Tokens(), 0
     while stack:
         _look_between_digits(done, stack)
-        found = _next(stack)
+        spaces += stack[-1] in symbols.SPACES
+        if found := _next(stack):
+            found[0].is_apart, spaces = spaces > 1, 0
         if found and found[0] in ("_", "^"):
             _add_script(done, found)
         elif found == ["="] and done[-1:] in ([":"], ["<"], [">"]):

@@ -26,6 +26,7 @@ class SuperscriptReader(LetterReader):
             names.raised.update([] if is_digit(power[0]) else [stem])
             is_number = {stem, plain_name(head)} & (names.unraised | names.numbers | names.bare)
             if stem in names.raised | names.sequences and not is_number:
+                names.guessed.add(plain_name([*head, "^", "{", *power, "}"]))
                 inside = [token("(", base[0].place), *power, token(")", base[0].place)]
                 self.tokens = [*self.tokens[: start + 2], *inside, *self.tokens[end - 1 :]]
 

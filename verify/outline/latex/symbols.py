@@ -24,6 +24,7 @@ INEXACT = commands("approx sim simeq lesssim gtrsim ll gg asymp propto equiv pre
 VERBS = frozenset([*RELATIONS, *INEXACT, r"\in"])
 TIMES = commands("cdot times")
 LATTICE = {r"\vee": "max", r"\wedge": "min"}
+JOINING = frozenset([*VERBS, *TIMES, *LATTICE, "+", "-", "/", r"\implies"])
 BIG = {r"\sum": "sum", r"\prod": "prod", r"\max": "maximum", r"\min": "minimum"}
 BINDING = frozenset([*BIG, r"\sup", r"\inf"])
 LOGARITHMS = commands("log ln exp")
@@ -70,11 +71,18 @@ SYNONYMS = {
     "’": "'",
     "′": "'",
 }
-UNSEEN = frozenset([" ", "~", "\\ ", r"\,", r"\;", r"\:", r"\!", r"\>", r"\/"]) | commands(
-    "displaystyle textstyle scriptstyle scriptscriptstyle "
-    "limits nolimits nonumber notag qedhere qed allowbreak "
-    "nobreak thinspace medspace thickspace enspace negthinspace relax xspace protect mathstrut "
-    "strut displaybreak small footnotesize scriptsize normalsize"
+SPACES = frozenset(["~", "\\ ", r"\;", r"\:", r"\>"]) | commands(
+    "medspace thickspace enspace enskip"
+)
+UNSEEN = (
+    SPACES
+    | {" ", r"\,", r"\!", r"\/"}
+    | commands(
+        "displaystyle textstyle scriptstyle scriptscriptstyle "
+        "limits nolimits nonumber notag qedhere qed allowbreak "
+        "nobreak thinspace negthinspace relax xspace protect mathstrut "
+        "strut displaybreak small footnotesize scriptsize normalsize"
+    )
 )
 UNSEEN_WITH_ARGUMENT = commands("tag phantom hphantom vphantom vspace color footnote intertext")
 WRAPPERS = commands(

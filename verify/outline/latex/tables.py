@@ -13,13 +13,14 @@ from ...kernel.parser import parse_chain, parse_statement
 from ...kernel.tokens import tokenize
 from ...keys import at, key_spelling, text, texts
 from ..origin import Origin, is_latex
+from .doubts import connected, doubt_of
 from .factors import Factor
 from .formulas import Formula, read_formula
 from .layout import sentences
 from .mentions import Mentions
 from .names import Names, plain_name
 from .notation import notation
-from .opaque import doubt_of, known_ranges, limits
+from .opaque import known_ranges, limits
 from .paper import Paper
 from .scalars import refuse_other_kinds
 from .sightings import Sighting, by_letter
@@ -95,19 +96,25 @@ class TableReader:
             word for each in [*formulas, *self.formulas] for word in re.findall(r"\w+", each.text)
         }
         keys = {name: key for name, key in names.keys.items() if name in used or "solve" in table}
-        _add(table, "assume", known_ranges(keys, names))
+        _add(table, "assume", known := known_ranges(keys, names))
         sources_read = [slot.written for slot in [*self.slots, *slots] if slot.written]
         symbols = notation(keys, names, [s.tokens for each in sources_read for s in each.sentences])
         own = list(zip(slots, formulas, strict=True))
         places = [place for slot, each in own if slot.key == "claim" for place in each.places]
         premises = _premises([*self.slots, *slots], [*self.formulas, *formulas], names)
+        shared = [each.text for each in self.formulas]
         given = [each.text for slot, each in own if slot.key == "assume"]
-        given += [each.text for each in self.formulas] + [
-            c for each in formulas for c in each.conditions
-        ]
-        doubt = doubt_of(keys, names, given)
+        given += [condition for each in formulas for condition in each.conditions]
+        whole = " ".join([*given, *[each.text for each in formulas], str(table.get("solve", ""))])
+        near = connected(keys, whole, [*shared, *known])
         return table, Origin(
-            symbols, tuple(places), doubt, "", _reading(own), premises, limits(keys)
+            notation=symbols,
+            places=tuple(places),
+            doubt=doubt_of(near, names, [*given, *shared]),
+            reading=_reading(own, known),
+            premises=premises,
+            limits=limits(keys),
+            has_sets=not keys.keys().isdisjoint(names.size_names()),
         )
 
     def _refuse_other_kinds(
@@ -271,11 +278,12 @@ def _add(table: Table, key: str, more: Sequence[str]) -> None:
         table[key] = list(dict.fromkeys([*texts(table.get(key, [])), *more]))
 
 
-def _reading(own: list[tuple[_Slot, Formula]]) -> str:
-    if not any(slot.written for slot, _ in own):
+def _reading(own: list[tuple[_Slot, Formula]], known: list[str]) -> str:
+    """With all that the reader adds to the hypotheses."""
+    if not (known or any(slot.written for slot, _ in own)):
         return ""
     given = [each.text for slot, each in own if slot.written and slot.key == "assume" and each.text]
-    given += [condition for _, each in own for condition in each.conditions]
+    given += [condition for _, each in own for condition in each.conditions] + known
     claim = " and ".join(each.text for slot, each in own if slot.key == "claim")
     return f"{claim}, if {', '.join(given)}" if claim and given else claim
 

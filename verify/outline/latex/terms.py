@@ -197,7 +197,7 @@ class _TermReader(OperatorReader):
         self.take()
         above, count = self.term_of(self.group()), _small(self.term_of(self.group()))
         if not count:
-            return self.quantity(self.since(start))
+            return ONE if count == 0 else self.quantity(self.since(start))
         falling = reduce(mul, [above - number(each) for each in range(1, count)], above)
         return falling / number(factorial(count))
 

@@ -17,6 +17,7 @@ class Token(str):
     is_operator = False  # a word that \operatorname or \mathop has made
     is_text = False  # a word that \text has made
     is_tight = False  # a comma with a digit directly on each side
+    is_apart = False  # two or more thick spaces stand before it
     is_wide = False  # an accent that is typed as \widehat, \widetilde or \overline
     final = False  # it has TeX's own meaning, whatever the author's macros say
 
