@@ -58,6 +58,28 @@ DISPLAY = r"\begin{equation}\label{a} \m = 0 \end{equation}"
         (r"\DeclarePairedDelimiter\abs{\lvert}{\rvert}\def\m{\abs*{x}}", "abs(x)"),
         (r"\DeclareBoldMathCommand{\E}{\mathbb{E}}\def\m{\E[X]}", "E_of_X"),
         (r"\NewDocumentCommand{\f}{m}{2#1}\def\m{\f x}", "2*x"),
+        (
+            r"\NewDocumentCommand\f{s O{2} m}{\IfBooleanT{#1}{-}#2#3}\def\m{\f*x+\f[3]y}",
+            "-2*x + 3*y",
+        ),
+        (
+            r"\NewDocumentCommand\f{o d()}{\IfNoValueTF{#1}{a}{#1}^{#2}}\def\m{\f(2(1+1))}",
+            "a^(2*(1 + 1))",
+        ),
+        (r"\newcommandx\f[2][2=5]{#1+#2}\def\m{\f{a}+\f{b}[c]}", "a + 5 + b + c"),
+        (r"\def\f(#1,#2){#2-#1}\def\m{\f(a,2b)}", "2*b - a"),
+        (r"\DeclarePairedDelimiterX\f[2]\lvert\rvert{#1-#2}\def\m{\f[\big]{a}{b}}", "abs(a - b)"),
+        (r"\DeclarePairedDelimiterXPP\f[1]{\exp}(){}{#1}\def\m{\f*{a}}", "exp(a)"),
+        (r"\DeclarePairedDelimiter\f\lceil\rceil\def\m{\f{a}}", "ceil(a)"),
+        (r"\def\f{\@ifstar\f@a\f@b}\def\f@a{a}\def\f@b{b}\def\m{\f*-\f}", "a - b"),
+        (r"\def\f{\@ifnextchar[\g 1}\def\g[#1]{#1}\def\m{\f[a]-\f}", "a - 1"),
+        (r"\def\f#1{\ifthenelse{\equal{#1}{}}{n}{n_{#1}}}\def\m{\f{}-\f\ell}", "n - n_ell"),
+        (r"\def\f#1{\ifx&#1& n\else n_{#1}\fi}\def\m{\f{}-\f{k}}", "n - n_k"),
+        (r"\def\f#1{\if\relax\detokenize{#1}\relax 1\else#1\fi}\def\m{\f{}-\f{k}}", "1 - k"),
+        (r"\def\m{\ifmmode\mathchoice{a}{b}{c}{d}\else$e$\fi}", "a"),
+        (r"\def\d#1{\expandafter\def\csname h#1\endcsname{\hat{#1}}}\o AB\o\def\m{\hB}", "B_hat"),
+        (r"\usepackage{commath}\def\m{2\del[1]{a+\abs[2]{b}}}", "2*(a + abs(b))"),
+        (r"\usepackage{physics}\def\m{2\qty(a+\qty{b+\abs*{c}})}", "2*(a + (b + abs(c)))"),
         (r"\let\old\log\renewcommand{\log}{\old_2}\def\m{\log x}", "log2(x)"),
         (r"\def\m{x}\providecommand{\m}{y}", "x"),
         (r"\def\m{x}\renewcommand{\m}{y}", "y"),
@@ -86,7 +108,12 @@ def test_a_macro_means_what_it_does_at_the_display(paper, before, left):
         (r"\def\m{x}{\def\m{y}}", "two meanings"),
         (r"\ifbits\def\log{\log_2}\fi\def\m{\log x}", "LaTeX's meaning"),
         (r"\def\m{x}\newcommand{\switch}{\renewcommand{\m}{y}}", "may be changed"),
-        (r"\def\m#1;{#1}", "not followed"),
+        (r"\def\m#1;;{#1}", "not followed"),
+        (r"\NewDocumentCommand\m{v}{#1}", "not followed"),
+        (r"\def\m{\ifthenelse{\boolean{long}}{a}{b}}", "not followed"),
+        (r"\def\m{\ifx\a\b a\else b\fi}", "not followed"),
+        (r"\def\m{\ifmmode\m\fi}", "never stops"),
+        (r"\def\m{\norm[1]{x}}", "may be no size"),
         (r"\input{main}", "inputs itself"),
         (r"\input{../other}", "outside the folder"),
         (r"\input{macros}", "missing, and may define macros"),
@@ -97,6 +124,17 @@ def test_a_macro_means_what_it_does_at_the_display(paper, before, left):
 def test_a_macro_or_an_input_that_cannot_be_followed_is_refused(paper, before, cause):
     with pytest.raises(verify.InputError, match=cause):
         labelled(paper(before + DISPLAY))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\newcommand\al[1]{\begin{align}#1\end{align}} \al{x &= 0 \label{a}} \al{y = 1}",
+        r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq}x = 0\label{a}\end{eq}",
+    ],
+)
+def test_a_display_may_be_the_authors_own_command(paper, text):
+    assert labelled(paper(text)) == "x = 0"
 
 
 def test_a_link_cannot_lead_out_of_the_folder(tmp_path):

@@ -1,102 +1,95 @@
-"""The author's macros: reading a definition, and expanding a formula."""
+"""Expands the author's macros in a formula."""
 
-import re
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import cache
 
+from .branches import branch, is_test
+from .definitions import FALSE, TRUE, Macro, Parameter, defined_by
+from .packages import USUAL
+from .symbols import SIZE
 from .tokens import (
     MAX_TOKENS,
     Token,
     Tokens,
     Unreadable,
+    not_read,
     peek,
     take_argument,
     take_option,
     take_star,
     token,
-    tokenize,
+    up_to,
 )
 
 _MAX_WORK = 10 * MAX_TOKENS
-
-
-class Macro(NamedTuple):
-    body: tuple[Token, ...] = ()
-    arguments: int = 0
-    default: tuple[Token, ...] | None = None  # of an optional first argument
-    paired: bool = False  # a delimiter of mathtools, which takes a star or a size
-    fault: str = ""  # why it cannot be used
-
-
 Lookup = Callable[[str], Macro | None]
-
-
-def defined_by(command: str, head: str, groups: list[str]) -> Macro:
-    """`head` is what stands between the macro's name and the groups of its definition."""
-    body, *more = groups
-    if command == "DeclareMathOperator":
-        return Macro(tuple(tokenize(rf"\operatorname{{{body}}}")))
-    if command in ("DeclareBoldMathCommand", "bmdefine"):
-        return Macro(tuple(tokenize(rf"\boldsymbol{{{body}}}")))
-    if command == "DeclarePairedDelimiter":
-        return Macro(tuple(tokenize(rf"\left{body} #1\right{more[0]} ")), 1, paired=True)
-    if command.endswith("DocumentCommand"):
-        if re.fullmatch(r"[m\s]*", body):
-            return Macro(tuple(tokenize(more[0])), body.count("m"))
-    elif command in ("def", "gdef"):
-        if "#1#2#3#4#5#6#7#8#9".startswith(head := head.strip()):
-            return Macro(tuple(tokenize(body)), len(head) // 2)
-    elif command in ("edef", "xdef"):
-        if not head.strip() and "\\" not in body:
-            return Macro(tuple(tokenize(body)))
-    elif found := re.fullmatch(r"\s*(?:\[\s*(\d)\s*\]\s*(?:\[(.*)\])?)?\s*", head, re.DOTALL):
-        default = None if found[2] is None else tuple(tokenize(found[2]))
-        return Macro(tuple(tokenize(body)), int(found[1] or 0), default)
-    return Macro(fault=f"has a kind of \\{command} that is not followed")
 
 
 def expand(tokens: Tokens, lookup: Lookup) -> Tokens:
     """As TeX does it, so a macro adds no brackets. What it gives takes the place of its use."""
+
+    def shows(each: str) -> bool:
+        return (macro := lookup(each)) is None or bool(macro.body)
+
     stack, done, work = tokens[::-1], Tokens(), 0
     while stack:
-        use = stack.pop()
-        macro = lookup(use) or _usual(use) if use.startswith("\\") and not use.final else None
-        if macro is None:
+        use, size = stack.pop(), len(stack)
+        is_command = use.startswith("\\")
+        macro = (None if use.final else lookup(use)) or _usual(use) if is_command else None
+        if macro is not None:
+            pieces = _filled(macro, _arguments(macro, stack, use), use)
+        elif is_command and is_test(use):
+            pieces = iter([branch(use, stack, shows)[::-1]])
+        else:
             done.append(use)
             continue
-        if macro.fault:
-            way_out = f"say what it stands for, with read = {{ '{use}' = '...' }}"
-            raise Unreadable([use], f"{use} {macro.fault}; {way_out}")
-        arguments, body = _arguments(macro, stack, use), list(macro.body)
-        work += 1 + sum(map(len, arguments))
-        while body:
-            each, size = body.pop(), len(stack)
-            if body and body[-1] == "#" and each in [*"123456789"[: len(arguments)]]:
-                body.pop()
-                stack += arguments[int(each) - 1][::-1]
-            else:
-                stack.append(token(each, use.place, final=each.final))
-            work += len(stack) - size + 1
+        work += 1 + size - len(stack)
+        for piece in pieces:
+            stack += piece
+            work += len(piece) + 1
             if work > _MAX_WORK or len(stack) + len(done) > MAX_TOKENS:
-                break
-        if work > _MAX_WORK or len(stack) + len(done) > MAX_TOKENS:
-            cause = f"never stops expanding, or gives more than the limit of {MAX_TOKENS:,} tokens"
-            raise Unreadable([use], f"the macro {use} {cause}")
+                limit = f"gives more than the limit of {MAX_TOKENS:,} tokens"
+                raise Unreadable([use], f"the macro {use} never stops expanding, or {limit}")
     return done
 
 
+def _filled(macro: Macro, arguments: list[Tokens], use: Token) -> Iterator[Tokens]:
+    """The body with the arguments in it, from its last token to its first."""
+    body = list(macro.body)
+    while body:
+        each = body.pop()
+        if body and body[-1] == "#" and each in [*"123456789"[: len(arguments)]]:
+            body.pop()
+            yield arguments[int(each) - 1][::-1]
+        else:
+            yield [token(each, use.place, final=each.final)]
+
+
+@cache
 def _usual(name: str) -> Macro | None:
-    """As the packages physics and commath define them."""
-    bar = {r"\abs": "|", r"\norm": r"\|"}.get(name)
-    return Macro(tuple(tokenize(rf"\left{bar}#1\right{bar}")), 1) if bar else None
+    return defined_by("DeclarePairedDelimiter", "", USUAL[name]) if name in USUAL else None
 
 
 def _arguments(macro: Macro, stack: Tokens, use: Token) -> list[Tokens]:
-    found = []
+    if macro.fault:
+        way_out = f"say what it stands for, with read = {{ '{use}' = '...' }}"
+        raise Unreadable([use], f"{use} {macro.fault}; {way_out}")
     if macro.paired:
         take_star(stack)
-        take_option(stack)
-    if macro.default is not None:
-        default = [token(each, use.place) for each in macro.default]
-        found.append((take_option(stack) or []) if peek(stack) == "[" else default)
-    return found + [take_argument(stack, use) for _ in range(macro.arguments - len(found))]
+        size = "".join(take_option(stack) or ()).strip()
+        # The 2 of \norm[2] is a size in commath, and a subscript in many papers.
+        if size and macro is _usual(use) and not SIZE.fullmatch(size):
+            raise not_read([use], f"has [{size:.20}], which may be no size")
+    return [_argument(each, stack, use) for each in macro.parameters]
+
+
+def _argument(parameter: Parameter, stack: Tokens, use: Token) -> Tokens:
+    opening, closing, default, is_nested = parameter
+    if not opening:
+        return up_to(stack, closing, use) if closing else take_argument(stack, use)
+    if peek(stack) == opening:
+        first = stack.pop()
+        return up_to(stack, closing, first, is_nested) if closing else [token(TRUE)]
+    if closing and default is None:
+        raise Unreadable([use], f"{use} lacks its {opening}")
+    return [token(each, use.place) for each in (default if closing else [FALSE]) or ()]

@@ -11,7 +11,10 @@ from typing import NamedTuple
 
 from ...errors import InputError
 from ...keys import at, read_file, unknown
-from .macros import Lookup, Macro, defined_by
+from .definitions import GROUPS, Macro, defined_by
+from .landmarks import COPYING, groups_at, landmarks, looped
+from .macros import Lookup
+from .packages import PACKAGES
 from .symbols import KNOWN, SYNONYMS
 from .tokens import Tokens, token, tokenize
 
@@ -20,33 +23,15 @@ MAX_FILES = 2_000
 MAX_DEPTH = 30
 _MOST_RIVALS = 100
 _DISPLAYS = re.compile(r"(equation|align|alignat|flalign|eqnarray|multline|gather|dmath)\*?")
-_VERBATIM = re.compile(r"(verbatim|Verbatim|lstlisting|minted|comment|filecontents)\*?")
-_GROUPS = {"DeclarePairedDelimiter": 2, "DocumentCommand": 2, "environment": 2}
-_LANDMARK = re.compile(
-    r"""%[^\n]* | (?P<brace>[{}]) | \\(?:
-      (?P<edge>begin|end)\s*\{(?P<environment>[^{}\\]{1,80})\}
-    | label\s*(?:\[\w*\])?\{(?P<label>[^{}]{1,300})\}
-    | (?P<load>input|include|subfile|usepackage|RequirePackage|documentclass)(?![A-Za-z@])\s*
-      (?:\[[^\[\]]{0,999}\]\s*)?(?:\{(?P<files>[^{}]{0,999})\}|(?P<file>[^\s{}%\\]+))
-    | (?:sub)?import\*?\{(?P<folder>[^{}]{0,999})\}\s*\{(?P<imported>[^{}]{1,999})\}
-    | (?P<define>(?:new|renew|provide)(?:command|robustcmd)|[gex]?def|let|DeclareRobustCommand
-        |DeclareBoldMathCommand|bmdefine
-        |DeclareMathOperator|DeclarePairedDelimiterX?|(?:New|Renew|Declare)DocumentCommand)
-      (?![A-Za-z@])\*?(?:\s|%[^\n]*\n)*+
-      (?:\{\s*(?P<braced>\\(?:[A-Za-z@]+|.))\s*\}|(?P<name>\\(?:[A-Za-z@]+|.)))
-    | (?P<skip>(?:re)?newenvironment)\*?\s*\{[^{}]{1,80}\}
-    | newif\s*\\[A-Za-z@]+ | verb\*?(?P<mark>[^A-Za-z\s]).{0,999}?(?P=mark) | url\{[^{}]{0,999}\}
-    | (?P<word>if[A-Za-z@]*|else|fi|endinput|begingroup|endgroup)(?![A-Za-z@])(?P<then>\s*\{)?
-    | (?P<short>[be][A-Za-z]{1,6})(?![A-Za-z]) | (?P<bracket>[\[\]]) | [^A-Za-z]
-    )""",
-    re.VERBOSE,
+_SHORTHAND = re.compile(  # of an edge of a display, or of a whole one
+    r"\s*+(?:\\begin\{(?P<begin>[a-z*]+)\})?\s*+(?P<whole>#1)?\s*+(?:\\end\{(?P<end>[a-z*]+)\})?\s*"
 )
-_BRACES = re.compile(r"\\.|%[^\n]*|[{}]", re.DOTALL)
-_HEAD = re.compile(r"((?:\[(?:[^\[\]{}]|\{[^{}]*\})*+\]|%[^\n]*|[^{}\[%]){0,200}+)\{")
+_VERBATIM = re.compile(r"(verbatim|Verbatim|lstlisting|minted|comment|filecontents)\*?")
+_MOST_SHORTHANDS = 30
 _REDEFINED = re.compile(r"\\(?:renewcommand|g?def)[\s*{]*(\\[A-Za-z]+)(?![A-Za-z@])")
 # TeX's own files, ours, and a path that a macro gives.
 _HARMLESS = re.compile(r"(^|/)(glyphtounicode|jao-macros|xy|xypic|epsf|insbox|pdfcolor)(\.|$)|\\")
-_LET = re.compile(r"\s*=?\s*(\\[A-Za-z@]+|\\?.)", re.DOTALL)
+_LET = re.compile(r"\s*=?\s*\{?(\\[A-Za-z@]+|\\?.)(?:(?<=[A-Za-z])\})?", re.DOTALL)
 
 
 class Display(NamedTuple):
@@ -73,9 +58,12 @@ class Passage(NamedTuple):
         return self.line + self.text.count("\n", 0, offset)
 
 
+_Lazy = Callable[[], Macro | None]
+
+
 class _Definition(NamedTuple):
     moment: int
-    macro: Callable[[], Macro | None]
+    macro: _Lazy
     place: str
     is_sure: bool  # it stands in no condition and no group, of which the effect is unknown
     in_preamble: bool
@@ -93,6 +81,8 @@ class Paper:
         self._conditions: list[str] = []  # false, true or unknown
         self._scopes: list[dict[str, _Definition | None]] = []  # what each environment hides
         self._shorthands: dict[str, tuple[str, str]] = {}  # such as \be for \begin{equation}
+        self._aliases: dict[str, str] = {}  # the author's environments that are displays
+        self._landmark = landmarks(frozenset())
         self._in_preamble, self._ended = True, False
         self._read(path.resolve(), path.name)
 
@@ -151,7 +141,7 @@ class Paper:
         found: re.Match[str] | None = None
         start, labels = 0, list[str]()
         kept, kept_line = 0, 1  # where the passage starts
-        while not self._ended and (found := _LANDMARK.search(text, position)):
+        while not self._ended and (found := self._landmark.search(text, position)):
             position = found.end()
             if found["word"]:
                 if found["word"] == "endinput" and not (self._conditions or self._groups):
@@ -160,23 +150,21 @@ class Paper:
                 position = found.end("word")
             if found.lastgroup is None or found["word"] or "false" in self._conditions:
                 continue
-            if found["short"] and found["short"] not in self._shorthands:
-                continue
             if found["brace"]:
                 self._groups = max(0, self._groups + (1 if found["brace"] == "{" else -1))
                 continue
             line, counted = line + text.count("\n", counted, found.start()), found.start()
             edge, name = self._shorthands.get(found["short"]) or found.group("edge", "environment")
-            name = name or found["bracket"] or ""
+            name = self._aliases.get(name) or name or found["bracket"] or ""
             is_display = bool(found["bracket"] or _DISPLAYS.fullmatch(name))
             if found["label"]:
                 labels.append(found["label"].strip())
-            elif is_display and (edge == "begin" or name == "["):
-                first = line + found[0].count("\n")
-                opened = Display(
-                    name, "", file, first, self._moment, self._length + position - kept
-                )
+            elif is_display and (edge in ("begin", "whole") or name == "["):
+                first, offset = line + found[0].count("\n"), self._length + position - kept
+                opened = Display(name, "", file, first, self._moment, offset)
                 start, labels = position, []
+                if edge == "whole":
+                    position, opened = self._enclose(opened, text, position), None
             elif is_display and opened:
                 for label in dict.fromkeys(labels):
                     whole = opened._replace(text=text[start : found.start()])
@@ -187,13 +175,25 @@ class Paper:
                 position = len(text) if end < 0 else end + len(name) + 6
             elif found["edge"] and not is_display:
                 self._cross(found["edge"], name)
-            elif found["define"] or found["skip"]:
+            elif found["define"] or found["own"]:
                 position = self._define(found, f"{file}:{line}")
             elif found["load"] or found["imported"]:
                 self._keep(text[kept:position], file, kept_line)
                 kept, kept_line = position, line + found[0].count("\n")
                 self._load(found, f"{file}:{line}")
         self._keep(text[kept : position if found else None], file, kept_line)
+
+    def _enclose(self, opened: Display, text: str, position: int) -> int:
+        """For a display that is the argument of a command. Returns the position after it."""
+        with at(f"{opened.file}:{opened.line}"):
+            head, groups, end = groups_at(text, position, 1)
+        if head.strip() or not groups:
+            return position
+        whole = opened._replace(text=groups[0], line=opened.line + head.count("\n"))
+        labels = (each["label"] for each in self._landmark.finditer(whole.text))
+        for label in dict.fromkeys(each.strip() for each in labels if each):
+            self.displays.setdefault(label, []).append(whole)
+        return end
 
     @property
     def _length(self) -> int:
@@ -232,37 +232,46 @@ class Paper:
 
     def _define(self, found: re.Match[str], place: str) -> int:
         """Returns the position after the definition."""
-        command, name = found["define"] or found["skip"], found["braced"] or found["name"]
-        macro: Callable[[], Macro | None]
-        if command == "let":
-            if not (other := _LET.match(found.string, found.end())):
+        command, name, text = found["define"], found["braced"] or found["name"], found.string
+        if command in COPYING:
+            if not (other := _LET.match(text, found.end())):
                 return found.end()
-            own = Macro((token(other[1], final=True),))
-            meaning = self._macro(other[1], self._moment) or own
-            macro, end = (lambda: meaning), other.end()
-        else:
-            count = next((n for kind, n in _GROUPS.items() if command.endswith(kind)), 1)
-            with at(place):
-                head, groups, end = _groups(found.string, found.end(), count)
-            if not groups:
-                macro = partial(Macro, fault=f"has a definition at {place} that is not followed")
-            else:
-                macro = cache(partial(defined_by, command, head, groups))
-                self._look_inside(name, " ".join(groups), place)
+            meaning = self._macro(other[1], self._moment) or Macro((token(other[1], final=True),))
+            self._assign(command, name, lambda: meaning, place)
+            return other.end()
+        may_be_tokens = bool(command) and command.startswith("DeclarePaired")
+        with at(place):
+            head, groups, end = groups_at(text, found.end(), GROUPS.get(command, 2), may_be_tokens)
+        body = " ".join(groups)
+        self._look_inside(name or found["own"], body, place)
+        if command and groups:
+            self._assign(command, name, cache(partial(defined_by, command, head, groups)), place)
+            for each, own in looped(body, text, end):
+                self._assign("def", each, cache(partial(defined_by, "def", "", [own])), place)
+        elif command:
+            fault = f"has a definition at {place} that is not followed"
+            self._assign(command, name, partial(Macro, fault=fault), place)
+        return end
+
+    def _assign(self, command: str, name: str, macro: _Lazy, place: str) -> None:
         earlier = self._definitions.get(name, [])
         is_taken = bool(earlier and earlier[-1].macro())
-        if name and not (command.startswith("provide") and (is_taken or _is_standard(name))):
+        if not (command.lower().startswith("provide") and (is_taken or _is_standard(name))):
             if self._scopes and command not in ("gdef", "xdef"):
                 self._scopes[-1].setdefault(name, earlier[-1] if earlier else None)
             is_sure = not self._groups and "unknown" not in self._conditions
             is_sure = is_sure and not (command == "newcommand" and is_taken)
             self._enter(name, _Definition(0, macro, place, is_sure, self._in_preamble))
-        return end
 
-    def _look_inside(self, name: str | None, body: str, place: str) -> None:
-        edge = re.fullmatch(r"\s*\\(begin|end)\{([a-z*]+)\}\s*", body)
-        if name and edge and _DISPLAYS.fullmatch(edge[2]):
-            self._shorthands[name[1:]] = edge[1], edge[2]
+    def _look_inside(self, name: str, body: str, place: str) -> None:
+        edge = _SHORTHAND.fullmatch(body)
+        if edge and _DISPLAYS.fullmatch(kind := edge["begin"] or edge["end"] or ""):
+            if not name.startswith("\\"):
+                self._aliases[name] = kind
+            elif name[1:].isalpha() and len(self._shorthands) < _MOST_SHORTHANDS:
+                side = "whole" if edge["whole"] else "begin" if edge["begin"] else "end"
+                self._shorthands[name[1:]] = side, kind
+                self._landmark = landmarks(frozenset(self._shorthands))
         if self._reading[-1].suffix == ".tex":
             for inner in _REDEFINED.findall(body):
                 doubt = partial(Macro, fault=f"may be changed by the definition at {place}")
@@ -289,6 +298,8 @@ class Paper:
                 is_authors = self._reading[-1].suffix == ".tex" and not self._conditions
                 if self._in_preamble and is_authors and not _HARMLESS.search(name):
                     raise InputError(f"{self.missing[-1]}, and may define macros")
+            elif path is None and ending == ".sty" and name in PACKAGES:
+                self._search(PACKAGES[name], f"{name}.sty")
             elif path and (ending == ".tex" or path not in self._reading):
                 with at(place):
                     self._read(path, path.relative_to(self.root).as_posix())
@@ -296,21 +307,3 @@ class Paper:
 
 def _is_standard(name: str) -> bool:
     return name in KNOWN or name in SYNONYMS
-
-
-def _groups(text: str, position: int, count: int) -> tuple[str, list[str], int]:
-    """What stands before the first group, the groups without their braces, and their end."""
-    heads, groups = [], []
-    for _ in range(count):
-        if not (head := _HEAD.match(text, position)):
-            return "", [], position
-        depth = 1
-        for brace in _BRACES.finditer(text, head.end()):
-            if not (depth := depth + (brace[0] == "{") - (brace[0] == "}")):
-                break
-        else:
-            raise InputError("a definition is never closed")
-        heads.append(re.sub(r"%.*", "", head[1]))
-        groups.append(text[head.end() : brace.start()])
-        position = brace.end()
-    return heads[0], groups, position

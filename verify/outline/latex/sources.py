@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...errors import InputError
+from .definitions import Macro
 from .layout import Sentence, sentences
-from .macros import Lookup, Macro, expand
+from .macros import Lookup, expand
 from .paper import Paper
 from .sightings import Sighting, sightings
 from .spelling import respelled

@@ -9,6 +9,7 @@ from ...errors import InputError
 MAX_TOKENS = 20_000
 OPENERS = frozenset(["{", "(", "[", r"\{", r"\lfloor", r"\lceil", r"\langle"])
 CLOSERS = frozenset(["}", ")", "]", r"\}", r"\rfloor", r"\rceil", r"\rangle"])
+_INTERNAL = re.compile(r"\\[A-Za-z]*+@[A-Za-z@]+\s*")  # a name after \makeatletter
 
 
 class Token(str):
@@ -89,6 +90,8 @@ def scan(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[st
             # The library takes any letter into a name, and pdfTeX only those of ASCII.
             if not word.isascii() and (name := re.match(r"\\[A-Za-z]+", word)):
                 word, position = name[0], found.pos + name.end()
+            if name := _INTERNAL.match(text, found.pos):
+                word, position = name[0].rstrip(), name.end()
         if found.tok != "comment":
             yield " " if word.isspace() else word, position
 
@@ -110,16 +113,15 @@ def take_argument(stack: Tokens, owner: Token) -> Tokens:
     if not peek(stack) or stack[-1] == "}":
         raise Unreadable([owner], f"{owner} lacks an argument")
     first = stack.pop()
-    return _up_to(stack, "}", first) if first == "{" else [first]
+    return up_to(stack, "}", first) if first == "{" else [first]
 
 
 def take_option(stack: Tokens) -> Tokens | None:
-    return _up_to(stack, "]", stack.pop()) if peek(stack) == "[" else None
+    return up_to(stack, "]", stack.pop()) if peek(stack) == "[" else None
 
 
-def take_star(stack: Tokens) -> None:
-    if peek(stack) == "*":
-        stack.pop()
+def take_star(stack: Tokens) -> bool:
+    return peek(stack) == "*" and bool(stack.pop())
 
 
 def peek(stack: Tokens) -> str:
@@ -129,12 +131,14 @@ def peek(stack: Tokens) -> str:
     return stack[-1] if stack else ""
 
 
-def _up_to(stack: Tokens, closing: str, opening: Token) -> Tokens:
+def up_to(stack: Tokens, closing: str, opening: Token, is_nested: bool = False) -> Tokens:
     found, depth = Tokens(), 0
     while stack:
         if (each := stack.pop()) == closing and depth == 0:
             return found
         depth += (each == "{") - (each == "}")
+        if is_nested and opening not in ("{", closing):
+            depth += (each == opening) - (each == closing)
         found.append(each)
     raise Unreadable([opening], f"a {opening} is never closed")
 
