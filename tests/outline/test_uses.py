@@ -5,11 +5,12 @@ import pytest
 import verify
 from verify.kernel.checker import Checker, check, lines_of
 from verify.kernel.limits import Budget
-from verify.kernel.parser import parse_statement
+from verify.kernel.parser import parse_chain, parse_statement
 from verify.kernel.records import Cases, Each, Use
 from verify.outline.model import Assertion, Fact, Outline, Reference, Setting
 from verify.outline.proving import Unproved, prove_outline
 from verify.outline.steady import steady_counterexample
+from verify.outline.trimming import with_definitions
 from verify.prover.steps import Draft, searching
 from verify.prover.workspace import Clock
 
@@ -203,3 +204,9 @@ def test_a_lemma_that_is_wanted_at_one_round_is_used_at_that_round_alone(last):
     lemma = 'uses = "f"\nintegers = "t"\nassume = "t >= 0"\nclaim = "a(t) <= t/2"'
     user = 'uses = "lemma"\nclaim = "sum(k = 3..4, a(k)) <= 4"'
     assert not any(isinstance(each, Each) for each in rules(last(lemma, user, head=head)))
+
+
+def test_a_definition_is_picked_out_of_a_long_fact():
+    given = parse_chain("L = A^(d - 1) and A >= 2 and d >= 1 and S = A^d and eps = 1/sqrt(L*S)")
+    [goal] = parse_chain("L >= 1")
+    assert with_definitions(given, goal) == list(given[:3])

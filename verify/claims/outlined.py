@@ -33,7 +33,10 @@ from .settling import Proof, certified, oversized, settle
 # For each turn: the work of the hunt for a counterexample, and then that of the search for a proof.
 # Work is counted, so the timeout only says where this list is cut off.
 _TURNS = ((500, 2_500), (2_000, 0), (3_000, 20_000), (6_000, 8e4), (2e4, 3e5), (1e5, inf))
-_NO_EXAMPLE = "whether any point meets the hypotheses. Give one as `example` in [context]"
+_NO_EXAMPLE = (
+    "whether any point meets the hypotheses. Give one as `example` in [context], "
+    "or give each `for` a last index"
+)
 _TO_CHECK = 30  # seconds; the kernel's own limits on work end it well before
 
 

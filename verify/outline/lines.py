@@ -20,7 +20,7 @@ from ..prover.sums.forms import is_plain
 from ..prover.workspace import Stuck
 from .helpers import Helpers
 from .parts import connected, names_of
-from .trimming import closest, is_simple_bound, statement_of, without_loose_ends
+from .trimming import closest, is_simple_bound, statement_of, with_definitions, without_loose_ends
 
 _HYPOTHESIS = re.compile(r"h\d+")
 Show = Callable[["Lines", Relation], object]  # gives the relation a line of that block
@@ -240,6 +240,8 @@ def _selections(
         simple = [each for each in plain if len(each.variables) <= 1 or each in near]
         yield from [simple] if is_plain(goal) else []
         yield closest(premises, goal)
+        if not names_of(unfolded := with_definitions(premises, goal)) <= names_of([goal]):
+            yield unfolded
     yield from [plain] if is_plain(goal) else []
     yield premises
 

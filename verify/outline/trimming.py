@@ -85,6 +85,14 @@ def closest(premises: Sequence[Relation], goal: Relation) -> list[Relation]:
     ]
 
 
+def with_definitions(premises: Sequence[Relation], goal: Relation) -> list[Relation]:
+    """Those that bring in no other name than the definitions of the goal's names do."""
+    names, defining = names_of([goal]), [e for e in premises if e.op == "=" and not e.left.args]
+    while more := names_of(each for each in defining if each.left.name in names) - names:
+        names |= more
+    return [each for each in premises if names_of([each]) <= names]
+
+
 def without_loose_ends(premises: Sequence[Relation], wanted: Iterable[str]) -> list[Relation]:
     """Leaves out V <= ... if nothing else speaks of V, and so on for what only that spoke of."""
     kept, wanted = list(dict.fromkeys(premises)), frozenset(wanted)
