@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
-for part in (["commands"], ["instances"], ["limits"], ["sums"], ["inequalities", "--jobs", "2"]):
+PARTS = ("commands", "instances", "limits", "sums", "outlines", "inequalities --jobs 2")
+
+for part in map(str.split, PARTS):
     print(f"\n## {part[0]}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{part[0]}", *part[1:]], check=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from ..kernel.records import Instance, Line, Step, Use
 from ..kernel.terms import ZERO, Relation, Statement, Term, opened, unused_name, variable
 from ..prover.sequences.instances import levels
-from .lines import Lines
+from .lines import Lines, at_indices
 from .model import HELPER_MARK
 from .trimming import statement_of
 
@@ -60,26 +60,34 @@ def without_idle_index(lines: Lines, premises: Sequence[Relation]) -> list[Relat
     return found
 
 
+def _defined_values(premise: Relation, others: Sequence[Relation]) -> list[tuple[Term, ...]] | None:
+    """For `for t: a(t) = ...`, the arguments of a in the others, outside sums."""
+    ranges, (left, op, _) = levels(premise)
+    indices = tuple(variable(name) for name, _ in ranges)
+    if not (ranges and op == "=" and left.op == "sequence" and left.args == indices):
+        return None
+    parts = (part for each in others if not each.is_general for part in each.gap.subterms())
+    return list(dict.fromkeys(p.args for p in parts if (p.op, p.name) == (left.op, left.name)))
+
+
+def meanings(premises: Sequence[Relation], goal: Relation) -> Iterator[Relation]:
+    """What the definitions among the premises say of the values in the goal."""
+    for premise in premises:
+        for indices in _defined_values(premise, [goal]) or ():
+            yield at_indices(premise, indices)
+
+
 def with_definitions_applied(
     lines: Lines, premises: Sequence[Relation], goal: Relation
 ) -> list[Relation]:
-    """Each `for t: a(t) = ...` gives way to its instances at the values of a outside sums.
+    """Each definition of a sequence gives way to its instances at the values outside sums.
 
     The prover would put the definition into every sum, where a lemma has already bounded it.
     """
-    values = dict.fromkeys(
-        part
-        for each in (goal, *premises)
-        for part in ([] if each.is_general else each.gap.subterms())
-        if part.op == "sequence"
-    )
     found: list[Relation] = []
     for premise in premises:
-        ranges, (left, op, _) = levels(premise)
-        indices = tuple(variable(name) for name, _ in ranges)
-        if ranges and op == "=" and left.op == "sequence" and left.args == indices:
-            at = [value.args for value in values if value.name == left.name]
-            found += filter(None, (lines.instance(premise, each) for each in at))
-        else:
+        if (values := _defined_values(premise, [goal, *premises])) is None:
             found.append(premise)
+        else:
+            found += filter(None, (lines.instance(premise, each) for each in values))
     return found

@@ -76,9 +76,7 @@ class Lines:
 
     def instance(self, general: Relation, indices: Sequence[Term]) -> Relation | None:
         """A fact in scope at these indices, if they can be shown to be in its range."""
-        body = general
-        for index in indices:
-            body = opened(body, index).body
+        body = at_indices(general, indices)
         with suppress(Stuck, KernelError):
             if self.label_of(body) is None:
                 self.add(body, Instance(str(self.label_of(general)), tuple(indices)))
@@ -228,6 +226,12 @@ class Lines:
             or (is_condition and self.last_resort(self, relation))
         ):
             raise Stuck(relation)
+
+
+def at_indices(general: Relation, indices: Sequence[Term]) -> Relation:
+    for index in indices:
+        general = opened(general, index).body
+    return general
 
 
 def _selections(

@@ -15,6 +15,7 @@ from ..prover.workspace import Clock, Stuck
 from .citing import Citer, joined, lemmas_of, ranked_instances
 from .generals import (
     is_over_reals,
+    meanings,
     opened_claims,
     opened_facts,
     with_definitions_applied,
@@ -235,7 +236,8 @@ class Attempt:
         pool = Pool(lines.scope, self.names | self.draft.theory.rigid)
         pool.add(goal, IN_GOAL)
         pool.scales += scales(goal, self._fixed)
-        for relations, weight in ((steps, IN_LEMMA), (given, IN_HYPOTHESIS)):
+        meant = list(meanings(given, goal))
+        for relations, weight in ((meant, IN_GOAL), (steps, IN_LEMMA), (given, IN_HYPOTHESIS)):
             for relation in relations:
                 pool.add(relation, weight)
         ranked = ranked_instances(lemmas, pool, [*given, *steps])
