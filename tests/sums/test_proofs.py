@@ -1,5 +1,6 @@
 """The search for proofs about sums, alone. The kernel reads each certificate that it writes."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,9 @@ def checked(steps, theory):
     return steps[-1]
 
 
-def proof_of(case):
+@cache
+def proof_of(name):
+    case = METHODS[name]
     asked, draft = asked_by(case), Draft(Clock(60))
     with searching():
         assert prove(draft, "claim", build_goal(asked)) is None
@@ -49,7 +52,7 @@ def reasons(step):
 
 @pytest.mark.parametrize("name", METHODS)
 def test_method(name):
-    proof_of(METHODS[name])
+    proof_of(name)
 
 
 @pytest.mark.parametrize(
@@ -61,14 +64,16 @@ def test_method(name):
         ("rectangle", "swap"),
         ("shift", "sum-shift"),
         ("between-extremes", "member"),
+        ("cut-at-an-index", "sum-split"),
+        ("log-then-termwise", "log-tangent"),
     ],
 )
 def test_the_proof_is_the_usual_one(name, reason):
-    assert reason in reasons(proof_of(METHODS[name]))
+    assert reason in reasons(proof_of(name))
 
 
 def test_an_index_keeps_its_name():
-    step = proof_of(METHODS["summed-descent"])
+    step = proof_of("summed-descent")
     sums = [p for line in step.proof for p in line.claim.gap.subterms() if p.op == "sum"]
     assert {each.name for each in sums} == {"t"}
 

@@ -11,13 +11,13 @@ from ..kernel.terms import Statement
 from ..prover.confirming import Counterexample
 from ..prover.decide import Proved, decide
 from ..prover.first_look import first_look
+from ..prover.pruning import without_idle_hypotheses
 from ..prover.sequences.hunting import Hunt
 from ..prover.sequences.instances import has_indices
 from ..prover.steps import Draft
 from ..prover.workspace import OutOfTime
 from .labels import own_steps
 from .model import HELPER_MARK
-from .trimming import without_idle_hypotheses
 
 _GLANCE = 150  # work, for a counterexample in plain sight
 

@@ -10,9 +10,8 @@ from ..kernel.errors import KernelError
 from ..kernel.frames import frames
 from ..kernel.records import Block, Define, Each, Instance, Line, Rule, Step, Use, blocks
 from ..kernel.terms import Relation, Statement, variable
+from ..prover.pruning import citing, support_of
 from ..prover.steps import Draft
-from .labels import citing
-from .trimming import support_of
 
 _Facts = dict[Relation, str]  # what is in scope, with its label
 

@@ -1,43 +1,15 @@
 """Moves steps between certificates, under labels that cannot collide."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 
 from ..kernel.checker import lines_of
 from ..kernel.records import (
-    Block,
-    Combine,
-    Instance,
-    Line,
-    Needed,
-    Rewrite,
     Rule,
     Step,
     Use,
-    blocks,
 )
+from ..prover.pruning import with_rules
 from .model import HELPER_MARK
-
-
-def with_rules(block: Block, change: Callable[[Rule], Rule]) -> Block:
-    """Each rule changed, those in inner blocks too."""
-
-    def changed(line: Line) -> Line:
-        inner = {name: with_rules(each, change) for name, each in blocks(line.rule).items()}
-        return line._replace(rule=change(line.rule._replace(**inner)))  # type: ignore[arg-type]
-
-    return tuple(map(changed, block))
-
-
-def citing(rule: Rule, moved: Callable[[str], str]) -> Rule:
-    """With other labels for the facts that it names."""
-    match rule:
-        case Combine(products):
-            return Combine(tuple(p._replace(of=tuple(map(moved, p.of))) for p in products))
-        case Rewrite(by, of):
-            return Rewrite(tuple(map(moved, by)), of and moved(of))
-        case Instance() | Needed():
-            return rule._replace(of=moved(rule.of))
-    return rule
 
 
 def relabelled(steps: Sequence[Step], labels: dict[str, str]) -> list[Step]:

@@ -10,6 +10,7 @@ from ..kernel.checker import entry_of
 from ..kernel.records import Step
 from ..kernel.scope import Scope
 from ..kernel.terms import BINDERS, Relation
+from ..prover.pruning import without_idle_lines
 from ..prover.steps import Draft
 from ..prover.workspace import Clock, Stuck
 from .citing import Citer, joined, lemmas_of, ranked_instances
@@ -29,7 +30,7 @@ from .lines import Lines
 from .model import HELPER_MARK, Outline, Reference, label_of
 from .parts import connected, names_of
 from .pool import IN_GOAL, IN_HYPOTHESIS, IN_LEMMA, Pool
-from .trimming import is_simple_bound, statement_of, without_idle_lines, without_loose_ends
+from .trimming import is_simple_bound, statement_of, without_loose_ends
 from .tuning import scales
 
 _TRIED_ALONE = 5  # lemmas, for a side condition

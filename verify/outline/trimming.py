@@ -1,16 +1,9 @@
-"""Takes out of a statement, or of a step, what its proof has no use for."""
+"""Takes out of a statement what its proof has no use for."""
 
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 
-from ..kernel.checker import Checker, Support, lines_of
-from ..kernel.errors import KernelError
-from ..kernel.records import Step
 from ..kernel.terms import Relation, Statement
 from ..prover.sequences.instances import levels
-from ..prover.steps import Draft
-from ..prover.workspace import Clock
-from .labels import citing, with_rules
 from .parts import names_of
 
 _MIRRORED = {"<": ">", ">": "<"}
@@ -21,50 +14,6 @@ def statement_of(
 ) -> Statement:
     statement = Statement(frozenset(), tuple(hypotheses), tuple(claims))
     return statement._replace(integers=statement.variables.intersection(integers))
-
-
-def support_of(step: Step, draft: Draft) -> Support:
-    checker = Checker(draft.theory, Clock())
-    checker.book = {label: entry for label, entry in draft.book.items() if label != step.label}
-    support = checker.add(step)
-    return {line: {label.partition(".")[0] for label in used} for line, used in support.items()}
-
-
-def without_idle_hypotheses(step: Step, draft: Draft) -> Step:
-    """Raises a `KernelError` if the step does not check."""
-    used = set[str]().union(*support_of(step, draft).values())
-    integers, hypotheses, claims = step.statement
-    kept = {f"h{k}": each for k, each in enumerate(hypotheses, 1) if f"h{k}" in used}
-    if len(kept) == len(hypotheses):
-        return step
-    labels = {old: f"h{k}" for k, old in enumerate(kept, 1)}
-
-    def moved(label: str) -> str:
-        head, dot, rest = label.partition(".")
-        return labels.get(head, head) + dot + rest
-
-    proof = with_rules(step.proof, lambda rule: citing(rule, moved))
-    statement = statement_of(integers, kept.values(), claims)
-    return _if_valid(Step(step.label, statement, proof), draft) or step
-
-
-def without_idle_lines(step: Step, stated: Collection[Relation], draft: Draft) -> Step:
-    """Keeps the lines that state these relations, and those that they rest on."""
-    support, used, kept = support_of(step, draft), set[str](), []
-    for line in reversed(step.proof):
-        if line.claim in stated or line.label in used:
-            kept.append(line)
-            used = used.union(*[support[each.label] for each in lines_of([line])])
-    if len(kept) == len(step.proof):
-        return step
-    return _if_valid(step._replace(proof=tuple(reversed(kept))), draft) or step
-
-
-def _if_valid(step: Step, draft: Draft) -> Step | None:
-    with suppress(KernelError):
-        support_of(step, draft)
-        return step
-    return None
 
 
 def is_simple_bound(relation: Relation) -> bool:

@@ -11,10 +11,11 @@ from ..kernel.limits import MAX_EVALUATED_RANGE
 from ..kernel.terms import GAP_SIGNS, RANGED, Relation, Term, parameters
 from .numeric import FUNCTIONS, NAN, UNKNOWN, near_zero
 from .series_estimates import series_estimate
-from .workspace import keep_time
+from .workspace import count_work, keep_time
 
 Number = Any  # fmpq or arb. NaN stands for no value
 Evaluator = Callable[[Mapping[str, Number]], Number]
+_TERMS_PER_WORK = 50
 _EXACT_BITS = 2_000
 _RATIONAL: dict[str, Callable[..., Number]] = {
     "abs": abs,
@@ -172,7 +173,7 @@ def _ranged(term: Term, parts: list[Evaluator], point: Mapping[str, Number]) -> 
         return count * value if op == "sum" else _power(value, count) if op == "prod" else value
     if end - start >= MAX_EVALUATED_RANGE:
         return UNKNOWN
-    keep_time()
+    count_work((end - start) // _TERMS_PER_WORK)
     inner, values = dict(point), []
     for index in range(start, end + 1):
         inner[name] = fmpq(index)

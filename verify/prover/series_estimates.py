@@ -32,7 +32,9 @@ def series_estimate(term: Callable[[int], Ball], start: int) -> Ball:
     if not power > 1:
         return UNKNOWN
     tail = now * end * arb(1 - fmpq(1, 2 * end)) ** (1 - power) / (power - 1)
-    return head + tail * arb(1, 1e-3)
+    # The power may still be drifting, as for 1/(k*(k + 5)).
+    drift = abs(arb(now / later).log() / arb(2).log() - power) / (power - 1)
+    return head + tail * arb(1, (1e-3 + 10 * drift).abs_upper())
 
 
 def _falls_too_slowly(term: Callable[[int], Ball]) -> bool:

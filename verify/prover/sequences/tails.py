@@ -26,7 +26,7 @@ from ..plain import Number, Tests, evaluator, is_exact, sequence_key, sign, valu
 from ..polynomials import neatened
 from ..workspace import count_work
 from .filling import Filling
-from .instances import Values, has_series, instances, is_endless, levels, sequences_of
+from .instances import Values, endless_axes, has_series, instances, is_endless, levels, sequences_of
 from .rules import ARGUMENTS, rules
 from .solutions import PREVIOUS, following, guesses
 
@@ -47,6 +47,7 @@ class Tails:
         self.arities = statement.sequences
         self.scalars = {name: filling.term_of((name, ())) for name in sorted(statement.variables)}
         self.open = [each for each in statement.hypotheses if is_endless(each) or has_series(each)]
+        self.endless = endless_axes(statement)
         self.order = self._order()
         self.trials = trials
         self.unmet: Relation | None = None  # the hypothesis that the last formula failed
@@ -138,11 +139,18 @@ class Tails:
                     seen.add(formula)
                     odd = self._exceptions(name, formula, cells)
                     weight = 5 if formula in defining else _weight(formula)
-                    ranked.append((weight + self._cost(name, odd), formula, odd))
+                    # Past the horizon, a cell has not been held to every hypothesis.
+                    settled = [cell for cell in odd if self._is_settled(name, cell)]
+                    for cells_kept in (odd, settled)[: 1 + (settled != odd)]:
+                        ranked.append((weight + self._cost(name, cells_kept), formula, cells_kept))
         for _, formula, odd in sorted(ranked, key=lambda each: each[0]):
             with suppress(KernelError):
                 if len(odd) <= _MOST_EXCEPTIONS:
                     yield formula, _table({cell: self._term(name, cell) for cell in odd}, formula)
+
+    def _is_settled(self, name: str, cell: Cell) -> bool:
+        axes = (axis for own, axis in self.endless if own == name)
+        return all(cell[axis] <= self.layout.horizon for axis in axes)
 
     def _definitions(self, name: str, chosen: Chosen) -> Iterator[Term]:
         """With such a formula, the hypothesis that it comes from needs no proof."""

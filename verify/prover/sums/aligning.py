@@ -129,13 +129,18 @@ def _settled(place: Place, goal: Relation, outcome: Outcome) -> Outcome:
 
 def by_aligning(place: Place, goal: Relation) -> Known | None:
     names = list(_uneven(goal.gap))
+    aligned: set[frozenset[Term]] = place.once("aligned", set)  # another shift would undo the last
+    if frozenset(form(goal.gap)) in aligned:
+        return None
     if not names and len({span_of(whole) for _, whole in sums_in(goal.gap)}) < 2:
         return None
-    orders = [[name, *names] for name in names[: 1 if goal.op == "=" else 2]]
-    for order in orders or [[]]:
+    orders = [names] if goal.op == "=" else [[name] for name in names[:3]]
+    for order in orders or [names]:
         with suppress(Stuck):
             start = Outcome({}, goal.gap)
             outcome = _cut(place, _shifted(place, start, order) if order else start)
             if outcome.weights:
-                return assembled(place, goal, _settled(place, goal, outcome))
+                outcome = _settled(place, goal, outcome)
+                aligned.add(frozenset(form(outcome.rest)))
+                return assembled(place, goal, outcome)
     return None

@@ -7,7 +7,7 @@ term by term, or proved by induction.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from heapq import heappop, heappush
-from itertools import count, permutations
+from itertools import count, permutations, product
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term
@@ -29,10 +29,11 @@ from .forms import (
     span_of,
     unknowns,
 )
-from .gathering import about, between, unrolling
+from .gathering import about, between, carried, unrolling
 from .generals import hypotheses, instances
 from .linearity import summed_lead, weighted
 from .place import Place, at_least
+from .ranges import positions
 from .run import Lead
 
 Closer = Callable[[Relation], Known | None]
@@ -112,7 +113,11 @@ def _outside(place: Place, term: Term) -> Iterator[tuple[Lead, Term]]:
     atoms = [each for each in leads if each in opaque_atoms(each)]
     for first, second in permutations(atoms, 2):
         leads[first] += between(place, first, second)
-    for leaf in filter(is_leaf, atoms):
+    for part in (each for each in leads if each not in atoms):
+        for first, second in product(opaque_atoms(part), opaque_atoms(term)):
+            if is_leaf(first) and first != second:
+                leads[part] += carried(place, part, first, between(place, first, second))
+    for leaf in atoms:
         leads[leaf] += unrolling(place, leaf)
     for part, own in leads.items():
         yield from _weights(place, term, part, own)
@@ -125,8 +130,9 @@ def _inside(place: Place, term: Term) -> Iterator[tuple[Lead, Term]]:
         body = combined(pieces)
         for part in _parts(body):
             leads = [lead for atom in opaque_atoms(part) for lead in instances(inner, atom)]
-            if part.op in ("maximum", "minimum"):
-                leads += products.member(inner, part, index)
+            for extremum in (a for a in opaque_atoms(term) if a.op in ("maximum", "minimum")):
+                for position in [index] if part == extremum else positions(extremum, part):
+                    leads += products.member(inner, extremum, position)
             for lead, weight in _weights(inner, body, part, leads):
                 yield summed_lead(place, span, weighted(inner, lead, weight)), ONE
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from flint import arb
 
@@ -19,6 +20,7 @@ from .forms import (
     is_opaque,
     monomial,
     opaque_atoms,
+    span_of,
     times,
     unknowns,
 )
@@ -167,6 +169,13 @@ def pool_splits(body: Term, others: Sequence[Term]) -> Iterator[tuple[Term, Term
         is_at_hand = any(constant(rest / each) for each in others[position:])
         if other != body and is_opaque(other) and (is_at_hand or not is_opaque(rest)):
             yield other, rest
+
+
+def square_of_sum(place: Place, whole: Term) -> Iterator[Lead]:
+    """It is at most the number of terms, times the sum of their squares."""
+    span = span_of(whole)
+    body = whole.body_at(place.inside(span)[1])
+    return islice(cauchy_schwarz(place, span, body, (tidy(body**TWO), ONE)), 1, None)
 
 
 def cauchy_schwarz(

@@ -7,14 +7,15 @@ from itertools import product
 from typing import NamedTuple
 
 from ...kernel.errors import KernelError
-from ...kernel.records import Each
-from ...kernel.terms import ONE, RANGED, Relation, Term, for_all, opened
-from ..known import Evident, Instantiating, Known, Nested, part, restated, rewriting, summed
+from ...kernel.records import Member
+from ...kernel.terms import ONE, RANGED, Relation, Term, for_all, opened, variable
+from ..known import Evident, Instantiating, Known, part, restated, rewriting, summed, using
 from ..workspace import Stuck
 from .forms import as_sequence, heads, is_opaque, neat, span_of
 from .generals import General, generals, hypotheses, instances_of
 from .linearity import summation
-from .place import Place
+from .place import Place, bounded
+from .products import side_of
 from .run import Lead
 
 
@@ -73,8 +74,8 @@ def _values(place: Place, atom: Term, plainly: bool) -> Iterator[tuple[Term, Lea
 
 
 def _equation(place: Place, atom: Term, plainly: bool) -> Lead | None:
-    if atom.op in RANGED:
-        return _under(place, atom, plainly)
+    if atom.op in (*RANGED, "series"):
+        return (_under_series if atom.op == "series" else _under)(place, atom, plainly)
     for value, lead in _values(place, atom, plainly):
         claim = Relation(atom, "=", value)
         return Lead(claim, partial(_restated, place, lead, claim))
@@ -104,9 +105,47 @@ def _under(place: Place, whole: Term, plainly: bool) -> Lead | None:
         if whole.op == "sum":
             known = summation(place, span, Relation(old, "=", new), each_term)
             return known if old == whole else summed(place.context, claim, [part(ONE, known)])
+        both = (_extremum_below(place, *pair, plainly) for pair in ((old, new), (new, old)))
+        return Known(claim, Evident(), place.context, tuple(both))
+
+    return Lead(claim, script)
+
+
+def _extremum_below(place: Place, first: Term, second: Term, plainly: bool) -> Known:
+    """Two maxima or minima have the same terms, once the definitions are in."""
+    (start, end), name = span_of(first), variable(first.name)
+    guards = [Relation(start, "<=", name), Relation(name, "<=", end)]
+    general = for_all(name.name, guards, bounded(first.body_at(name), side_of(first), second))
+    inner, index = place.within(general)
+    bodies = Relation(first.body_at(index), "=", second.body_at(index))
+    own = bounded(bodies.right, side_of(first), second)
+    known = Known(own, Member(second, index), inner.context)
+    equations = put_in(inner, bodies, plainly).known(inner)
+    body = rewriting(inner.context, opened(general, index).body, equations, known)
+    values = {"a": start, "b": end, "f": as_sequence(first), "x": second}
+    return using(
+        place.context, f"{first.op}-bound", values, [inner.generalised(general, index, body)]
+    )
+
+
+def written_series(place: Place, series: Term, plainly: bool) -> Term | None:
+    """Of a series, or of `converges`. None if it has nothing that is defined."""
+    inner, index = place.beyond(series.args[0], "k")
+    body = series.body_at(index)
+    written = put_in(inner, Relation(body, "=", body), plainly)
+    new = Term(series.op, (series.args[0], written.relation.left), index.name)
+    return new if written.equations else None
+
+
+def _under_series(place: Place, series: Term, plainly: bool) -> Lead | None:
+    if (new := written_series(place, series, plainly)) is None:
+        return None
+    claim = Relation(series, "=", new)
+
+    def script() -> Known:
         both = (
-            place.use(f"{whole.op}-bound", f=as_sequence(first), x=second, **ends)
-            for first, second in ((old, new), (new, old))
+            place.use("series-order", a=series.args[0], f=as_sequence(low), g=as_sequence(high))
+            for low, high in ((series, new), (new, series))
         )
         return Known(claim, Evident(), place.context, tuple(both))
 
@@ -114,7 +153,7 @@ def _under(place: Place, whole: Term, plainly: bool) -> Lead | None:
 
 
 def _candidates(term: Term) -> Iterator[Term]:
-    if term.op in ("variable", "sequence", *RANGED):
+    if term.op in ("variable", "sequence", "series", *RANGED):
         yield term
     elif term.op != "if":
         for arg in term.outer:
@@ -166,5 +205,4 @@ def _written(place: Place, known: Known) -> Known:
     result = _written(inner, Known(body, Instantiating(known, (index,)), inner.context))
     if result.relation == body:
         return known
-    nested = Nested(Each(index.name, ()), {"each": inner.context}, {"each": result})
-    return Known(for_all(index.name, guards, result.relation, integer), nested, place.context)
+    return inner.generalised(for_all(index.name, guards, result.relation, integer), index, result)

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term
-from ..known import Known, part, positive, summed
+from ..known import Known, part, positive, restated, summed
 from ..numeric import Column, Samples
 from ..polynomials import constant, is_zero, one_fraction, tidy, total
 from ..workspace import Stuck
@@ -245,6 +245,12 @@ def assembled(place: Place, goal: Relation, outcome: Outcome, proof: Known | Non
             place.run.blame(goal, f"what is left without sums and sequences, {rest}", 1)
         place.define(rest.gap)
         parts.append(part(ONE, place.need(rest)))
+    if (
+        len(parts) == 1
+        and len(facts) == 1
+        and all(constant(w) == 1 for w in outcome.weights.values())
+    ):
+        return restated(place.context, facts[leads[0]], goal)
     return summed(place.context, goal, parts, needs)
 
 

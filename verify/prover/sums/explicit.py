@@ -12,7 +12,7 @@ from ...kernel.terms import ONE, TWO, ZERO, Relation, Term, call, variable
 from ..known import Known, Nested
 from ..linear import combination
 from ..nonlinear.methods import quickly
-from ..polynomials import constant, is_call, is_zero, one_fraction, tidy
+from ..polynomials import constant, expanded, is_call, is_zero, one_fraction, tidy
 from ..workspace import Stuck
 from .forms import Span, at, cofactor, factors, monomial, neat, plus, solved
 from .growth import antiderivative, antidifference, geometric_part, powers_of, raised
@@ -103,6 +103,10 @@ def _simpler(term: Term, index: Term, span: Span) -> Iterator[Term]:
             continue
         if is_call(part, "min", "max"):
             yield from (term.replace(part, arg) for arg in part.args)
+        elif is_call(part, "abs"):
+            yield from (
+                term.replace(part, each) for each in (part.args[0], expanded(-part.args[0]))
+            )
         elif is_call(part, "floor", "ceil"):
             yield from (term.replace(part, plus(part.args[0], k)) for k in (0, -1, 1))
         elif is_call(part, "log", "log2"):
@@ -118,16 +122,18 @@ def _simpler(term: Term, index: Term, span: Span) -> Iterator[Term]:
 
 
 def at_corners(place: Place, span: Span, body: Term) -> Iterator[Lead]:
-    """Splits the range where a min or a max changes sides."""
+    """Splits the range where an abs, a min or a max changes sides."""
     index = place.inside(span)[1]
     for part in body.subterms():
-        if is_call(part, "min", "max") and (edge := _crossing(part, index)):
+        if is_call(part, "min", "max", "abs") and (edge := _crossing(part, index)):
             last = edge if place.context.scope.is_integer(edge) else call("floor", edge)
             yield from fact(place, "split", span.over(index, body), j=last)
 
 
 def _crossing(corner: Term, index: Term) -> Term | None:
     """Where its sides are equal, if their ratio is a power of something linear in the index."""
+    if corner.name == "abs":
+        return solved(corner.args[0], index.name)
     first, second = corner.args
     fixed, exponents = powers_of(first / second, index)
     if len(exponents) == 1 and constant(*exponents.values()):

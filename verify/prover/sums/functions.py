@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 
-from ...kernel.terms import ONE, TWO, ZERO, Relation, Term
+from ...kernel.terms import ONE, TWO, ZERO, Relation, Term, call
 from ..known import Known, part, restated, rewriting, summed
 from ..polynomials import canonical, constant, is_call, is_zero, product, tidy
-from .forms import combined, form, heads, is_leaf, is_opaque, opaque_atoms
-from .place import Place, bounded
+from .forms import combined, factors, form, heads, is_leaf, is_opaque, monomial, opaque_atoms
+from .place import Place, at_least, bounded
 from .run import Lead
 from .scalars import from_facts
+from .signs import may_be_nonnegative
 
 _RISING = ("sqrt", "log", "log2", "exp", "min", "max", "floor", "ceil")
 
@@ -22,6 +23,11 @@ def pieces_of(place: Place, atom: Term) -> Iterator[Lead]:
         yield from place.standard("abs-above", x=inner)
         yield from place.standard("abs-above-negation", x=inner)
         yield from place.standard("abs-nonnegative", x=inner)
+        for base, power in factors(inner).items() if len(factors(inner)) > 1 else ():
+            weight = monomial([(base, power)])
+            if place.seems(at_least(weight, 1)) and may_be_nonnegative(place, weight):
+                claim = Relation(atom, "=", weight * call("abs", tidy(inner / weight)))
+                yield Lead(claim, partial(_with_sign, place, claim, weight, False), "abs", True)
     elif is_call(atom, "min", "max"):
         place.doubts[Relation(atom.args[0], "<=", atom.args[1])] = None
         way = "below" if atom.name == "min" else "above"
@@ -43,8 +49,8 @@ def pieces_of(place: Place, atom: Term) -> Iterator[Lead]:
             yield Lead(claim, partial(_with_sign, place, claim, atom.args[0]), "log-tangent", True)
 
 
-def _with_sign(place: Place, claim: Relation, point: Term) -> Known:
-    return from_facts(place, claim, [place.require_sign(point, strict=True)], [point])
+def _with_sign(place: Place, claim: Relation, point: Term, strict: bool = True) -> Known:
+    return from_facts(place, claim, [place.require_sign(point, strict)], [point])
 
 
 def unfolded(place: Place, whole: Term, atom: Term, leads: Iterable[Lead]) -> Iterator[Lead]:
@@ -55,7 +61,8 @@ def unfolded(place: Place, whole: Term, atom: Term, leads: Iterable[Lead]) -> It
         if scale is None or not constant(scale):
             continue
         value = tidy(atom - gap / scale)
-        if atom in opaque_atoms(value) or (is_leaf(atom) and atom.name in heads(value)):
+        is_step = is_leaf(atom) and atom.name in heads(value) and lead.origin != "telescoping"
+        if is_step or atom in opaque_atoms(value):
             continue
         equation, claim = (
             Relation(atom, "=", value),

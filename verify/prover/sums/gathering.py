@@ -72,7 +72,7 @@ def _derived(leads: Iterable[Lead]) -> Iterator[Lead]:
 
 def unrolling(place: Place, leaf: Term) -> list[Lead]:
     """What a recurrence says of this value, from its start or its end."""
-    if not place.is_thorough or place.inductions:
+    if not place.is_thorough or place.inductions or not recurrences.links(place, leaf):
         return []
     ways = (recurrences.unrolled, recurrences.summed_up)
     return [lead for way in ways for lead in kept(place, (way, leaf), partial(way, place, leaf))]
@@ -211,6 +211,8 @@ def _about(place: Place, whole: Term) -> Iterator[Lead]:
         own = [] if base.op == "add" else about_atom(place, base)
         if power == 2 and is_leaf(base):
             own = [*own, *_derived(functions.square(place, base))]
+        if power == 2 and base.op == "sum" and heads(base):
+            own = [*own, *convexity.square_of_sum(place, base)]
         if place.is_thorough:
             own = [*own, *kept(place, (base, power), partial(_monotone, place, base, power))]
         yield from own if is_single else multiples(place, whole, [*own, *hypotheses(place)])
@@ -251,7 +253,7 @@ def _between(place: Place, first: Term, second: Term) -> Iterator[Lead]:
     if first.op == "sequence" != second.op and second.op not in ("maximum", "minimum"):
         return
     if is_leaf(first) and first.name == second.name and is_leaf(second):
-        if place.run.level or (place.is_thorough and place.parent):
+        if place.run.level or (place.is_thorough and not place.inductions):
             yield from recurrences.in_order(place, first, second)
             yield from recurrences.in_order(place, second, first)
     elif first.op == "series" and second.op in ("sum", "series"):

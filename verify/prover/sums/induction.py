@@ -6,19 +6,20 @@ from functools import partial
 
 from ...kernel.frames import frames
 from ...kernel.records import Cases, Induction, Line
-from ...kernel.terms import ONE, ZERO, Relation, Term, for_all, number, variable
+from ...kernel.terms import ONE, ZERO, Relation, Term, for_all, number, opened, variable
 from ..known import Instantiating, Known, Nested, restated, rewriting
-from ..polynomials import coefficients, tidy
+from ..polynomials import canonical, coefficients, tidy
 from ..workspace import Stuck
 from .eliminating import Outcome, assembled
 from .forms import (
     form,
+    is_leaf,
     is_plain,
     neat,
     opaque_atoms,
     solved,
 )
-from .generals import hypotheses
+from .generals import hypotheses, instances
 from .peeling import peeled
 from .place import Place
 
@@ -59,6 +60,11 @@ def induct(place: Place, goal: Relation, name: str, start: Term) -> Known:
 
 def _unfolded(place: Place, goal: Relation, before: Relation) -> Known | None:
     simpler, steps = peeled(place, goal, before)
+    for step in steps:  # a hypothesis on the longer sum still counts
+        for lead in instances(place, canonical(step.relation.left)):
+            with suppress(Stuck):
+                place.learn(lead.force(place.run))
+                place.learn(step)
     known = None
     if outcome := _gain(place, simpler, before):
         # Unless the claim before can take care of its largest sum, the induction is idle.
@@ -75,7 +81,7 @@ def _gain(place: Place, goal: Relation, before: Relation) -> Outcome | None:
     """What is left of a step, once the claim before has taken out its largest sum."""
     sums = [each for each in form(before.gap) if each.op == "sum"]
     given = [each for each in hypotheses(place) if each.relation == before]
-    if not (sums and given):
+    if not (sums and given) or any(is_leaf(each) and each.variables for each in form(before.gap)):
         return None
     largest = max(sums, key=lambda each: each.size)
     rows = [coefficients(each.gap, largest) for each in (goal, before)]
@@ -96,19 +102,20 @@ def _blocks(place: Place, goal: Relation, rule: Induction) -> dict[str, tuple[Pl
 def induct_on_term(
     place: Place, goal: Relation, value: Term, start: Term, at: Term, claim: Relation | None = None
 ) -> Known:
-    """Proves the goal with `value` for the variable `at`, which only its parts may mention."""
+    """Proves the goal for each `at` from `start` to `value`, and takes it at the last."""
+    index = place.new_index((start, value))
+    guards = [Relation(start, "<=", index), Relation(index, "<=", value)]
+    general = for_all(index.name, guards, goal.substitute({at.name: index}))
+    how = Instantiating(for_each_by_induction(place, general, start), (value,))
+    needs = (place.need(Relation(start, "<=", value)),)
+    return Known(claim or goal.substitute({at.name: value}), how, place.context, needs)
 
-    def enter() -> tuple[Place, Known]:
-        context, equation = place.context.naming(value)
-        named = Place(place.run, context.adding(equation), [equation], place)
-        named.narrowed = lambda models: models.naming(equation.relation.left.name, value)
-        return named, equation
 
-    named, equation = place.once(("naming", value), enter)
-    name = equation.relation.left
-    general = goal.substitute({at.name: name})
-    known = induct(named, general, name.name, start)
-    return rewriting(named.context, claim or goal.substitute({at.name: value}), [equation], known)
+def for_each_by_induction(place: Place, general: Relation, start: Term) -> Known:
+    inner, index = place.within(general)
+    body = opened(general, index).body
+    inner.define(body.left, body.right)
+    return inner.generalised(general, index, induct(inner, body, index.name, start))
 
 
 def cases(

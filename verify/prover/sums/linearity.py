@@ -9,7 +9,7 @@ from functools import lru_cache
 from ...kernel.frames import frames
 from ...kernel.records import Line, Summation
 from ...kernel.terms import ONE, ZERO, Relation, Term, function
-from ..known import Evident, Known, Nested, part, summed
+from ..known import Evident, Known, Nested, part, restated, summed
 from ..polynomials import constant, is_zero, tidy
 from ..workspace import Stuck
 from .forms import (
@@ -166,10 +166,15 @@ def telescoping(
     differences = span.over(index, neat(at(potential, index, plus(index, 1))) - potential)
 
     def script() -> Known:
-        compared = summation(place, span, Relation(left, op, differences), each)
+        is_same = is_zero(left - differences)
+        compared = (
+            None if is_same else summation(place, span, Relation(left, op, differences), each)
+        )
         place.define(claim.right, differences)
         values = {"a": span.start, "b": span.end, "f": function([index.name], potential)}
         collapsed = place.use("sum-telescope", Relation(differences, "=", claim.right), **values)
+        if compared is None:
+            return restated(place.context, collapsed, claim)
         return summed(
             place.context, claim, [part(ONE, compared), part(-ONE if "<" in op else ONE, collapsed)]
         )

@@ -13,6 +13,7 @@ from random import Random
 from flint import arb, fmpq
 
 from ...kernel.errors import KernelError
+from ...kernel.frames import Frame
 from ...kernel.terms import RANGED, Relation, Statement, Term
 from ..numeric import NAN, Column, Samples
 from ..plain import Number, Tests, evaluator, sequence_key
@@ -56,8 +57,11 @@ class Models(Samples):
         """Whether it has a value at some, and fails at none."""
         return bool(self.signs(relation.gap)) and self.allow(relation)
 
-    def within(self, fresh: str | None, assumptions: Sequence[Relation]) -> Models:
-        """Those that meet more assumptions, perhaps with values for a new integer."""
+    def within(self, frame: Frame) -> Models:
+        """Those that meet the assumptions of a block, with values for its integer."""
+        fresh, assumptions = frame.fresh, frame.assumptions
+        if fresh and not frame.integer:
+            return Models([])
         tests = Tests(each for each in assumptions if not (each.is_general or has_series(each)))
         found = []
         with suppress(KeyError):
@@ -67,11 +71,6 @@ class Models(Samples):
                 places = (0, len(kept) - 1, len(kept) // 2, min(1, len(kept) - 1)) if kept else ()
                 found += [kept[k] for k in dict.fromkeys(places[turn % 4 :][:2])]
         return Models(found if len(found) <= _MOST else Random(0).sample(found, _MOST))
-
-    def naming(self, name: str, value: Term) -> Models:
-        with suppress(KeyError):
-            return Models([{**each, name: evaluator(value)(each)} for each in self.points])
-        return Models([])
 
 
 def models_of(statement: Statement, clock: Clock) -> Models:

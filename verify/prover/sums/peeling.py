@@ -6,14 +6,14 @@ from functools import reduce
 
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, RANGED, Relation, Term
-from ..known import Known, part, restated, rewriting, summed
+from ..known import Known, part, restated, rewriting, summed, using
 from ..polynomials import is_zero, tidy
 from ..workspace import Stuck
 from .forms import Span, plus, span_of
 from .growth import powers_of
-from .linearity import summation
+from .linearity import expansion, summation
 from .place import Place
-from .ranges import fact, last_term
+from .ranges import fact, is_short, last_term, written_out
 from .run import Lead
 
 _NESTING = 4  # a new term may have sums of its own
@@ -30,13 +30,23 @@ def peeled(place: Place, goal: Relation, before: Relation) -> tuple[Relation, li
                     steps.append(restated(place.context, lead.force(place.run), equation))
                     goal = goal.rewritten(equation)
                     break
+    for power in dict.fromkeys(p for p in goal.gap.subterms() if p.op == "pow"):
+        base, exponent = power.args
+        if exponent.variables and is_zero(exponent) and place.context.scope.is_integer(exponent):
+            equation = Relation(power, "=", ONE)
+            steps.append(
+                using(place.context, "power-zero", {"x": base, "n": exponent}, (), equation)
+            )
+            goal = goal.rewritten(equation)
     return goal, steps
 
 
 def _equations(place: Place, whole: Term, old: list[Term]) -> Iterator[Lead]:
     start, end = span = span_of(whole)
     ranges = set(map(span_of, old))
-    if span in ranges:
+    if is_short(whole) and span not in ranges:
+        yield from written_out(place, whole)
+    elif span in ranges:
         if whole.op == "sum" and not any(is_zero(whole - each) for each in old):
             for each in old:
                 if each.op == "sum" and span_of(each) == span:
@@ -48,15 +58,19 @@ def _equations(place: Place, whole: Term, old: list[Term]) -> Iterator[Lead]:
 
 
 def _rescaled(place: Place, new: Term, old: Term) -> Iterator[Lead]:
-    """Where the weights depend on n, each old term may have gained the same factor."""
+    """Where the terms depend on n, the old ones change too: often all by one factor."""
     span = span_of(new)
     inner, index = place.inside(span)
     now, before = new.body_at(index), old.body_at(index)
     simpler, steps = peeled(inner, Relation(now, "=", now), Relation(before, "=", before))
     ratio, varying = powers_of(simpler.left / before, index)
-    if varying or not place.has_values(ratio):
+    if not varying and place.has_values(ratio):
+        value = tidy(ratio) * span.over(index, before)
+    elif steps:
+        value = expansion(place, span, simpler.left)
+    else:
         return
-    claim = Relation(span.over(index, now), "=", tidy(ratio) * span.over(index, before))
+    claim = Relation(span.over(index, now), "=", value)
 
     def each_term(target: Relation) -> Known:
         rest = reduce(Relation.rewritten, [each.relation for each in steps], target)

@@ -2,41 +2,46 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ...kernel.domains import index_range
 from ...kernel.frames import Frame
+from ...kernel.records import Each
 from ...kernel.scope import NotEstablished, Scope
-from ...kernel.terms import ZERO, Relation, Term, opened, variable
+from ...kernel.terms import ZERO, Relation, Term, for_all, opened, unused_name, variable
 from ..context import SAMPLE_COUNT, Context
-from ..known import FALSE, Known, restated, using
+from ..known import FALSE, Known, Nested, restated, using
 from ..linear import combination
 from ..numeric import Samples
 from ..region import Region
 from ..workspace import Stuck
 from .forms import Span, is_opaque, is_plain, neat
 from .models import Models
-from .run import Lead, Run
+from .run import STAGES, Lead, Run
 
 MAX_DEPTH = 12
-_BEFORE_MODELS = 300  # fuel
+_BEFORE_MODELS = 200  # fuel
 _FEW_SAMPLES = 8
 _SAMPLING_FUEL = 10
 
 
 class Place:
     def __init__(
-        self, run: Run, context: Context, given: Iterable[Known], parent: Place | None = None
+        self,
+        run: Run,
+        context: Context,
+        given: Iterable[Known],
+        parent: Place | None = None,
+        frame: Frame | None = None,
     ) -> None:
         self.run, self.context, self.parent = run, context, parent
-        self.given = list(given)
+        self.frame, self.given = frame, list(given)
         self.splits: int = parent.splits if parent else 0  # inductions and cases around it
         self.inductions: int = parent.inductions if parent else 0
         self.doubts: dict[Relation, None] = {}  # conditions that fail only at some points
         self.defined: list[Known] = []  # general facts `t = t`
         self.once = context.once
-        self.narrowed: Callable[[Models], Models] = lambda models: models
         context.cache[Place] = self
         for known in tuple(self.given):
             self._tighten(known)
@@ -100,16 +105,15 @@ class Place:
         self.run.spend(_SAMPLING_FUEL)
         context = self.context.entering(frame)
         given = context.hypotheses[len(self.context.hypotheses) :]
-        inner = Place(self.run, context, given, self)
-        if frame.fresh and not frame.integer:
-            inner.narrowed = lambda _: Models([])
-        else:
-            inner.narrowed = lambda models: models.within(frame.fresh, frame.assumptions)
-        return inner
+        return Place(self.run, context, given, self, frame)
 
     @cached_property
     def models(self) -> Models:
-        return self.narrowed(self.parent.models) if self.parent else self.run.models()
+        return (
+            self.parent.models.within(self.frame)
+            if self.parent and self.frame
+            else self.run.models()
+        )
 
     def may_hold(self, relation: Relation) -> bool:
         """Whether no model speaks against it. A proof that is found at once needs no models."""
@@ -136,6 +140,17 @@ class Place:
         integer, guards, _ = opened(general, index)
         frame = Frame(index.name, integer, guards, None)
         return self.once(frame, lambda: self.entering(frame)), index
+
+    def generalised(self, general: Relation, index: Term, body: Known) -> Known:
+        """The general relation, whose body was proved in this block."""
+        nested = Nested(Each(index.name, ()), {"each": self.context}, {"each": body})
+        return Known(general, nested, (self.parent or self).context)
+
+    def beyond(self, start: Term, name: str) -> tuple[Place, Term]:
+        """The block in which a standard fact's guard `for name >= start` is proved."""
+        name = unused_name(name, start.variables)
+        first = Relation(variable(name), ">=", start)
+        return self.within(for_all(name, [first], first))
 
     def new_index(self, limits: tuple[Term, ...]) -> Term:
         return variable(self.run.indices.name(limits, self.variables))
@@ -215,8 +230,10 @@ class Place:
             yield Lead(_neat(claim), lambda: self.use(name, **values), name, guess)
 
     def prove_lightly(self, goal: Relation) -> Known | None:
-        with self.run.light():
+        """For what a proof can do without, so it gets little fuel."""
+        with self.run.light(), self.run.fuel.at_most(STAGES[self.run.stage].fuel / 5):
             return self.prove(goal)
+        return None
 
     def need_lightly(self, goal: Relation) -> Known:
         with self.run.light():

@@ -17,13 +17,14 @@ from .forms import (
     function_parts,
     heads,
     is_leaf,
+    is_opaque,
     is_plain,
     opaque_atoms,
     span_of,
     unknowns,
 )
 from .gathering import about, between, carried, kept, unrolling
-from .generals import generals, hypotheses, instance, unprompted
+from .generals import generals, hypotheses, instance, instances, unprompted
 from .linearity import (
     basic_body,
     summed_lead,
@@ -98,7 +99,9 @@ class Pool:
         self.see(self.term, ())
         wanted = heads(self.term)
         self.leads = {each.relation: each for each in given}
-        yield given
+        # Most small goals need no more than what the hypotheses say of their own terms.
+        direct = [lead for key in self.fresh if is_leaf(key) for lead in instances(place, key)]
+        yield [*given, *dict.fromkeys(direct)]
         for layer in range(_LAYERS[place.run.level]):
             before = len(self.leads)
             wanted = wanted.union(*map(heads, self.chains))
@@ -107,7 +110,9 @@ class Pool:
                 wanted = wanted.union(*[each for each in linked if each & wanted])
             for lead in given:
                 gap = lead.relation.gap
-                if not heads(gap) or heads(gap) & wanted or gap.variables & loose(place, self.term):
+                # A goal without sequences may be tied to them only by a limit or an argument.
+                names = loose(place, self.term) if is_opaque(self.term) else self.term.variables
+                if not heads(gap) or heads(gap) & wanted or gap.variables & names:
                     self.see(gap, ())
             if layer == 0:
                 self._prompt()
@@ -134,7 +139,7 @@ class Pool:
 
     def _unroll(self) -> None:
         values = [each for key in self.fresh if not self.chains[key] for each in opaque_atoms(key)]
-        for leaf in filter(is_leaf, values) if self.place.run.depth <= 3 else ():
+        for leaf in values if self.place.run.depth <= 3 else ():
             self.add(unrolling(self.place, leaf), ())
 
     def _grow(self) -> None:

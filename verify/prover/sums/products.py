@@ -9,6 +9,7 @@ from ..known import Known, part, rewriting, summed
 from ..polynomials import canonical, constant, is_call, tidy
 from .forms import (
     Span,
+    as_sequence,
     at,
     cofactor,
     factors,
@@ -23,6 +24,7 @@ from .linearity import expansion, summation, summed_lead, telescoping
 from .place import Place, bounded
 from .ranges import fact
 from .run import Lead
+from .scalars import from_facts
 
 
 def about_product(place: Place, whole: Term) -> Iterator[Lead]:
@@ -47,6 +49,19 @@ def about_product(place: Place, whole: Term) -> Iterator[Lead]:
                 yield from ordered(place, span, *[body, other][::side])
     claim = Relation(whole, "<=", call("exp", expansion(place, span, body - ONE)))
     yield Lead(claim, partial(_below_exponential, place, span, claim), "exponential", True)
+    if is_opaque(body) and place.run.level and place.seems(Relation(span.start, "<=", span.end)):
+        mean = Relation(whole, "<=", (expansion(place, span, body) / span.length) ** span.length)
+        yield Lead(mean, partial(_below_mean, place, span, mean), "mean", True)
+
+
+def _below_mean(place: Place, span: Span, claim: Relation) -> Known:
+    """Jensen's inequality for the logarithm."""
+    index, whole, mean = place.inside(span)[1], claim.left, claim.right.args[0]
+    total = span.over(index, call("log", whole.body_at(index)))
+    facts = [place.require_sign(each, strict=True) for each in (whole, mean)]
+    facts.append(place.need(Relation(total, "<=", span.length * call("log", mean))))
+    facts.append(place.use("prod-log", a=span.start, b=span.end, f=as_sequence(whole)))
+    return from_facts(place, claim, facts, [mean])
 
 
 def weights_total(place: Place, span: Span, body: Term) -> Iterator[Lead]:

@@ -8,13 +8,13 @@ from itertools import count, islice
 from math import inf
 
 from ...kernel.errors import KernelError
-from ...kernel.records import Each
 from ...kernel.terms import RANGED, ZERO, Relation, Statement, Term, call, opened
 from ..attempt import Open
 from ..context import Context
 from ..indices import Indices, parts_of
-from ..known import Evident, Known, Nested, restated
+from ..known import Evident, Known, restated
 from ..polynomials import compound_atoms
+from ..pruning import without_idle_lines
 from ..search import search as scalar_search
 from ..steps import Draft
 from ..tactics.intervals import evaluated
@@ -67,7 +67,7 @@ class Search:
         self.draft, self.label, self.statement = draft, label, statement
         context = draft.context(statement, _side_condition)
         models = partial(models_of, statement, draft.clock)
-        run = Run(_search, bounds, models, Indices(statement, draft.theory.rigid), uses)
+        run = Run(_search, bounds, models, draft, Indices(statement, draft.theory.rigid), uses)
         self.place = Place(run, context, context.hypotheses)
         self.proofs: dict[Relation, Known] = {}
 
@@ -91,6 +91,8 @@ class Search:
             self.draft.add(
                 self.label, self.statement, place.context, [*map(self.proofs.__getitem__, claims)]
             )
+            steps = self.draft.steps
+            steps[-1] = without_idle_lines(steps[-1], claims, self.draft)
         except (Stuck, KernelError):
             return False
         return True
@@ -157,13 +159,13 @@ def _search(place: Place, goal: Relation, aside: bool) -> Known | None:
     share = STAGES[run.stage].fuel / (1 + (place.splits > 0) + 2 * (run.lightly > 0))
     if node.known or node.active or node.failed >= effort or run.depth >= MAX_DEPTH:
         return node.known
-    if not (is_plain(goal) or place.may_hold(goal)):
-        return None
     node.active = True
     try:
         run.spend(2)
         with run.deeper(), suppress(KernelError):
             for way in _ways(place, goal, aside):
+                if not (is_plain(goal) or place.may_hold(goal)):  # models may have come since
+                    break
                 with suppress(Stuck, KernelError), run.fuel.at_most(share * _weight(way)):
                     if known := way():
                         node.known = known
@@ -233,8 +235,7 @@ def _for_each(place: Place, goal: Relation, aside: bool) -> Known:
     finally:
         if body in place.run.obstacles:
             place.run.obstacles[goal] = place.run.obstacles[body]
-    nested = Nested(Each(index.name, ()), {"each": inner.context}, {"each": result})
-    return Known(goal, nested, place.context)
+    return inner.generalised(goal, index, result)
 
 
 def _plain(place: Place, goal: Relation) -> Known | None:
@@ -302,7 +303,8 @@ def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
         yield partial(_by_leads, place, goal, layers, False)
     elif not linear and not place.run.lightly:
         yield partial(_by_leads, place, goal, layers, False)
-    if may_split:
+    has_sums = not all(map(is_leaf, opaque_atoms(goal.gap)))
+    if may_split and (has_sums or not place.inductions):
         yield partial(by_bounding, place, goal, partial(_closed, place, may_induct and level > 0))
     if may_induct:
         yield from _inductions(place, goal)
@@ -362,7 +364,10 @@ def _closed(place: Place, may_induct: bool, goal: Relation) -> Known | None:
         partial(way, place, goal)
         for way in (tactics.termwise, tactics.with_a_hypothesis, by_aligning)
     ]
-    ways.append(partial(_by_leads, place, goal, [], True, 2))
+    layers: list[list[Lead]] = []
+    ways.append(partial(_by_leads, place, goal, layers, True, 2))
+    if not is_linear(goal.gap):
+        ways.append(lambda: tactics.by_scalars(place, goal, layers[-1] if layers else []))
     if may_induct and not any(map(is_leaf, opaque_atoms(goal.gap))):
         ways.append(partial(inducting.by_induction, place, goal))
     for way in ways:
@@ -381,6 +386,7 @@ def _structural(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     if goal.op != "=":
         yield partial(tactics.from_every_part, place, goal, aside)
     if not place.run.lightly:
+        yield partial(tactics.cancelled, place, goal, aside)
         yield partial(by_aligning, place, goal)
         yield partial(tactics.cleared, place, goal, aside)
 

@@ -154,7 +154,7 @@ def _moved(place: Place, first: Term, second: Term, index: Term) -> Iterator[Lea
         return ratio if constant(ratio) else None
 
     if own == other and first.op == "sum" and (ratio := ratio_at(plus(index, 1))):
-        left = ratio * own.over(index, wanted) - own.over(index, body)
+        left = times(ratio, own.over(index, wanted)) - own.over(index, body)
         yield from telescoping(place, own, left, "=", body)
         return
     for shift in dict.fromkeys([own.start - other.start, own.end - other.end]):

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, call, for_all, number, variable
 from ..indices import parts_of
-from ..known import Instantiating, Known, restated
+from ..known import Instantiating, Known
 from ..polynomials import canonical, coefficients, constant, expanded, factored, is_call, tidy
 from .forms import (
     Span,
     at,
+    form,
     heads,
     is_leaf,
     leaves,
@@ -26,8 +27,8 @@ from .forms import (
     unknowns,
 )
 from .generals import General, generals, instances
-from .induction import LATER_STARTS, induct_on_term
-from .linearity import summed_lead, telescoping
+from .induction import LATER_STARTS, for_each_by_induction, induct_on_term
+from .linearity import expansion, summed_lead, telescoping
 from .place import Place, bounded
 from .run import Lead
 
@@ -43,7 +44,14 @@ class Link(NamedTuple):
     end: Term | None
 
 
-def links(place: Place, leaf: Term) -> list[Link]:
+def _leaf_of(value: Term) -> Term:
+    """A recurrence may be about a sum, such as that of e(k, h) over k, as h varies."""
+    return value.args[-1] if value.op == "sum" else value
+
+
+def links(place: Place, value: Term) -> list[Link]:
+    leaf = _leaf_of(value)
+
     def find() -> Iterator[Link]:
         for general in generals(place):
             own = [each for each in leaves(general.body.gap) if each.name == leaf.name]
@@ -52,7 +60,12 @@ def links(place: Place, leaf: Term) -> list[Link]:
                     yield from _link(general, position, *pair)
 
     found = place.once(("links", leaf.name), lambda: list(dict.fromkeys(find())))
-    return [each for each in found if each.start.variables <= place.variables and is_leaf(leaf)]
+    return [
+        each
+        for each in (found if is_leaf(leaf) else ())
+        if each.start.variables <= place.variables
+        and leaf.args[each.position].variables <= value.variables
+    ]
 
 
 def _link(general: General, position: int, low: Term, high: Term) -> Iterator[Link]:
@@ -122,6 +135,8 @@ def starts(place: Place, goal: Relation, name: str) -> list[Term]:
 
 
 def _moved(leaf: Term, position: int, value: Term) -> Term:
+    if leaf.op == "sum":
+        return Term("sum", (*leaf.outer, _moved(_leaf_of(leaf), position, value)), leaf.name)
     return Term(leaf.op, (*leaf.args[:position], value, *leaf.args[position + 1 :]), leaf.name)
 
 
@@ -179,19 +194,24 @@ def _for_all_indices(
     general = for_all(index.name, guards, claim._replace(left=_moved(claim.left, 0, index)))
     here = [each.substitute({index.name: value}) for each in guards]
     if general.variables <= place.root.variables and all(map(place.seems, here)):
-        yield Lead(claim, partial(_instance, place, general, claim, here), "induction", True)
+        yield Lead(claim, partial(_instance, place, general, start, claim, here), "induction", True)
 
 
-def _instance(place: Place, general: Relation, claim: Relation, guards: list[Relation]) -> Known:
+def _instance(
+    place: Place, general: Relation, start: Term, claim: Relation, guards: list[Relation]
+) -> Known:
+    script = partial(for_each_by_induction, place.root, general, start)
     with place.run.light(-place.run.lightly):
-        known = restated(place.root.context, place.root.need(general, aside=False), general)
+        known = place.root.once(("invariant", general), lambda: Lead(general, script)).force(
+            place.run
+        )
     place.root.learn(known)
     how = Instantiating(known, claim.left.args)
     return Known(claim, how, place.context, tuple(map(place.need, guards)))
 
 
 def in_order(place: Place, early: Term, late: Term) -> Iterator[Lead]:
-    """That a sequence is monotone between two of its values, by telescoping."""
+    """The steps from one value to another, added up. The sequence may be monotone, for one."""
     for position in dict.fromkeys(link.position for link in links(place, late)):
         span = Span(early.args[position], plus(late.args[position], -1))
         is_in_line = _moved(early, position, COUNTER) == _moved(late, position, COUNTER)
@@ -203,12 +223,27 @@ def in_order(place: Place, early: Term, late: Term) -> Iterator[Lead]:
                 op = "<=" if side > 0 else ">="
                 for lead in telescoping(place, span, ZERO, op, now, inner.need_lightly):
                     yield replace(lead, guess=True)
+            for lead in instances(inner, canonical(then)):
+                yield from _differences(place, span, now, lead)
+
+
+def _differences(place: Place, span: Span, now: Term, lead: Lead) -> Iterator[Lead]:
+    """If the lead bounds the next value minus this one, the sum of that."""
+    inner, index = place.inside(span)
+    then = canonical(at(now, index, plus(index, 1)))
+    if scale := constant(form(lead.relation.gap).get(then, ZERO)):
+        step = expanded(then - now - lead.relation.gap / number(scale))
+        if heads(step).isdisjoint(heads(now)):
+            op = "=" if lead.relation.op == "=" else "<=" if scale > 0 else ">="
+            yield from telescoping(
+                place, span, expansion(place, span, step), op, now, inner.need_lightly
+            )
 
 
 def _steps(place: Place, leaf: Term) -> Iterator[tuple[int, Span, Term, Lead]]:
     """The links from the start up to this value, or from it to the end, at a general index."""
     for position, start, end in links(place, leaf):
-        value = leaf.args[position]
+        value = _leaf_of(leaf).args[position]
         for span in [Span(start, plus(value, -1)), *([Span(value, plus(end, -1))] if end else [])]:
             if constant(span.length) is None and place.seems(span.proper):
                 inner, index = place.inside(span)
@@ -248,20 +283,21 @@ def telescoped_product(place: Place, whole: Term) -> Iterator[Lead]:
 
 
 def summed_up(place: Place, leaf: Term) -> Iterator[Lead]:
-    for _, span, _, lead in _steps(place, leaf):
-        yield summed_lead(place, span, lead)
+    for position, span, index, lead in _steps(place, leaf):
+        differences = list(_differences(place, span, _moved(leaf, position, index), lead))
+        yield from differences or [summed_lead(place, span, lead)]
 
 
 def unrolled(place: Place, leaf: Term) -> Iterator[Lead]:
     """Of a(k + 1) <= q*a(k) + b, where b/(1 - q) does not vary. Also backward, and for >=."""
     for position, span, index, lead in _steps(place, leaf):
-        is_forward = span.start != leaf.args[position]
+        is_forward = span.start != _leaf_of(leaf).args[position]
         order = (index + ONE, index) if is_forward else (index, index + ONE)
         new, old = (canonical(_moved(leaf, position, k)) for k in order)
         row = coefficients(lead.relation.gap, new)
         side = -place.inside(span)[0].side(row[1]) if len(row) == 2 and not heads(row[1]) else 0
         step = coefficients(tidy(-row[0] / row[1]), old) if side else ()
-        if len(step) != 2 or any(leaf.name in heads(each) for each in step) or step[1] == ONE:
+        if len(step) != 2 or any(heads(leaf) & heads(each) for each in step) or step[1] == ONE:
             continue
         (shift, factor), last = map(tidy, step), plus(span.end, 1)
         anchor = span.start if is_forward else last
@@ -298,7 +334,7 @@ def _with_sum(
 ) -> Iterator[Lead]:
     """Each shift counts with the factors that lie between it and this value."""
     inner, index = place.inside(span)
-    is_forward = span.start != leaf.args[position]
+    is_forward = span.start != _leaf_of(leaf).args[position]
     passed = Span(span.start, COUNTER - ONE)
 
     def gain(over: Span) -> Term:

@@ -11,6 +11,7 @@ from ...kernel.errors import KernelError
 from ...kernel.terms import Relation, Term
 from ..indices import Indices
 from ..known import Known
+from ..steps import Draft
 from ..workspace import Allowance, Stuck, count_work
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Stage(NamedTuple):
 
 
 STAGES = (
-    *[Stage(0, 1, 700), Stage(0, 2, 1_500), Stage(1, 3, 3_000)],
+    *[Stage(0, 1, 700), Stage(1, 2, 1_800), Stage(1, 3, 4_500)],
     *[Stage(2, 4, 8_000), Stage(3, 6, 20_000), Stage(4, 12, 100_000)],
 )
 
@@ -44,6 +45,7 @@ class Run:
     search: Callable[[Place, Relation, bool], Known | None]
     bounds: Callable[[Place, Term, int], list[tuple[Term, Lead]]]
     models: Callable[[], Models]
+    draft: Draft
     indices: Indices
     uses: Sequence[str]  # the names in the book that may be used
     stage: int = 0  # a position in STAGES

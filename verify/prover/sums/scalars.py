@@ -1,13 +1,14 @@
 """Hands goals to the scalar prover: as they are, or with a variable for each opaque term."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from itertools import product as pairs
 
-from ...kernel.checker import Checker, entry_of
+from ...kernel.checker import entry_of
 from ...kernel.errors import KernelError
-from ...kernel.records import Block, Combine, Line, Rewrite, Step, blocks
+from ...kernel.records import Step
 from ...kernel.terms import (
     BINDERS,
     ONE,
@@ -26,7 +27,9 @@ from ..lemmas import step_of
 from ..linear import combination
 from ..nonlinear.methods import quickly, thoroughly
 from ..polynomials import canonical, constant, expanded, is_call, is_zero, tidy
+from ..pruning import without_idle_hypotheses
 from ..search import search
+from ..steps import Draft
 from ..workspace import FRESH_PREFIX, OutOfEffort, Stuck
 from .forms import is_leaf
 from .place import Place
@@ -173,7 +176,7 @@ def as_lemma(
         if isinstance(context := memory[wanted], Context):
             if known := scalar(place, context, claim):
                 with suppress(Stuck, KernelError):
-                    memory[wanted] = _recorded(wanted, context, known)
+                    memory[wanted] = _recorded(place.run.draft, wanted, context, known)
             elif context.samples.count:
                 return None
         if isinstance(step := memory[wanted], Step):
@@ -190,45 +193,13 @@ def _connected(claim: Relation, relations: list[Relation]) -> tuple[Relation, ..
     return tuple(each for each in relations if each.variables & reached)
 
 
-def _recorded(statement: Statement, context: Context, known: Known) -> Step:
+def _recorded(draft: Draft, statement: Statement, context: Context, known: Known) -> Step:
     """As a step of its own, without the hypotheses that it has no use for."""
-    workspace = context.workspace
-    label = next(n for k in range(1, 10**6) if (n := f"scalar-{k}") not in workspace.book)
-    step = step_of(label, statement, context, [known])
-
-    def support(each: Step) -> set[str]:
-        checker = Checker(workspace.algebra.theory, workspace.clock)
-        checker.book = {name: entry for name, entry in workspace.book.items() if name != label}
-        return {name.split(".")[0] for names in checker.add(each).values() for name in names}
-
-    used = support(step)
-    kept = {f"h{k}": each for k, each in enumerate(statement.hypotheses, 1) if f"h{k}" in used}
-    labels = {old: f"h{k}" for k, old in enumerate(kept, 1)}
-    short = statement._replace(hypotheses=tuple(kept.values()))
-    short = short._replace(integers=short.integers & short.variables)
-    with suppress(KernelError):
-        support(trimmed := Step(label, short, _relabelled(step.proof, labels)))
-        step = trimmed
-    workspace.book[label] = entry_of(step, workspace.book, workspace.algebra.theory)
-    workspace.lemmas[label] = step
+    label = next(n for k in count(1) if (n := f"scalar-{k}") not in draft.book)
+    step = without_idle_hypotheses(step_of(label, statement, context, [known]), draft)
+    draft.book[label] = entry_of(step, draft.book, draft.theory)
+    context.workspace.lemmas[label] = step
     return step
-
-
-def _relabelled(block: Block, labels: dict[str, str]) -> Block:
-    def new(label: str) -> str:
-        head, dot, rest = label.partition(".")
-        return labels.get(head, head) + dot + rest
-
-    def lines() -> Iterator[Line]:
-        for label, claim, rule in block:
-            if isinstance(rule, Combine):
-                rule = Combine(tuple(p._replace(of=tuple(map(new, p.of))) for p in rule.products))
-            elif isinstance(rule, Rewrite):
-                rule = Rewrite(tuple(map(new, rule.by)), rule.of and new(rule.of))
-            inner = {name: _relabelled(each, labels) for name, each in blocks(rule).items()}
-            yield Line(label, claim, rule._replace(**inner))  # type: ignore[arg-type]
-
-    return tuple(lines())
 
 
 def from_facts(

@@ -15,48 +15,55 @@ from ...kernel.terms import (
     number,
     variable,
 )
-from ..known import Known
+from ..known import Known, restated, using
 from ..linear import combination
 from ..polynomials import constant, expanded, is_zero, neatened, tidy, total
 from ..workspace import Stuck
+from .definitions import written_series
 from .explicit import HEADS
-from .forms import Span, as_sequence, at, form_in, is_opaque, neat, plus
+from .forms import Span, as_sequence, at, form_in, heads, is_opaque, neat, plus
 from .growth import antidifference, geometric_part, powers_of, slope_in
+from .induction import induct
 from .linearity import split
 from .place import Place, at_least, bounded
 from .run import Lead
+from .scalars import from_facts
 
 _SPEEDS = (1, 10, 1_000)  # y, in a distance of y/i from the limit
-
-
-def _tail(place: Place, start: Term, name: str) -> tuple[Place, Term]:
-    """The block in which a standard fact's guard `for name >= start` is proved."""
-    first = Relation(variable(name), ">=", start)
-    return place.within(for_all(name, [first], first))
 
 
 def limits(place: Place, series: Term, side: int) -> Iterator[Term]:
     """Plain terms that seem to bound all partial sums."""
     start = series.args[0]
-    tail, last = _tail(place, start, "i")
+    tail, last = place.beyond(start, "i")
     for value, _ in tail.bounds(
         Span(start, last).over(variable(series.name), series.args[1]), side
     ):
         limit = neatened(form_in(value, last).get(ONE, ZERO))
         if tail.seems(bounded(value, side, limit)):
             yield limit
+    body = series.body_at(last)
+    if (
+        side > 0
+        and is_opaque(body)
+        and not heads(body)
+        and (potential := antidifference(body, last))
+    ):
+        yield neat(-at(potential, last, start))
 
 
 def converging(place: Place, goal: Relation) -> Iterator[Lead]:
     """Each lead has the goal as its relation."""
     series = goal.left
     start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
-    tail, index = _tail(place, start, "k")
+    tail, index = place.beyond(start, "k")
     body = series.body_at(index)
     for known in place.facts:
         other = known.relation.left
         if other.op == "converges" and is_zero(other.body_at(index) - body):
             yield from place.standard("converges-start", a=other.args[0], b=start, f=values["f"])
+    if written := written_series(place, series, plainly=False):
+        yield from place.standard("converges-comparison", g=as_sequence(written), **values)
     if (mixture := _mixture(body, index)) is not None:
         yield from place.standard("converges-linear", a=start, **mixture)
     if body.op == "pow" and body.args[1] == index:
@@ -88,9 +95,9 @@ def _mixture(body: Term, index: Term) -> dict[str, Term] | None:
 
 def about_series(place: Place, series: Term) -> Iterator[Lead]:
     start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
-    index = _tail(place, start, "k")[1]
+    index = place.beyond(start, "k")[1]
     body = series.body_at(index)
-    if not is_opaque(body):
+    if not heads(body):
         yield from _value(place, series, index)
     if (mixture := _mixture(body, index)) is not None:
         yield from place.standard("series-linear", a=start, **mixture)
@@ -116,18 +123,39 @@ def _value(place: Place, series: Term, index: Term) -> Iterator[Lead]:
     if potential is None or curved is None:
         return
     value = neat(-at(potential, index, start))
+    if is_opaque(potential):
+        claim = Relation(series, "=", value)
+        yield Lead(claim, partial(_by_falling_tail, place, claim, index, potential), guess=True)
+        return
     if curved[0] != ONE:
         claim = Relation(series, "=", value)
         yield Lead(claim, partial(_by_shifting, place, claim, index, potential), guess=True)
         return
     first = start if place.seems(Relation(start, ">=", ONE)) else ONE
-    tail, last = _tail(place, first, "i")
+    tail, last = place.beyond(first, "i")
     distance = call("abs", at(potential, index, last + ONE))
     for speed in map(number, _SPEEDS):
         if tail.seems(Relation(distance, "<=", speed / last)):
             given = {"a": start, "f": as_sequence(series), "n": first, "r": ONE, "y": speed}
             yield from place.standard("series-limit", x=value, **given)
             return
+
+
+def _by_falling_tail(place: Place, claim: Relation, index: Term, potential: Term) -> Known:
+    """What is left after i terms, times i + 1, falls. So it is at most a multiple of 1/i."""
+    series, _, value = claim
+    start = series.args[0]
+    tail, last = place.beyond(start, "i")
+    left, most = tidy(-at(potential, index, plus(last, 1))), tidy(value * start)
+    partial_sum = Span(start, last).over(variable(series.name), series.args[1])
+    relations = [Relation(partial_sum, "=", value - left), at_least(left, 1)]
+    facts = [restated(tail.context, tail.need(each), each) for each in relations]
+    facts.append(induct(tail, Relation(left * plus(last, 1), "<=", most), last.name, start))
+    near = Relation(call("abs", partial_sum - value), "<=", most / last**ONE)
+    known = from_facts(tail, near, facts, [left, value])
+    general = tail.generalised(for_all(last.name, [Relation(last, ">=", start)], near), last, known)
+    given = {"a": start, "f": as_sequence(series), "n": start, "r": ONE, "x": value, "y": most}
+    return using(place.context, "series-limit", given, [general], claim)
 
 
 def _by_shifting(place: Place, claim: Relation, index: Term, potential: Term) -> Known:
@@ -158,7 +186,7 @@ def _by_shifting(place: Place, claim: Relation, index: Term, potential: Term) ->
 def with_series(place: Place, series: Term, other: Term) -> Iterator[Lead]:
     """Compares a series with another, or with a finite sum of its terms."""
     start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
-    tail, index = _tail(place, start, "k")
+    tail, index = place.beyond(start, "k")
     body, wanted = series.body_at(index), other.body_at(index)
     if is_zero(body - wanted):
         if other.op == "sum" and is_zero(start - other.args[0]):

@@ -8,7 +8,17 @@ from ...kernel.terms import ONE, ZERO, Relation, Term
 from ..known import Evident, Known, part, summed
 from ..polynomials import canonical, is_call
 from ..workspace import Stuck
-from .forms import factors, form, is_leaf, is_opaque, neat, opaque_atoms, span_of
+from .forms import (
+    as_sequence,
+    factors,
+    form,
+    is_leaf,
+    is_opaque,
+    neat,
+    offset_between,
+    opaque_atoms,
+    span_of,
+)
 from .generals import hypotheses, instances
 from .linearity import summation
 from .place import Place, at_least
@@ -88,6 +98,8 @@ def _of_sum(place: Place, goal: Relation) -> Known | None:
     whole, span = goal.left, span_of(goal.left)
     inner, index = place.inside(span)
     body, strict = whole.body_at(index), goal.op == ">"
+    if not strict and (offset_between(*span) or 0) < 0:
+        return place.use("sum-empty", goal, a=span.start, b=span.end, f=as_sequence(whole))
     weak = inner.require_sign(body)
     if known := inner.sign(body, True) if strict else weak:
         claim = at_least(span.over(index, body), 1, strict)

@@ -21,11 +21,12 @@ from ..polynomials import (
 )
 from ..workspace import Stuck
 from . import induction
-from .eliminating import useful
+from .eliminating import Outcome, assembled, useful
 from .forms import (
     Span,
     as_sequence,
     balanced,
+    cofactor,
     combined,
     factors,
     form,
@@ -34,6 +35,7 @@ from .forms import (
     is_linear,
     is_plain,
     leaves,
+    monomial,
     opaque_atoms,
     span_of,
     unknowns,
@@ -112,24 +114,27 @@ def _termwise(place: Place, goal: Relation, span: Span, dividing: bool) -> Known
 
 
 def with_a_hypothesis(place: Place, goal: Relation) -> Known | None:
-    """Termwise, once a hypothesis on a sum has taken the place of the plain part."""
+    """Termwise, once hypotheses on sums have taken the place of the plain part."""
     rest = form(goal.gap).get(ONE)
     spans = {span_of(each) for each in opaque_atoms(goal.gap) if each.op == "sum"}
+    weights: dict[Lead, Term] = {}
     for lead in hypotheses(place) if rest and len(spans) == 1 else ():
-        gap, is_equation = lead.relation.gap, lead.relation.op == "="
+        gap = lead.relation.gap
         own = form(gap).get(ONE)
         if own and {span_of(a) if a.op == "sum" else None for a in opaque_atoms(gap)} == spans:
             weight = tidy((rest or ZERO) / own)
-            if place.has_values(weight) and (
-                is_equation or (goal.op != "=" and place.side(weight) > 0)
-            ):
-                with suppress(Stuck):
-                    if known := termwise(
-                        place, Relation(goal.gap - weight * gap, gap_op(goal), ZERO)
-                    ):
-                        needs = [] if is_equation else [place.need(at_least(weight, 1))]
-                        parts = [part(ONE, known), part(weight, lead.force(place.run))]
-                        return summed(place.context, goal, parts, needs)
+            is_allowed = lead.relation.op == "=" or (goal.op != "=" and place.side(weight) > 0)
+            weights |= {lead: weight} if place.has_values(weight) and is_allowed else {}
+    # Each does it alone, or all share it evenly.
+    for chosen in dict.fromkeys(
+        [*((lead,) for lead in weights), *([(*weights,)] if weights else [])]
+    ):
+        outcome = Outcome({}, goal.gap)
+        for lead in chosen:
+            outcome = outcome.using(lead, tidy(weights[lead] / number(len(chosen))))
+        with suppress(Stuck):
+            if known := termwise(place, outcome.left(goal)):
+                return assembled(place, goal, outcome, known)
     return None
 
 
@@ -137,6 +142,18 @@ def scaled(place: Place, goal: Relation, factor: Term, claim: Relation, aside: b
     """The goal's gap is a positive factor times that of the claim."""
     sign = place.need(positive(factor, True))
     return summed(place.context, goal, [part(factor, place.need(claim, aside))], [sign])
+
+
+def cancelled(place: Place, goal: Relation, aside: bool) -> Known | None:
+    """Divides by an opaque factor that all terms have."""
+    first, *others = [factors(key).items() for key in form(goal.gap)] or [{}.items()]
+    common = monomial(pair for pair in first if all(pair in each for each in others))
+    if common == ONE or not others:
+        return None
+    pieces = [(weight, cofactor(key, common)) for key, weight in form(goal.gap).items()]
+    needs = [] if goal.op == "=" else [place.require_sign(common, 0 not in goal.signs)]
+    known = place.need(balanced(pieces, gap_op(goal)), aside)
+    return summed(place.context, goal, [part(common, known)], needs)
 
 
 def cleared(place: Place, goal: Relation, aside: bool) -> Known | None:
@@ -208,7 +225,8 @@ def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | N
     """The scalar prover, with a variable for each opaque atom. Few atoms are tried first."""
     leads = _connected(place, goal, [each for each in leads if not each.derived])
     gaps = [goal.gap, *(each.relation.gap for each in leads)]
-    if place.run.level < 2 and all(map(is_linear, gaps)) and not loose(place, goal.gap, True):
+    is_settled = not (is_plain(goal) or loose(place, goal.gap, True))
+    if place.run.level < 2 and all(map(is_linear, gaps)) and is_settled:
         return None  # elimination has done all that can be done
     room = _MAX_ATOMS[place.run.level] - len(place.variables) // 2
     named = _atoms(goal.gap, *(each.relation.gap for each in hypotheses(place)))
