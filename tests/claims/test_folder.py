@@ -255,9 +255,7 @@ def test_files_that_have_such_a_name_already_stay_usable(run):
     assert (run().code, run("--frozen").code) == (0, 0)
 
 
-@pytest.mark.parametrize(
-    ("file", "old"), [("s.tex", "\\hline"), ("s.csv", "failed_step"), ("s.csv", "proved")]
-)
+@pytest.mark.parametrize(("file", "old"), [("s.tex", "\\hline"), ("s.csv", "failed_step")])
 def test_a_sweep_does_not_overwrite_an_edited_table(cli, file, old):
     words = ["sweep", "--values", "0.2", "--route", "direct", "--timeout", "300", "--out", file]
     assert [cli(*words).code for _ in range(2)] == [0, 0]
@@ -266,8 +264,11 @@ def test_a_sweep_does_not_overwrite_an_edited_table(cli, file, old):
     assert "mine" in Path(file).read_text()
 
 
-def test_a_sweep_replaces_its_own_csv_and_no_edited_cell(cli):
-    words = ["sweep", "--route", "direct", "--timeout", "300", "--out", "s.csv", "--values"]
-    assert [cli(*words, value).code for value in ("9", "8")] == [0, 0]
+def test_a_sweep_keeps_the_csv_that_it_replaces(cli):
+    words = ["sweep", "--route", "direct", "--timeout", "300", "--out", "s.csv", "--values", "8"]
+    assert [cli(*words).code, cli(*words).code] == [0, 0]
+    assert not list(Path().glob("*.bak"))
     edit(Path("s.csv"), "8,direct", "7,direct")
-    assert "s.csv was edited" in cli(*words, "8").err
+    assert cli(*words).code == 0
+    [kept] = Path().glob("s.csv.*.bak")
+    assert "7,direct" in kept.read_text() and "8,direct" in Path("s.csv").read_text()

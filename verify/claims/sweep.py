@@ -17,7 +17,7 @@ from .kinds import read_claim
 from .runner import run_claim
 from .store import digest, edited, text_or_nothing
 from .workers import in_parallel, read_jobs
-from .writing import write_marked
+from .writing import write_marked, write_whole
 
 MAX_POINTS = 500
 _SEAL = "% Do not edit. body:"
@@ -116,19 +116,12 @@ def _write_sealed(path: Path, table: str, mark: str) -> None:
     write_marked(path, f"{table}{_SEAL}{digest(table)}\n".encode(), mark.encode())
 
 
-def _sealed_csv(table: str) -> str:
-    """CSV has no comments, so the digest of the table is in a last column."""
-    head, *rows = table.splitlines()
-    # With a letter in front, a spreadsheet cannot take it for a number.
-    return "".join([f"{head},seal\n", *[f"{row},s{digest(table)[:8]}\n" for row in rows]])
-
-
 def _write_csv(path: Path, table: str, mark: str) -> None:
+    """CSV has no place for a digest, so a table that is replaced may have been edited."""
     earlier = text_or_nothing(path)
-    unsealed = "".join(f"{row.rpartition(',')[0]}\n" for row in earlier.splitlines())
-    if mark in earlier and earlier not in (table, _sealed_csv(unsealed)):
-        raise edited(path)
-    write_marked(path, _sealed_csv(table).encode(), mark.encode())
+    if f"{mark}\n" in earlier and earlier != table:
+        write_whole({path.with_name(f"{path.name}.{digest(earlier)[:8]}.bak"): path.read_bytes()})
+    write_marked(path, table.encode(), f"{mark}\n".encode())  # a column that was added breaks it
 
 
 def writer_for(path: Path) -> Callable[[Sweep], None]:
