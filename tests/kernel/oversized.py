@@ -70,7 +70,20 @@ def _point(value, hypothesis="x > 0"):
     return certificate(step(combine("0 = 0"), assume=[hypothesis]), example={"x": value})
 
 
+def _assuming(*lists):
+    """A step for each list of hypotheses, and then the goal."""
+    lemmas = [step(_TRUE, assume=each, label=f"lemma-{k}") for k, each in enumerate(lists)]
+    return _steps(*lemmas, step(_TRUE))
+
+
+_TRUE = combine("0 = 0")
 _WIDE = "(x + y + 1)^20"
+_MANY_MONOMIALS = _join("*", "(x{} + 1)", 13)
+_LONG_MONOMIALS = "*".join(
+    [f"({_join('*', f'exp({{}} + {k}/5)', 50)})" for k in range(5)]
+    + [f"({_join('+', name + '{}', 30)})" for name in "ab"]
+)
+_LONG_RATIOS = _join("+", "({0}e3990 + 1)^2/({0}e3989 + 7)^2*x{0}", 8)
 
 OVERSIZED = {
     "long file": (lambda: " " * (limits.MAX_CERTIFICATE_CHARACTERS + 1), "1,000,000 characters"),
@@ -199,11 +212,36 @@ LONG_AND_OVERSIZED = {
         lambda: _many("(x + y + {0})^30 = (y + x + {0})^30", 500) + " " * 900_000,
         WORK,
     ),
+    "many needs of a shared side": (
+        lambda: _assuming([f"{'x,' * 300}x < {_join('+', 'kl(y, y)', 500)}".ljust(50_000)] * 19),
+        WORK,
+    ),
+    "many shapes with long ratios": (
+        lambda: _assuming(*[[f"{_LONG_RATIOS} > {k}.{j}" for k in range(40)] for j in range(8)]),
+        WORK,
+    ),
+    "many negations of long monomials": (
+        lambda: _assuming([f"0*{'-' * 15}({_LONG_MONOMIALS} + {k}) = 0" for k in range(20)]),
+        WORK,
+    ),
     "all the operators allowed": (
         lambda: _lines(
             [],
             assume=[f"({_join('+', 'a{}', 23)}+{k})*{_join('*', 'b{}', 75)}>0" for k in range(560)],
         ),
         WORK,
+    ),
+}
+
+# Valid, and within the work that released versions counted, so they must keep opening.
+WITHIN_THE_LIMITS = {
+    "one long coefficient among short ones": lambda: _assuming(
+        [_join("+", f"(1e3999*1e3999*y + {_join('+', 'x{}', 90)})", 12) + " > 0"]
+    ),
+    "many factors x^0": lambda: _assuming([_nest("x^0*({})", 50, _MANY_MONOMIALS) + " > 0"]),
+    "one guard many times, among many facts of its shape": lambda: _steps(
+        step(_TRUE, assume=["x >= 0"] * 400, label="a"),
+        step(use("0 = 0", "a"), assume=[f"x >= -{k}" for k in range(400)], label="b"),
+        step(_TRUE),
     ),
 }

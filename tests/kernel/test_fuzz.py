@@ -12,6 +12,7 @@ from tests.kernel.sampling import random_point, random_term
 from verify.kernel.checker import check
 from verify.kernel.errors import KernelError
 from verify.kernel.library import LIBRARY
+from verify.kernel.library_sums import SUM_FACTS
 
 JUNK = [None, True, 0, -1, 2, 1.5, 10**30, "", "x", "0", "h1", "1", "x > 0", "\ud800", [], {}, [[]]]
 SEEDS = [
@@ -91,8 +92,9 @@ def test_random_claims_with_plausible_proofs():
 
 def test_standard_facts_at_random_values():
     rng, seen = Random(11), Counter()
+    names = [name for name in LIBRARY if name not in SUM_FACTS]  # the oracle has no sums
     for _ in range(1500):
-        name = rng.choice(list(LIBRARY))
+        name = rng.choice(names)
         [fact] = LIBRARY[name]
         at = {each: random_term(rng, rng.randrange(2)) for each in sorted(fact.variables)}
         given = fact.substitute(at)

@@ -8,6 +8,7 @@ are defined. `Scope` sees to that first.
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 from math import gcd
 from typing import NamedTuple
 
@@ -24,7 +25,8 @@ from .theory import NO_THEORY, Theory
 Monomial = tuple[tuple[int, int], ...]
 Coefficient = int | Fraction  # integers are much quicker
 Polynomial = dict[Monomial, Coefficient]  # no coefficient is 0
-Factor = int  # a position in `Algebra._factors`
+Factor = int  # its shape, which is a key of `Algebra._factors`
+_UNIT: Polynomial = {(): 1}
 
 
 class Form(NamedTuple):
@@ -55,10 +57,10 @@ def expanded_exponent(power: Term, version: int = VERSION) -> int | None:
 class Algebra:
     def __init__(self, budget: Budget, version: int = VERSION, theory: Theory = NO_THEORY) -> None:
         self.budget, self.version, self.theory = budget, version, theory
-        self._atom_count = 0
+        self._unused_atoms = count(1)
         self._known_atoms: dict[Hashable, list[tuple[list[Form], int]]] = {}
-        self._factors: list[Polynomial] = []
-        self._known_factors: dict[Hashable, Factor] = {}
+        self._factors: dict[Factor, Polynomial] = {}
+        self._shapes: dict[Hashable, int] = {}
         self._forms: dict[Term, Form] = {}
         self._affine: dict[Term, Affine] = {}
 
@@ -85,8 +87,8 @@ class Algebra:
                 top = dict(top)
                 offset = top.pop(())
             scale, shape = self._shape(top) if top else (0, None)
-            shape = (frozenset(bottom.items()), shape) if bottom else shape
-            known = self._affine[term] = Affine(scale, shape, offset)
+            whole = (frozenset(bottom.items()), shape) if bottom else shape
+            known = self._affine[term] = Affine(scale, whole, offset)
         return known
 
     def _normalise(self, term: Term) -> Form:
@@ -104,11 +106,10 @@ class Algebra:
         if op == "pow" and (power := expanded_exponent(term, self.version)) is not None:
             base = self._reciprocal(args[0]) if power < 0 else self.form(args[0])
             return self._power(base, abs(power))
-        self._atom_count += 1
-        atom = self._atom_count if op == "variable" else self._atom(term, self._atom_count)
+        atom = next(self._unused_atoms) if op == "variable" else self._atom(term)
         return Form({((atom, 2),): 1}, {})
 
-    def _atom(self, term: Term, unused: int) -> int:
+    def _atom(self, term: Term) -> int:
         """Atoms agree if their arguments do, and their bodies at one new index."""
         name, args = term.name, term.args
         if term.op in BINDERS:
@@ -125,7 +126,7 @@ class Algebra:
         for known, atom in candidates:
             if all(map(self._same, forms, known)):
                 return atom
-        candidates.append((forms, unused))
+        candidates.append((forms, unused := next(self._unused_atoms)))
         return unused
 
     def _reciprocal(self, term: Term) -> Form:
@@ -143,11 +144,9 @@ class Algebra:
                 self._expand({inverse: _plain(Fraction(1, coefficient))}, bottom.items()), {}
             )
         scale, shape = self._shape(top)
-        number: Polynomial = {(): _plain(Fraction(1, scale))}
-        if shape not in self._known_factors:
-            self._factors.append(top if scale == 1 else self._times(top, number))
-            self._known_factors[shape] = len(self._factors) - 1
-        return Form(self._expand(number, bottom.items()), {self._known_factors[shape]: 1})
+        if shape not in self._factors:
+            self._factors[shape] = {each: _plain(Fraction(top[each], scale)) for each in top}
+        return Form(self._expand({(): _plain(Fraction(1, scale))}, bottom.items()), {shape: 1})
 
     def _same(self, left: Form, right: Form) -> bool:
         self.budget.spend(1 + (len(left.top) + len(left.bottom)) // 8)
@@ -156,7 +155,7 @@ class Algebra:
         return not self._add([left, self._negate(right)]).top
 
     def _negate(self, form: Form) -> Form:
-        self.budget.spend(1 + len(form.top), _bits(form.top))
+        self._pay(form.top)
         return Form({monomial: -value for monomial, value in form.top.items()}, form.bottom)
 
     def _add(self, forms: list[Form]) -> Form:
@@ -196,7 +195,7 @@ class Algebra:
         return top
 
     def _raise(self, base: Polynomial, power: int) -> Polynomial:
-        result: Polynomial = base if power else {(): 1}
+        result = base if power else _UNIT
         for bit in bin(power)[3:]:
             result = self._times(result, result)
             result = self._times(result, base) if bit == "1" else result
@@ -205,7 +204,9 @@ class Algebra:
     def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if not left or not right:
             return {}
-        if len(left) > len(right):
+        if left == _UNIT:
+            return right
+        if len(right) == 1:
             left, right = right, left
         atoms = max(map(len, left)) + max(map(len, right))
         self.budget.spend(1 + len(left) * len(right) * (1 + atoms // 6), _bits(left) + _bits(right))
@@ -218,33 +219,35 @@ class Algebra:
         return product
 
     def _accumulate(self, total: Polynomial, more: Polynomial) -> None:
-        sums = {
-            monomial: total[monomial] + more[monomial] for monomial in more if monomial in total
-        }
+        shared = [(monomial, total[monomial]) for monomial in total.keys() & more.keys()]
         total.update(more)
-        if sums:
-            self.budget.spend(len(sums), _bits(sums))
-            for monomial, coefficient in sums.items():
-                if coefficient:
-                    total[monomial] = coefficient
-                else:
-                    del total[monomial]
+        for monomial, earlier in shared:
+            total[monomial] = coefficient = earlier + more[monomial]
+            self.budget.spend(1, bit_size(coefficient))
+            if not coefficient:
+                del total[monomial]
 
-    def _shape(self, polynomial: Polynomial) -> tuple[Coefficient, Hashable]:
-        """Its first coefficient, and a key that it shares with its multiples alone."""
+    def _pay(self, polynomial: Polynomial, factor: Coefficient = 1) -> None:
+        """For multiplying or dividing it by a number."""
+        atoms = max(map(len, polynomial)) if polynomial else 0
+        bits = _bits(polynomial) + bit_size(factor) - 1
+        self.budget.spend(1 + len(polynomial) * (1 + atoms // 6), bits)
+
+    def _shape(self, polynomial: Polynomial) -> tuple[Coefficient, int]:
+        """Its first coefficient, and a number that it shares with its multiples alone."""
         first, *rest = sorted(polynomial)
         scale, ratios = polynomial[first], []
         if rest:
-            self.budget.spend(1 + len(polynomial), _bits(polynomial))
+            self._pay(polynomial, scale)
             below, above = scale.as_integer_ratio()
             for monomial in rest:
                 top, bottom = polynomial[monomial].as_integer_ratio()
-                common = gcd(top := top * above, bottom := bottom * below) * (
-                    1 if below > 0 else -1
-                )
+                top, bottom = top * above, bottom * below
+                common = gcd(top, bottom) if below > 0 else -gcd(top, bottom)
                 # As text, since an input can choose numbers that share a hash.
                 ratios.append(f"{top // common:x}/{bottom // common:x}")
-        return scale, (first, *rest, *ratios)
+        # The key is as long as the polynomial, and would be hashed again at each look-up.
+        return scale, self._shapes.setdefault((first, *rest, *ratios), len(self._shapes))
 
 
 def _bits(polynomial: Polynomial) -> int:

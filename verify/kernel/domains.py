@@ -2,10 +2,10 @@
 
 from collections.abc import Container, Iterator
 from fractions import Fraction
-from functools import lru_cache
 from typing import NamedTuple
 
 from .errors import TooLarge
+from .memo import remembered
 from .terms import ONE, ZERO, Relation, Term, bit_size
 
 _EXPONENT_BITS = 512
@@ -19,7 +19,7 @@ class Condition(NamedTuple):
     necessary: bool = True
 
 
-@lru_cache(maxsize=1024)  # or a tower would be evaluated again for each of its storeys
+@remembered  # or a tower would be evaluated again for each of its storeys
 def fixed_exponent(term: Term) -> Fraction | None:
     """The value of an exponent made of literals and arithmetic alone."""
     if term.op not in ("number", "add", "neg", "mul", "div", "pow") or term.variables:
@@ -52,7 +52,7 @@ def _short(value: Fraction, bits: int = _EXPONENT_BITS) -> Fraction:
     return value
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def whole_exponent(power: Term) -> int | None:
     """n, if the power is x^n for a fixed integer n. Such a power is a repeated product."""
     value = fixed_exponent(power.args[1])
@@ -109,7 +109,7 @@ def conditions(term: Term, integers: frozenset[str]) -> Iterator[Condition]:
         yield from own_conditions(part, integers)
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def operations(term: Term) -> tuple[Term, ...]:
     """The parts that may need something in order to be defined, inner ones first."""
     parts = () if term.is_total else term.subterms()

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from .domains import is_integer
 from .errors import Malformed
 from .fields import one_of, record, strings, typed
+from .memo import remembered
 from .parser import parse_name, parse_sequence_name, parse_statement, parse_term
 from .terms import BINDERS, RANGED, Relation, Statement, Term, variable
 from .theories import THEORIES
@@ -80,6 +81,7 @@ def _inequality(claim: dict[str, Any]) -> Statement:
     return goal._replace(hypotheses=(*goal.hypotheses, *fixed))
 
 
+@remembered  # a list of names repeats the other side of its relation
 def _require_integer_indices(term: Term, integers: frozenset[str]) -> None:
     """Otherwise a forgotten declaration would be refuted at n = 1/2."""
     if term.op == "sequence" or term.op in BINDERS:
@@ -97,8 +99,9 @@ def _require_integer_indices(term: Term, integers: frozenset[str]) -> None:
         _require_integer_indices(arg, integers)
 
 
-def _indices(term: Term) -> set[str]:
-    own = {term.name} if term.op in (*RANGED, "series", "for") else set()
+@remembered
+def _indices(term: Term) -> frozenset[str]:
+    own = frozenset([term.name] if term.op in (*RANGED, "series", "for") else ())
     return own.union(*map(_indices, term.args))
 
 

@@ -5,7 +5,15 @@ from functools import lru_cache
 from typing import TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., object])
+_CLEARERS: list[Callable[[], None]] = []
 
 
 def remembered(function: Function) -> Function:
-    return cast(Function, lru_cache(1 << 13)(function))
+    cached = lru_cache(1 << 13)(function)
+    _CLEARERS.append(cached.cache_clear)
+    return cast(Function, cached)
+
+
+def forget() -> None:
+    for clear in _CLEARERS:
+        clear()

@@ -91,7 +91,7 @@ def _label(value: object, what: str) -> str:
 class _Reader:
     def __init__(self, symbols: Mapping[str, int], version: int) -> None:
         self.symbols, self.version = symbols, version
-        self.sequences: list[str] = []
+        self.sequences: frozenset[str] = frozenset()  # or each parse would build this set again
         self.labels: set[str] = set()
 
     def root(self, value: object) -> Root:
@@ -108,12 +108,13 @@ class _Reader:
                 value, "the step", ["label", "integers", "assume", "claims", "proof"], ["sequences"]
             )
             names = strings(data.get("sequences", []), "sequences")
-            self.sequences = [parse_sequence_name(name, self.symbols) for name in names]
+            names = [parse_sequence_name(name, self.symbols) for name in names]
+            self.sequences = frozenset(names)
             texts = [strings(data[key], key) for key in ("integers", "assume", "claims")]
             statement = parse_statement(texts[0], texts[1], texts[2], self.symbols, self.sequences)
             if not statement.claims or len(statement.integers) != len(texts[0]):
                 raise Malformed("a step needs a claim, and each of its integers must occur in it")
-            if sorted(self.sequences) != sorted(statement.sequences):
+            if sorted(names) != sorted(statement.sequences):
                 raise Malformed("each sequence of a step must be listed once, and occur in it")
             self.labels = set()
             return Step(label, statement, self.block(data["proof"], "proof", 0))

@@ -55,7 +55,7 @@ class Scope:
         self.consulted: set[str] = set()  # for readers and for pruning; no verdict reads it
         self._by_shape: dict[Hashable, tuple[tuple[Fact, Affine], ...]] = {}
         self._lengths: frozenset[int] = frozenset()  # of the facts' numerators
-        self._signs: dict[Term, Signs] = {}
+        self._signs: dict[Term, tuple[Signs, bool]] = {}  # and whether they are the last word
         self._defined: set[Term] = set()
 
     @classmethod
@@ -63,12 +63,7 @@ class Scope:
         """Hypotheses are h1, h2, ...; what they need in order to be defined is h1.1, h1.2, ..."""
         scope = cls(algebra)
         scope.variables, scope.integers = statement.variables, statement.integers
-        facts = {}
-        for position, hypothesis in enumerate(statement.hypotheses, 1):
-            for place, need in enumerate(needs(hypothesis, scope.integers), 1):
-                facts[f"h{position}.{place}"] = need.options[0]
-            facts[f"h{position}"] = hypothesis
-        return scope._with(facts)
+        return scope._with(_given(statement))
 
     def recording(self, consulted: set[str]) -> Scope:
         scope = Scope.__new__(Scope)
@@ -76,18 +71,20 @@ class Scope:
         return scope
 
     def assuming(self, label: str, relation: Relation) -> Scope:
-        return self._with({label: relation})
+        return self._with([(label, relation)])
 
     def assuming_all(self, prefix: str, relations: Iterable[Relation]) -> Scope:
-        return self._with({f"{prefix}.{n}": each for n, each in enumerate(relations, 1)})
+        return self._with((f"{prefix}.{n}", each) for n, each in enumerate(relations, 1))
 
-    def _with(self, facts: dict[str, Relation]) -> Scope:
+    def _with(self, facts: Iterable[tuple[str, Relation]]) -> Scope:
+        """Each fact is paid for before the next is asked for."""
         scope, algebra = self.recording(self.consulted), self.algebra
-        scope.facts, scope._by_shape = self.facts | facts, (by_shape := self._by_shape.copy())
-        algebra.budget.spend(3 * len(facts) + len(self.facts) // 100)
-        for label, relation in facts.items():
-            if label in self.facts:
+        scope.facts, scope._by_shape = self.facts.copy(), (by_shape := self._by_shape.copy())
+        for label, relation in facts:
+            if label in scope.facts:
                 raise Rejected(f"the label {label} is taken")
+            algebra.budget.spend(3 + len(scope.facts) // 100)
+            scope.facts[label] = relation
             known = algebra.affine(relation.gap)
             by_shape[known.shape] = (*by_shape.get(known.shape, ()), (Fact(label, relation), known))
             if (length := len(algebra.form(relation.gap).top)) not in scope._lengths:
@@ -136,12 +133,17 @@ class Scope:
 
     def signs(self, term: Term, enough: Signs = NO_SIGN) -> Signs:
         """The signs that a defined term may have. The work may stop once they are in `enough`."""
-        if (signs := self._signs.get(term)) is not None:
-            return signs
+        signs, is_final = self._signs.get(term) or self._from_facts(term)
+        if not (is_final or signs <= enough):
+            signs, is_final = signs & from_parts(term, self.signs), True
+        self._signs[term] = signs, is_final
+        return signs
+
+    def _from_facts(self, term: Term) -> tuple[Signs, bool]:
         self.algebra.budget.spend(1 + len(term.args) // 8)
         top, bottom = self.algebra.form(term)
         if not bottom and len(top) == (() in top):
-            return sign_of(top.get((), 0))
+            return sign_of(top.get((), 0)), True
         signs = ANY
         for (label, relation), known in self._alike(term):
             own = self.algebra.affine(term)
@@ -150,12 +152,7 @@ class Scope:
             if not signs <= implied:
                 signs &= implied
                 self.consulted.add(label)
-        if len(signs) > 1:
-            if signs <= enough:
-                return signs
-            signs &= from_parts(term, self.signs)
-        self._signs[term] = signs
-        return signs
+        return signs, len(signs) <= 1
 
     def evident(self, relation: Relation) -> bool:
         """Whether the sign tables show a relation whose sides are defined."""
@@ -227,6 +224,8 @@ class Scope:
             for limit in part.outer[1:] if part.op == "iterate" else part.outer:
                 self.require_integer(limit)
             self._require_body_defined(part)
+        elif part.op == "pow" and self.wholes:
+            self.is_integer(part.args[1])  # to consult the facts that `own_conditions` goes by
         for _, options, _ in own_conditions(part, self.integers, self.wholes):
             if not any(map(self.evident, options)):
                 raise NotEstablished(f"{part} may be undefined:", options)
@@ -273,6 +272,13 @@ class Scope:
     def is_absurd(self, relation: Relation) -> bool:
         value = self.algebra.constant(relation.gap)
         return value is not None and not sign_of(value) <= relation.signs
+
+
+def _given(statement: Statement) -> Iterator[tuple[str, Relation]]:
+    for position, hypothesis in enumerate(statement.hypotheses, 1):
+        for place, need in enumerate(needs(hypothesis, statement.integers), 1):
+            yield f"h{position}.{place}", need.options[0]
+        yield f"h{position}", hypothesis
 
 
 def _merely_defined(relation: Relation) -> Relation:

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from .errors import Malformed, Rejected, TooLarge
 from .limits import MAX_LITERAL_DIGITS, MAX_TERM_DEPTH, MAX_TERM_SIZE, MAX_TERM_VARIABLES
-from .memo import remembered
+from .memo import forget, remembered
 
 RANGED = ("sum", "prod", "maximum", "minimum")
 QUANTIFIERS = ("for", "for real")
@@ -19,6 +19,9 @@ BINDERS = frozenset([*RANGED, *QUANTIFIERS, "series", "converges", "iterate", "f
 _TERMS: WeakValueDictionary[tuple[str, tuple[Term, ...], str], Term] = WeakValueDictionary()
 _NONE: frozenset[tuple[str, int]] = frozenset()
 _ADDING = RLock()
+_MADE = count(1)
+# One remembered result can hold a whole large term, so their number alone does not bound memory.
+_TERMS_BETWEEN_FORGETTING = 100_000
 _TOO_MANY_DIGITS = 10**MAX_LITERAL_DIGITS
 
 
@@ -62,6 +65,8 @@ class Term:
     def __new__(cls, op: str, args: tuple[Term, ...] = (), name: str = "") -> Term:
         if (known := _TERMS.get((op, args, name))) is not None:
             return known
+        if next(_MADE) % _TERMS_BETWEEN_FORGETTING == 0:
+            forget()
         term = super().__new__(cls)
         term.op, term.args, term.name = op, args, name
         term._measure()
