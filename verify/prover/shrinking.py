@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, permutations
 from math import ceil, floor, inf, log10
 
@@ -103,7 +104,12 @@ def _cost(value: Number) -> float:
     """About the digits that it takes to write, and the powers of ten that it is from 1."""
     if not is_exact(value):
         return _IRRATIONAL + (abs(_log(fraction(value))) if value != 0 else 0)
-    if not (number := fraction(value)):
+    return _exact_cost(*fraction(value).as_integer_ratio())
+
+
+@lru_cache(1024)
+def _exact_cost(top: int, bottom: int) -> float:
+    if not (number := Fraction(top, bottom)):
         return 0
     written = _digits(number)
     if number.denominator > 1:

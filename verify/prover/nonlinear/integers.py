@@ -24,7 +24,8 @@ from .symmetry import Prover
 
 _MAX_CUTS, _MAX_DEPTH = 120, 20
 _SAMPLE_COUNT = 24
-_MAX_DENIED = 4
+_MAX_DENIED = 3
+_PATIENCE = 6  # cuts in a row
 _LARGEST_CAP = 10_000
 _Columns = dict[Term, list[Fraction]]  # the values that each integer takes, at some real points
 
@@ -39,9 +40,10 @@ def needs_integers(context: Context, goal: Relation) -> bool:
     ) or bool(_relaxed(context, goal.negated()))
 
 
-def by_branching(context: Context, goal: Relation, prove: Prover) -> Known | None:
+def by_branching(context: Context, goal: Relation, quick: Prover, slow: Prover) -> Known | None:
+    """A cut costs less than a failure of the slow prover, which has a turn only now and then."""
     if pieces_in(context, goal):
-        return by_pieces(context, goal, partial(by_branching, prove=prove))
+        return by_pieces(context, goal, partial(by_branching, quick=quick, slow=slow))
     cuts = iter(range(_MAX_CUTS))
 
     def solve(context: Context, depth: int) -> Known | None:
@@ -49,14 +51,14 @@ def by_branching(context: Context, goal: Relation, prove: Prover) -> Known | Non
         context = _narrowed(context)
         if failures := _relaxed(context, goal.negated()):
             split = _halving(failures)
-        elif points := _relaxed(context):
-            if known := prove(context, goal):
-                return known
-            split = _capping(context, points) or _halving(points)
-        elif known := _absurd(context, prove) or prove(context, goal):
-            return known
         else:
-            split = _blind_cut(context)
+            points = _relaxed(context)
+            split = (
+                (_capping(context, points) or _halving(points)) if points else _blind_cut(context)
+            )
+            prove = quick if split and (depth + 1) % _PATIENCE else slow
+            if known := (None if points else _absurd(context, prove)) or prove(context, goal):
+                return known
         if split is None or depth > _MAX_DEPTH or next(cuts, None) is None:
             return None
         first, second = branches(context, split).values()

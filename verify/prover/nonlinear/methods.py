@@ -38,7 +38,9 @@ def goes_first(context: Context, goal: Relation) -> bool:
     """Whether these methods suit the goal better than a comparison by structure does."""
     small, _, large = ascending(goal)
     is_error_bound = is_call(small, "abs") and len(small.variables) == 1 and not large.variables
-    return is_error_bound or _is_symmetric(context, goal)
+    equations = sum(each.op == "=" for each in premises_of(context))
+    is_curve = len(context.variables) <= equations + 1 <= _FEW_VARIABLES and is_algebraic(goal)
+    return is_error_bound or is_curve or _is_symmetric(context, goal)
 
 
 def _is_symmetric(context: Context, goal: Relation) -> bool:
@@ -170,7 +172,8 @@ def _over_integers(context: Context, goal: Relation) -> Known | None:
     relations = (goal, *premises_of(context))
     if not all(map(is_algebraic, relations)) or not needs_integers(context, goal):
         return None
-    return _in_order(context, goal, partial(by_branching, prove=_in_turn(quickly, thoroughly)))
+    branching = partial(by_branching, quick=quickly, slow=_in_turn(quickly, thoroughly))
+    return _in_order(context, goal, branching)
 
 
 def _in_turn(*methods: Method) -> Method:
