@@ -15,15 +15,11 @@ from ..known import Known, part, positive, summed
 from ..lemmas import lemma, statement_in
 from ..numeric import Ball, Samples, fraction
 from ..polynomials import (
-    compound_atoms,
     expanded,
-    factored,
-    is_call,
     power_of,
     product,
     quotient,
     root,
-    tidy,
     total,
 )
 from .families import (
@@ -67,7 +63,7 @@ def by_tangents(
         _with_unit(each, d, whole, points.centre) for each, d in zip(families, degrees, strict=True)
     ]
     failures = 0
-    shapes = _shapes(families, degrees, names, symmetry, points.samples)
+    shapes = _shapes(families, degrees, names, symmetry)
     for shape in shapes if quotients else _lines(families, names):
         if len(shape.below) + sum(map(len, shape.above)) > _MAX_COEFFICIENTS:
             continue
@@ -116,7 +112,6 @@ def _shapes(
     degrees: list[Fraction | None],
     names: list[str],
     symmetry: Symmetry | None,
-    samples: Samples,
 ) -> Iterator[_Shape]:
     """From the simplest."""
     owns = [sorted(each.term.variables) for each in families]
@@ -124,38 +119,20 @@ def _shapes(
     group = group_of(symmetry) if few else [{}]
     kept = [keeping(family.term, group) for family in families]
 
-    def shape(low: int, lifts: list[int], pad: list[Term], rich: bool) -> _Shape:
-        below = forms([*map(variable, names), *pad], low, group) if few else [power_of(whole, low)]
-        above = []
-        for family, own, lift, moves in zip(families, owns, lifts, kept, strict=True):
-            bases = [*map(variable, names), *pad] if few else [*map(variable, own), whole, *pad]
+    def shape(low: int, lifts: list[int], pad: list[Term]) -> _Shape:
+        every, above = [*map(variable, names), *pad], []
+        for own, lift, moves in zip(owns, lifts, kept, strict=True):
+            bases = every if few else [*map(variable, own), whole, *pad]
             above.append(forms(bases, low + lift, moves))
-            if rich and (carrier := _carrier(family)):
-                degree = _degree(carrier, samples)
-                room = low + lift - int(lift if degree is None else degree)
-                above[-1] += [carrier * m for m in forms(bases, room, moves)]
-        return _Shape(below, above)
+        return _Shape(forms(every, low, group) if few else [power_of(whole, low)], above)
 
     # A term that is not homogeneous may be so in effect, under a constraint.
     guesses = [[int(guess if d is None else d // 1) for d in degrees] for guess in (0, 1)]
     kinds: list[tuple[list[int], list[Term]]] = [(guesses[0], [])]
     if None in degrees:
         kinds += [(guesses[1], []), ([1] * len(families), [ONE])]
-    for rich in (False, True) if any(map(_carrier, families)) else (False,):
-        for low in range(_MAX_DEGREE + 1):
-            yield from (
-                shape(low, lifts, pad, rich) for lifts, pad in kinds if low + min(lifts) >= 0
-            )
-
-
-def _carrier(family: Family) -> Term | None:
-    """The term with its square root squared, which shares its zeros and poles."""
-    roots = [pair for pair in factored(family.term).factors if is_call(pair[0], "sqrt")]
-    varying = [atom for atom, power in roots if atom.variables and abs(power) == 1]
-    if len(varying) != 1 or len(compound_atoms(family.term)) != 1:
-        return None
-    others = [pair for pair in factored(family.term).factors if pair[0].variables]
-    return tidy(product(Fraction(1), others).replace(varying[0], varying[0].args[0]))
+    for low in range(_MAX_DEGREE + 1):
+        yield from (shape(low, lifts, pad) for lifts, pad in kinds if low + min(lifts) >= 0)
 
 
 def _conditions(
