@@ -12,6 +12,7 @@ from verify.kernel.checker import Checker, lines_of
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement
 from verify.kernel.theory import NO_THEORY
+from verify.prover.nonlinear.denying import by_contraposing
 from verify.prover.nonlinear.fitting import short_solution
 from verify.prover.nonlinear.holder import by_holder
 from verify.prover.nonlinear.methods import (
@@ -151,6 +152,13 @@ TWINS = {
         "1",
         "1.51",
     ),
+    "holder-over-quotients": (
+        holder,
+        POSITIVE,
+        "sqrt(x^2 + y*z)/(y + z) + sqrt(y^2 + z*x)/(z + x) + sqrt(z^2 + x*y)/(x + y) > {}",
+        "3/2",
+        "2.2",
+    ),
     "holder-from-above": (
         holder,
         [*POSITIVE, "x + y + z = 3"],
@@ -178,6 +186,13 @@ TWINS = {
         "sqrt(x*y) + (x^2*y)^(1/3) <= {}*(x + y)",
         "1.1",
         "1",
+    ),
+    "contraposing": (
+        partial(by_contraposing, prove=reduced),
+        ["x > 0", "y > 0", "1/(1 + x^2) + 1/(1 + y^2) = 4/3"],
+        "x*y <= {}",
+        "1/2",
+        "0.4",
     ),
     "few-values": (
         thoroughly,

@@ -7,17 +7,18 @@ some factors of the term, times a form whose coefficients are picked from a grid
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice
 from itertools import product as choices
 from typing import NamedTuple
 
-from ...kernel.terms import ONE, Relation, Term, number, variable
+from ...kernel.terms import ONE, Relation, Statement, Term, number, variable
 from ..context import Context
 from ..known import Known, part, positive, restated, summed, using
-from ..lemmas import premises_of
+from ..lemmas import lemma, premises_of
 from ..numeric import Samples
 from ..polynomials import (
     compound_atoms,
@@ -186,6 +187,26 @@ def _shapes(terms: _Sum, most: int) -> list[tuple[Powers, int]]:
     return [(carrier, degree) for cost, degree, carrier in found[:_MAX_SHAPES] if cost <= most]
 
 
+class _Chain(NamedTuple):
+    """small^n <= above, and below <= large^n * divisor. It is left to compare those."""
+
+    small: Term
+    above: Term
+    below: Term
+    large: Term
+    divisor: Term
+
+    def links(self, order: int, op: str) -> list[Relation]:
+        left = product(
+            Fraction(1), [(each, 1) for each in (self.above, self.divisor) if each != ONE]
+        )
+        return [
+            Relation(power_of(self.small, order), "<=", self.above),
+            Relation(left, op, self.below),
+            Relation(self.below, "<=", power_of(self.large, order) * self.divisor),
+        ]
+
+
 def _proof(
     context: Context,
     goal: Relation,
@@ -193,11 +214,9 @@ def _proof(
     target: Term,
     prove: Prover,
 ) -> Known | None:
-    """small^n <= above, and below <= divisor * large^n. It is left to compare those."""
     order, op = weighted[0][0].order, "<=" if 0 in goal.signs else "<"
-    small = large = target
-    above = below = power_of(target, order)
-    divisor, parts = ONE, []
+    chain = _Chain(target, power_of(target, order), power_of(target, order), target, ONE)
+    first = last = None
     for terms, weight in weighted:
         family = terms.family
         own, partners = family.each(family.term), family.each(terms.partner(weight))
@@ -205,22 +224,49 @@ def _proof(
         for each in (*shares, *partners):
             if context.definedness(each) is None or not context.show(positive(each, False), 1):
                 return None
+        raised, others = power_of(total(shares), terms.lift), total(partners)
         if terms.from_below:
-            large, below, divisor = terms.whole, power_of(total(shares), order + 1), total(partners)
-            parts.append(part(ONE / divisor, _holder(context, order, shares, own, partners)))
+            chain = chain._replace(below=raised, large=terms.whole, divisor=others)
+            last = _holder(context, order, shares, own, partners)
         else:
-            small, above = terms.whole, power_of(total(shares), order - 1) * total(partners)
-            parts.append(part(ONE, _holder(context, order - 1, own, shares, partners)))
-    sign = context.require(positive(divisor, True))
-    left = product(Fraction(1), [(each, 1) for each in (above, divisor) if each != ONE])
-    if (known := prove(context, Relation(left, op, below))) is None:
+            chain = chain._replace(small=terms.whole, above=raised * others)
+            first = _holder(context, order - 1, own, shares, partners)
+    sign = context.require(positive(chain.divisor, True))
+    if (middle := prove(context, chain.links(order, op)[1])) is None:
         return None
-    raised = Relation(power_of(small, order), op, power_of(large, order))
-    powers = summed(context, raised, [*parts, part(ONE / divisor, known)], [sign])
+    sides = (chain.above, chain.below, chain.divisor)
+    if chain.divisor == ONE or all(quotient(each).bottom.is_one() for each in sides):
+        return _joined(context, goal, chain, order, [first, middle, last, sign])
+    # The kernel takes no gcd, so it is spared a division by a sum of quotients.
+    general = _Chain(*map(variable, _Chain._fields))
+    signs = [
+        positive(general.divisor, True),
+        *(positive(each, False) for each in (general.small, general.large)),
+    ]
+    claim = Relation(general.small, op, general.large)
+    statement = Statement(frozenset(), (*general.links(order, op), *signs), (claim,))
+    step = lemma(
+        context.workspace,
+        statement,
+        lambda inner, _: _joined(inner, claim, general, order, inner.hypotheses[:4]),
+    )
+    needs = tuple(filter(None, (first, middle, last, sign)))
+    return step and replace(step.used(context, goal, chain._asdict()), needs=needs)
+
+
+def _joined(
+    context: Context, goal: Relation, chain: _Chain, order: int, knowns: Sequence[Known | None]
+) -> Known:
+    """From the links, where they say anything, and the sign of the divisor."""
+    shares, op = (ONE, ONE / chain.divisor, ONE / chain.divisor), "<=" if 0 in goal.signs else "<"
+    parts = [part(share, known) for share, known in zip(shares, knowns, strict=False) if known]
+    raised = Relation(power_of(chain.small, order), op, power_of(chain.large, order))
+    powers = summed(context, raised, parts, filter(None, knowns[3:]))
     if order == 1:
         return restated(context, powers, goal)
     name = "power-cancel" if op == "<=" else "power-strict-cancel"
-    return using(context, name, {"x": small, "y": large, "r": number(order)}, [powers], goal)
+    at = {"x": chain.small, "y": chain.large, "r": number(order)}
+    return using(context, name, at, [powers], goal)
 
 
 def _holder(context: Context, n: int, zs: list[Term], xs: list[Term], ys: list[Term]) -> Known:

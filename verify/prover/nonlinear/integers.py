@@ -10,21 +10,20 @@ from ...kernel.scope import Scope
 from ...kernel.terms import ONE, Relation, Term, number, variable
 from ..cases import branches, by_cases
 from ..context import Context
-from ..known import FALSE, Known, part, positive, summed, using
+from ..known import FALSE, Known, using
 from ..lemmas import premises_of
-from ..linear import combination
 from ..numeric import fraction
 from ..orders import ascending
 from ..polynomials import constant, expanded, factored, quotient, summands, total
 from ..region import Region
 from ..tactics.intervals import constant_range
 from .cases import from_absurd
+from .denying import absurdity
 from .piecewise import by_pieces, is_value, pieces_in
 from .symmetry import Prover
 
 _MAX_CUTS, _MAX_DEPTH = 120, 20
 _SAMPLE_COUNT = 24
-_MAX_DENIED = 3
 _PATIENCE = 6  # cuts in a row
 _LARGEST_CAP = 10_000
 _Columns = dict[Term, list[Fraction]]  # the values that each integer takes, at some real points
@@ -57,7 +56,7 @@ def by_branching(context: Context, goal: Relation, quick: Prover, slow: Prover) 
                 (_capping(context, points) or _halving(points)) if points else _blind_cut(context)
             )
             prove = quick if split and (depth + 1) % _PATIENCE else slow
-            if known := (None if points else _absurd(context, prove)) or prove(context, goal):
+            if known := (None if points else absurdity(context, prove)) or prove(context, goal):
                 return known
         if split is None or depth > _MAX_DEPTH or next(cuts, None) is None:
             return None
@@ -164,18 +163,3 @@ def _closed(context: Context, known: Known) -> Known:
         return known
     claim = Relation(large, ">=", expanded(small + ONE))
     return using(context, "integer-gap", {"j": small, "n": large}, [known], claim)
-
-
-def _absurd(context: Context, prove: Prover) -> Known | None:
-    """Denies one hypothesis by the others."""
-    if known := combination(context, FALSE, context.hypotheses):
-        return known
-    by_degree = sorted(context.hypotheses, key=lambda each: -quotient(each.gap).top.total_degree())
-    for hypothesis in by_degree[:_MAX_DENIED]:
-        op = hypothesis.relation.op
-        rest = [each for each in context.hypotheses if each is not hypothesis]
-        others = context.changed(rest)
-        for side in () if op == "!=" else (ONE, -ONE) if op == "=" else (ONE,):
-            if known := prove(others, positive(-side * hypothesis.gap, not hypothesis.strict)):
-                return summed(context, FALSE, [part(side, hypothesis), part(ONE, known)])
-    return None

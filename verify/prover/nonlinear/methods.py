@@ -15,6 +15,7 @@ from ..polynomials import compound_atoms, is_call, quotient
 from ..quoting import by_standard_fact
 from ..tactics.intervals import evaluated
 from ..workspace import Stuck
+from .denying import by_contraposing
 from .equations import by_values
 from .holder import by_holder
 from .integers import by_branching, needs_integers
@@ -154,12 +155,22 @@ def _exhaustively(context: Context, goal: Relation) -> Known | None:
     holder, tangents = partial(by_holder, prove=rest), partial(by_tangents, prove=rest)
     lines = partial(tangents, quotients=False)
     unrooting = partial(by_unrooting, prove=_in_turn(quickly, exhaustively))
+    if len(compound_atoms(goal.gap)) > 2:
+        return _in_turn(lines, holder, unrooting, tangents, _ordered)(context, goal)
     ways = (_reduced, _ordered) if symmetry_of(context, goal) else (_reduced,)
     squares = [partial(each, effort=Effort.SQUARES) for each in ways]
-    many = len(goal.variables) > _FEW_VARIABLES and not quotient(goal.gap).bottom.is_one()
-    if many or len(compound_atoms(goal.gap)) > 2:
-        return _in_turn(lines, holder, unrooting, tangents, _ordered, *squares)(context, goal)
-    return _in_turn(_ordered, lines, holder, unrooting, *squares, tangents)(context, goal)
+    methods: list[Method] = [
+        _ordered,
+        lines,
+        holder,
+        unrooting,
+        partial(by_contraposing, prove=rest),
+        *squares,
+        tangents,
+    ]
+    if len(goal.variables) > _FEW_VARIABLES and not quotient(goal.gap).bottom.is_one():
+        methods = [lines, holder, tangents, _ordered, *squares]
+    return _in_turn(*methods)(context, goal)
 
 
 def _approximately(context: Context, goal: Relation) -> Known | None:
