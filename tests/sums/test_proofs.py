@@ -64,6 +64,8 @@ def test_method(name):
         ("rectangle", "swap"),
         ("shift", "sum-shift"),
         ("between-extremes", "member"),
+        ("through-a-function", "summation"),
+        ("in-logarithms", "sum-telescope"),
         ("cut-at-an-index", "sum-split"),
         ("log-then-termwise", "log-tangent"),
     ],

@@ -11,7 +11,7 @@ from tests.inequalities.oracle import read_cases
 
 SLOW_MACHINE = 60
 # True claims that the prover may not finish soon. They must still not be refuted.
-SLOW = {"jao-tail", "jao-15", "jao-lemma19", "dom-theorem9"}
+SLOW = {"jao-tail", "jao-15", "dom-theorem9"}
 HERE = Path(__file__).parent
 
 

@@ -36,7 +36,8 @@ def by_parts(place: Place, span: Span, body: Term) -> Iterator[Lead]:
         is_running = total.args[1].variables - place.variables and is_zero(
             total.args[0] - span.start
         )
-        if is_running and step != body and divides(step, body):
+        is_flat = all(each.op != "sum" for each in opaque_atoms(body))
+        if is_running and is_flat and step != body and divides(step, body):
             weight, other = cofactor(body, step), inner.new_index(span)
             upto = Span(span.start, index).over(other, term_at(total, other))
             change = upto * (weight - neat(at(weight, index, plus(index, 1))))

@@ -29,7 +29,7 @@ from .forms import (
     span_of,
     unknowns,
 )
-from .gathering import about, between, carried, unrolling
+from .gathering import about, between, carried, from_recurrences
 from .generals import hypotheses, instances
 from .linearity import summed_lead, weighted
 from .place import Place, at_least
@@ -118,7 +118,7 @@ def _outside(place: Place, term: Term) -> Iterator[tuple[Lead, Term]]:
             if is_leaf(first) and first != second:
                 leads[part] += carried(place, part, first, between(place, first, second))
     for leaf in atoms:
-        leads[leaf] += unrolling(place, leaf)
+        leads[leaf] += from_recurrences(place, leaf)
     for part, own in leads.items():
         yield from _weights(place, term, part, own)
 

@@ -11,7 +11,7 @@ from ...kernel.records import Member
 from ...kernel.terms import ONE, RANGED, Relation, Term, for_all, opened, variable
 from ..known import Evident, Instantiating, Known, part, restated, rewriting, summed, using
 from ..workspace import Stuck
-from .forms import as_sequence, heads, is_opaque, neat, span_of
+from .forms import as_sequence, heads, is_leaf, is_opaque, neat, span_of
 from .generals import General, generals, hypotheses, instances_of
 from .linearity import summation
 from .place import Place, bounded
@@ -46,6 +46,7 @@ def _definitions(place: Place, plainly: bool) -> list[_Definition]:
         kind = "sequence" if isinstance(source, General) else "variable"
         defined, value = (left, right) if left.op == kind else (right, left)
         is_wanted = op == "=" and defined.op == kind and not (plainly and is_opaque(value))
+        is_wanted = is_wanted and (kind == "sequence" or not is_leaf(value))
         if is_wanted and defined.name not in _names(value):
             found.append(_Definition(defined, value, source))
             needs.setdefault(defined.name, set()).update(_names(value))
@@ -164,19 +165,15 @@ def put_in(place: Place, relation: Relation, plainly: bool) -> Written:
     """`plainly` keeps to the definitions that have no sum or sequence in them."""
     equations: list[Lead] = []
     wanted = {each.defined.name for each in _in_force(place, plainly)}
-    while found := [
-        lead
-        for each in dict.fromkeys(_candidates(relation.gap))
-        if not wanted.isdisjoint(_names(each))
-        and (
-            lead := place.once(("put in", each, plainly), partial(_equation, place, each, plainly))
-        )
-        and relation.rewritten(lead.relation) != relation
-    ]:
-        for lead in found:
-            equations.append(lead)
-            relation = relation.rewritten(lead.relation)
-    return Written(relation, equations)
+    while True:
+        before = relation
+        for atom in dict.fromkeys(_candidates(relation.gap)):
+            make = partial(_equation, place, atom, plainly)
+            if wanted & _names(atom) and (lead := place.once(("put in", atom, plainly), make)):
+                equations.append(lead)
+                relation = relation.rewritten(lead.relation)
+        if relation == before:
+            return Written(relation, equations)
 
 
 def by_definitions(place: Place, goal: Relation, written: Written, aside: bool) -> Known:

@@ -135,6 +135,8 @@ def _crossing(corner: Term, index: Term) -> Term | None:
     if corner.name == "abs":
         return solved(corner.args[0], index.name)
     first, second = corner.args
+    if ZERO in corner.args:
+        return solved(first - second, index.name)
     fixed, exponents = powers_of(first / second, index)
     if len(exponents) == 1 and constant(*exponents.values()):
         [(base, power)] = exponents.items()

@@ -40,6 +40,7 @@ from .linearity import (
 from .place import Place, at_least
 from .run import Lead
 from .signs import may_be_nonnegative, sign_of
+from .unrolling import in_order, summed_up, telescoped_product, unrolled
 
 
 def kept(place: Place, key: Hashable, leads: Callable[[], Iterable[Lead]]) -> list[Lead]:
@@ -70,11 +71,11 @@ def _derived(leads: Iterable[Lead]) -> Iterator[Lead]:
     return (replace(each, derived=True) for each in leads)
 
 
-def unrolling(place: Place, leaf: Term) -> list[Lead]:
+def from_recurrences(place: Place, leaf: Term) -> list[Lead]:
     """What a recurrence says of this value, from its start or its end."""
     if not place.is_thorough or place.inductions or not recurrences.links(place, leaf):
         return []
-    ways = (recurrences.unrolled, recurrences.summed_up)
+    ways = (unrolled, summed_up)
     return [lead for way in ways for lead in kept(place, (way, leaf), partial(way, place, leaf))]
 
 
@@ -100,7 +101,7 @@ def _about_atom(place: Place, atom: Term) -> Iterator[Lead]:
     ):
         yield from ranges.fact(place, "empty", atom)
     elif atom.op == "prod":
-        yield from recurrences.telescoped_product(place, atom) if place.is_thorough else ()
+        yield from telescoped_product(place, atom) if place.is_thorough else ()
         yield from products.about_product(place, atom)
     elif atom.op == "sum":
         yield from _about_sum(place, atom)
@@ -216,6 +217,9 @@ def _about(place: Place, whole: Term) -> Iterator[Lead]:
         if place.is_thorough:
             own = [*own, *kept(place, (base, power), partial(_monotone, place, base, power))]
         yield from own if is_single else multiples(place, whole, [*own, *hypotheses(place)])
+    roots = [base for base, power in powers.items() if is_call(base, "sqrt") and power == 1]
+    if len(roots) == len(powers) == 2:
+        yield from _derived(place.standard("sqrt-product", x=roots[0].args[0], y=roots[1].args[0]))
     yield from _derived(sign_of(place, whole))
 
 
@@ -254,8 +258,8 @@ def _between(place: Place, first: Term, second: Term) -> Iterator[Lead]:
         return
     if is_leaf(first) and first.name == second.name and is_leaf(second):
         if place.run.level or (place.is_thorough and not place.inductions):
-            yield from recurrences.in_order(place, first, second)
-            yield from recurrences.in_order(place, second, first)
+            yield from in_order(place, first, second)
+            yield from in_order(place, second, first)
     elif first.op == "series" and second.op in ("sum", "series"):
         yield from series.with_series(place, first, second)
     elif first.op == second.op and first.op in ("sum", "prod"):

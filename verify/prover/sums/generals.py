@@ -8,10 +8,10 @@ from itertools import count, islice
 
 from ...kernel.domains import needs
 from ...kernel.errors import KernelError
-from ...kernel.terms import BINDERS, ONE, Relation, Term, opened, variable
+from ...kernel.terms import BINDERS, Relation, Term, opened, variable
 from ..indices import parts_of
-from ..known import Evident, Instantiating, Known, Needing, part, summed, using
-from ..polynomials import compound_atoms, expanded, is_call, is_zero
+from ..known import Evident, Instantiating, Known, Needing, using
+from ..polynomials import compound_atoms, expanded, is_zero
 from ..workspace import Stuck
 from .forms import (
     Span,
@@ -26,6 +26,7 @@ from .forms import (
     term_at,
 )
 from .place import Place
+from .restating import restatements
 from .run import Lead
 
 Binding = dict[str, Term]
@@ -240,22 +241,7 @@ def _instance(place: Place, general: General, values: Binding) -> list[Lead]:
         return using(context, label, moved, proofs, body, position)
 
     lead = Lead(body, script, general, guess=not all(map(is_plain, guards)))
-    return [lead, *_needed(place, lead), *_without_abs(place, lead)]
-
-
-def _without_abs(place: Place, lead: Lead) -> Iterator[Lead]:
-    """From abs(x) <= y, the two bounds on x."""
-    left, op, right = lead.relation
-    low, high = (left, right) if "<" in op else (right, left)
-
-    def script(name: str, claim: Relation) -> Known:
-        facts = (lead.force(place.run), place.use(name, x=low.args[0]))
-        return summed(place.context, claim, [part(ONE, each) for each in facts])
-
-    if is_call(low, "abs") and is_opaque(low) and op != "=":
-        for name, value in (("abs-above", low.args[0]), ("abs-above-negation", -low.args[0])):
-            claim = Relation(value, op.replace(">", "<"), high)
-            yield Lead(claim, partial(script, name, claim), lead.origin, lead.guess)
+    return [lead, *_needed(place, lead), *restatements(place, lead)]
 
 
 def _may_be_whole(place: Place, term: Term) -> bool:

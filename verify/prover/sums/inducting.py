@@ -61,7 +61,7 @@ def backward(place: Place, goal: Relation) -> Known | None:
 
 def by_potential(place: Place, goal: Relation) -> Known | None:
     """Induction on a stronger claim, which keeps the last term of a sum that almost telescopes."""
-    for whole, weight in form(goal.gap).items():
+    for whole, weight in form(goal.gap).items() if goal.op != "=" else ():
         if whole.op != "sum" or not (side := place.side(weight)) or not leaves(whole):
             continue
         span = span_of(whole)

@@ -60,11 +60,12 @@ def induct(place: Place, goal: Relation, name: str, start: Term) -> Known:
 
 def _unfolded(place: Place, goal: Relation, before: Relation) -> Known | None:
     simpler, steps = peeled(place, goal, before)
-    for step in steps:  # a hypothesis on the longer sum still counts
+    for step in steps:  # a hypothesis on the longer sum alone still counts
         for lead in instances(place, canonical(step.relation.left)):
             with suppress(Stuck):
-                place.learn(lead.force(place.run))
-                place.learn(step)
+                if not any(map(is_leaf, opaque_atoms(lead.relation.gap))):
+                    place.learn(lead.force(place.run))
+                    place.learn(step)
     known = None
     if outcome := _gain(place, simpler, before):
         # Unless the claim before can take care of its largest sum, the induction is idle.

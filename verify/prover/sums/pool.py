@@ -23,13 +23,14 @@ from .forms import (
     span_of,
     unknowns,
 )
-from .gathering import about, between, carried, kept, unrolling
+from .gathering import about, between, carried, from_recurrences, kept
 from .generals import generals, hypotheses, instance, instances, unprompted
 from .linearity import (
     basic_body,
     summed_lead,
 )
 from .place import Place
+from .restating import restatements
 from .run import Lead
 
 _LAYERS = (8, 10, 12, 14, 14)  # by level
@@ -96,6 +97,8 @@ class Pool:
 
     def layers(self) -> Iterator[list[Lead]]:
         place, given = self.place, hypotheses(self.place)
+        for lead in tuple(given) if place.is_thorough else ():
+            given += kept(place, ("restated", lead), partial(restatements, place, lead))
         self.see(self.term, ())
         wanted = heads(self.term)
         self.leads = {each.relation: each for each in given}
@@ -140,7 +143,7 @@ class Pool:
     def _unroll(self) -> None:
         values = [each for key in self.fresh if not self.chains[key] for each in opaque_atoms(key)]
         for leaf in values if self.place.run.depth <= 3 else ():
-            self.add(unrolling(self.place, leaf), ())
+            self.add(from_recurrences(self.place, leaf), ())
 
     def _grow(self) -> None:
         place, fresh, self.fresh = self.place, self.fresh, []

@@ -1,20 +1,15 @@
-"""What follows, by induction, from a hypothesis that links a sequence to itself."""
+"""Finds the hypotheses that link a sequence to itself, and what they keep true."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial, reduce
-from itertools import permutations, product
-from operator import mul
+from functools import partial
+from itertools import permutations
 from typing import NamedTuple
 
-from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, call, for_all, number, variable
+from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, for_all, variable
 from ..indices import parts_of
 from ..known import Instantiating, Known
-from ..polynomials import canonical, coefficients, constant, expanded, factored, is_call, tidy
+from ..polynomials import constant, expanded
 from .forms import (
-    Span,
-    at,
-    form,
     heads,
     is_leaf,
     leaves,
@@ -23,16 +18,13 @@ from .forms import (
     opaque_atoms,
     plus,
     solved,
-    span_of,
     unknowns,
 )
-from .generals import General, generals, instances
+from .generals import General, generals
 from .induction import LATER_STARTS, for_each_by_induction, induct_on_term
-from .linearity import expansion, summed_lead, telescoping
-from .place import Place, bounded
+from .place import Place
 from .run import Lead
 
-_MAX_SHIFT = 4
 COUNTER = variable("?counter")
 
 
@@ -44,13 +36,13 @@ class Link(NamedTuple):
     end: Term | None
 
 
-def _leaf_of(value: Term) -> Term:
+def leaf_of(value: Term) -> Term:
     """A recurrence may be about a sum, such as that of e(k, h) over k, as h varies."""
     return value.args[-1] if value.op == "sum" else value
 
 
 def links(place: Place, value: Term) -> list[Link]:
-    leaf = _leaf_of(value)
+    leaf = leaf_of(value)
 
     def find() -> Iterator[Link]:
         for general in generals(place):
@@ -134,9 +126,9 @@ def starts(place: Place, goal: Relation, name: str) -> list[Term]:
     return list(dict.fromkeys(usable[: 2 + place.run.level] + later * (place.splits == 0)))
 
 
-def _moved(leaf: Term, position: int, value: Term) -> Term:
+def moved(leaf: Term, position: int, value: Term) -> Term:
     if leaf.op == "sum":
-        return Term("sum", (*leaf.outer, _moved(_leaf_of(leaf), position, value)), leaf.name)
+        return Term("sum", (*leaf.outer, moved(leaf_of(leaf), position, value)), leaf.name)
     return Term(leaf.op, (*leaf.args[:position], value, *leaf.args[position + 1 :]), leaf.name)
 
 
@@ -151,7 +143,7 @@ def inductive(place: Place, claim: Relation, value: Term, start: Term) -> Iterat
         )
 
 
-def _trends(place: Place, leaf: Term) -> list[int]:
+def trends(place: Place, leaf: Term) -> list[int]:
     """1 if a hypothesis says just that the sequence rises, and -1 if that it falls."""
     found = []
     for general in generals(place):
@@ -167,8 +159,8 @@ def invariants(place: Place, leaf: Term, signs: bool = True) -> Iterator[Lead]:
     Without `signs`, only what is plain from a hypothesis that the sequence is monotone.
     """
     for position, start, end in links(place, leaf):
-        first = _moved(leaf, position, start)
-        sides = [(">=" if each > 0 else "<=", first) for each in _trends(place, leaf)]
+        first = moved(leaf, position, start)
+        sides = [(">=" if each > 0 else "<=", first) for each in trends(place, leaf)]
         if signs:
             likely = [(op, bound) for op in ("<=", ">=") for bound in (first, ONE)]
             sides += [(">", ZERO), (">=", ZERO)]
@@ -177,7 +169,7 @@ def invariants(place: Place, leaf: Term, signs: bool = True) -> Iterator[Lead]:
             if bound == leaf:
                 continue
             if len(leaf.args) > 1:
-                claim = Relation(_moved(leaf, position, COUNTER), op, bound)
+                claim = Relation(moved(leaf, position, COUNTER), op, bound)
                 yield from inductive(place, claim, leaf.args[position], start)
             else:
                 yield from _for_all_indices(place, Relation(leaf, op, bound), start, end)
@@ -191,7 +183,7 @@ def _for_all_indices(
     guards = [Relation(index, ">=", start)]
     if end:
         guards = [Relation(start, "<=", index), Relation(index, "<=", end)]
-    general = for_all(index.name, guards, claim._replace(left=_moved(claim.left, 0, index)))
+    general = for_all(index.name, guards, claim._replace(left=moved(claim.left, 0, index)))
     here = [each.substitute({index.name: value}) for each in guards]
     if general.variables <= place.root.variables and all(map(place.seems, here)):
         yield Lead(claim, partial(_instance, place, general, start, claim, here), "induction", True)
@@ -208,144 +200,3 @@ def _instance(
     place.root.learn(known)
     how = Instantiating(known, claim.left.args)
     return Known(claim, how, place.context, tuple(map(place.need, guards)))
-
-
-def in_order(place: Place, early: Term, late: Term) -> Iterator[Lead]:
-    """The steps from one value to another, added up. The sequence may be monotone, for one."""
-    for position in dict.fromkeys(link.position for link in links(place, late)):
-        span = Span(early.args[position], plus(late.args[position], -1))
-        is_in_line = _moved(early, position, COUNTER) == _moved(late, position, COUNTER)
-        if is_in_line and constant(span.length) is None and place.seems(span.proper):
-            inner, index = place.inside(span)
-            now, then = (_moved(late, position, k) for k in (index, plus(index, 1)))
-            sides = [k for k in (1, -1) if inner.models.allow(bounded(now, k, then))]
-            for side in _trends(place, late) or sides:
-                op = "<=" if side > 0 else ">="
-                for lead in telescoping(place, span, ZERO, op, now, inner.need_lightly):
-                    yield replace(lead, guess=True)
-            for lead in instances(inner, canonical(then)):
-                yield from _differences(place, span, now, lead)
-
-
-def _differences(place: Place, span: Span, now: Term, lead: Lead) -> Iterator[Lead]:
-    """If the lead bounds the next value minus this one, the sum of that."""
-    inner, index = place.inside(span)
-    then = canonical(at(now, index, plus(index, 1)))
-    if scale := constant(form(lead.relation.gap).get(then, ZERO)):
-        step = expanded(then - now - lead.relation.gap / number(scale))
-        if heads(step).isdisjoint(heads(now)):
-            op = "=" if lead.relation.op == "=" else "<=" if scale > 0 else ">="
-            yield from telescoping(
-                place, span, expansion(place, span, step), op, now, inner.need_lightly
-            )
-
-
-def _steps(place: Place, leaf: Term) -> Iterator[tuple[int, Span, Term, Lead]]:
-    """The links from the start up to this value, or from it to the end, at a general index."""
-    for position, start, end in links(place, leaf):
-        value = _leaf_of(leaf).args[position]
-        for span in [Span(start, plus(value, -1)), *([Span(value, plus(end, -1))] if end else [])]:
-            if constant(span.length) is None and place.seems(span.proper):
-                inner, index = place.inside(span)
-                then = canonical(_moved(leaf, position, index + ONE))
-                beyond = canonical(_moved(leaf, position, plus(index, 2)))
-                for lead in instances(inner, then):
-                    if beyond not in map(canonical, leaves(lead.relation.gap)):
-                        yield position, span, index, lead
-
-
-def telescoped_product(place: Place, whole: Term) -> Iterator[Lead]:
-    """Takes out a factor f(k + j)/f(k), or its inverse, for a small j."""
-    span = span_of(whole)
-    index = place.inside(span)[1]
-    body = whole.body_at(index)
-    powers = [pair for pair in factored(body).factors if index.name in pair[0].variables]
-    for ((low, way), (high, other)), shift in product(
-        permutations(powers, 2), range(1, _MAX_SHIFT)
-    ):
-        later = at(low, index, plus(index, shift))
-        if way == -other and abs(way) == 1 and constant(high / later):
-            first, last = (
-                reduce(mul, [at(low, index, plus(end, k)) for k in range(shift)])
-                for end in (span.start, COUNTER + ONE)
-            )
-            bottom, top = (last, first)[::way]
-            rest = tidy(body * (later / low) ** number(way))
-            moving = Span(span.start, COUNTER)
-            top = top if rest == ONE else top * moving.over(index, rest, "prod")
-            left = moving.over(index, body, "prod")
-            claim = (
-                Relation(left, "=", top / bottom)
-                if heads(low)
-                else Relation(left * bottom, "=", top)
-            )
-            yield from inductive(place, claim, span.end, plus(span.start, -1))
-
-
-def summed_up(place: Place, leaf: Term) -> Iterator[Lead]:
-    for position, span, index, lead in _steps(place, leaf):
-        differences = list(_differences(place, span, _moved(leaf, position, index), lead))
-        yield from differences or [summed_lead(place, span, lead)]
-
-
-def unrolled(place: Place, leaf: Term) -> Iterator[Lead]:
-    """Of a(k + 1) <= q*a(k) + b, where b/(1 - q) does not vary. Also backward, and for >=."""
-    for position, span, index, lead in _steps(place, leaf):
-        is_forward = span.start != _leaf_of(leaf).args[position]
-        order = (index + ONE, index) if is_forward else (index, index + ONE)
-        new, old = (canonical(_moved(leaf, position, k)) for k in order)
-        row = coefficients(lead.relation.gap, new)
-        side = -place.inside(span)[0].side(row[1]) if len(row) == 2 and not heads(row[1]) else 0
-        step = coefficients(tidy(-row[0] / row[1]), old) if side else ()
-        if len(step) != 2 or any(heads(leaf) & heads(each) for each in step) or step[1] == ONE:
-            continue
-        (shift, factor), last = map(tidy, step), plus(span.end, 1)
-        anchor = span.start if is_forward else last
-        reached = anchor + COUNTER if is_forward else anchor - COUNTER
-        if index.name not in shift.variables | factor.variables:
-            gain = factor**COUNTER
-            rest = ZERO if shift == ZERO else shift * (gain - ONE) / (factor - ONE)
-        elif index.name not in (still := tidy(shift / (ONE - factor))).variables:
-            passed = Span(anchor, reached - ONE) if is_forward else Span(reached, span.end)
-            gain = passed.over(index, factor, "prod")
-            if is_call(factor, "exp"):
-                gain = call("exp", passed.over(index, factor.args[0]))
-            rest = ZERO if still == ZERO else still * (ONE - gain)
-        else:
-            yield from _with_sum(place, leaf, position, span, side, lead.relation.op, shift, factor)
-            continue
-        value = gain * _moved(leaf, position, anchor)
-        claim = bounded(
-            _moved(leaf, position, reached), side, value if rest == ZERO else value + rest
-        )
-        op = "=" if lead.relation.op == "=" else claim.op
-        yield from inductive(place, claim._replace(op=op), expanded(span.length), ZERO)
-
-
-def _with_sum(
-    place: Place,
-    leaf: Term,
-    position: int,
-    span: Span,
-    side: int,
-    op: str,
-    shift: Term,
-    factor: Term,
-) -> Iterator[Lead]:
-    """Each shift counts with the factors that lie between it and this value."""
-    inner, index = place.inside(span)
-    is_forward = span.start != _leaf_of(leaf).args[position]
-    passed = Span(span.start, COUNTER - ONE)
-
-    def gain(over: Span) -> Term:
-        if index.name not in factor.variables:
-            return factor ** expanded(over.length)
-        other = inner.new_index(over)
-        return over.over(other, at(factor, index, other), "prod")
-
-    first, last = (_moved(leaf, position, each) for each in (span.start, COUNTER))
-    between = Span(plus(index, 1), passed.end) if is_forward else Span(span.start, plus(index, -1))
-    near, far = (last, first) if is_forward else (first, last)
-    claim = bounded(near, side, gain(passed) * far + passed.over(index, gain(between) * shift))
-    claim = claim._replace(op="=") if op == "=" else claim
-    yield from inductive(place, claim, plus(span.end, 1), span.start)

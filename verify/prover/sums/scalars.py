@@ -26,7 +26,7 @@ from ..known import Known, positive, restated, rewriting, using
 from ..lemmas import step_of
 from ..linear import combination
 from ..nonlinear.methods import quickly, thoroughly
-from ..polynomials import canonical, constant, expanded, is_call, is_zero, tidy
+from ..polynomials import canonical, coefficients, constant, expanded, is_call, is_zero, tidy
 from ..pruning import without_idle_hypotheses
 from ..search import search
 from ..steps import Draft
@@ -157,7 +157,7 @@ def as_lemma(
     """The goal by a scalar lemma, and those of the facts that the lemma assumes.
 
     Each of the `named` terms is a variable of the lemma. Unless the facts stand `alone`, the plain
-    hypotheses count among them.
+    hypotheses count among them. Raises `Stuck` if the lemma looks true, but is not proved.
     """
     names = _Names(place, named)
     claim = names.relation(goal)
@@ -178,6 +178,8 @@ def as_lemma(
                 with suppress(Stuck, KernelError):
                     memory[wanted] = _recorded(place.run.draft, wanted, context, known)
             elif context.samples.count:
+                if context.samples.allow(claim) and context.wide.allow(claim):
+                    raise Stuck(goal)  # more facts would only make it harder
                 return None
         if isinstance(step := memory[wanted], Step):
             at = {n: v for n, v in names.values.items() if n in step.statement.variables}
@@ -186,7 +188,24 @@ def as_lemma(
     return None
 
 
+def _without_idle_bounds(claim: Relation, relations: list[Relation]) -> list[Relation]:
+    """Leaves out repeats, and a variable that can meet its hypotheses by being large, or small."""
+    relations = list({(expanded(each.gap), each.signs): each for each in relations}.values())
+    for name in sorted(
+        frozenset().union(*[each.variables for each in relations]) - claim.variables
+    ):
+        own = [each for each in relations if name in each.variables]
+        rows = [coefficients(each.gap, variable(name)) for each in own]
+        if all(len(row) == 2 and name not in row[0].variables for row in rows):
+            slopes = [constant(row[1]) or 0 for row in rows]
+            is_free = all(k > 0 for k in slopes) or all(k < 0 for k in slopes)
+            if own and is_free and all(each.op != "=" for each in own):
+                return _without_idle_bounds(claim, [e for e in relations if e not in own])
+    return relations
+
+
 def _connected(claim: Relation, relations: list[Relation]) -> tuple[Relation, ...]:
+    relations = _without_idle_bounds(claim, relations)
     reached = claim.variables
     while more := [r for r in relations if r.variables & reached and r.variables - reached]:
         reached = reached.union(*[each.variables for each in more])

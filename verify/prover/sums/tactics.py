@@ -8,7 +8,7 @@ from functools import partial
 from ...kernel.calculus import summand
 from ...kernel.domains import needs as needs_of
 from ...kernel.scope import Scope
-from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, number
+from ...kernel.terms import ONE, ZERO, Relation, Term, number
 from ..known import Known, part, positive, restated, summed
 from ..laurent import divisors_of
 from ..linear import combination
@@ -26,7 +26,6 @@ from .forms import (
     Span,
     as_sequence,
     balanced,
-    cofactor,
     combined,
     factors,
     form,
@@ -35,7 +34,6 @@ from .forms import (
     is_linear,
     is_plain,
     leaves,
-    monomial,
     opaque_atoms,
     span_of,
     unknowns,
@@ -138,39 +136,6 @@ def with_a_hypothesis(place: Place, goal: Relation) -> Known | None:
     return None
 
 
-def scaled(place: Place, goal: Relation, factor: Term, claim: Relation, aside: bool) -> Known:
-    """The goal's gap is a positive factor times that of the claim."""
-    sign = place.need(positive(factor, True))
-    return summed(place.context, goal, [part(factor, place.need(claim, aside))], [sign])
-
-
-def cancelled(place: Place, goal: Relation, aside: bool) -> Known | None:
-    """Divides by an opaque factor that all terms have."""
-    first, *others = [factors(key).items() for key in form(goal.gap)] or [{}.items()]
-    common = monomial(pair for pair in first if all(pair in each for each in others))
-    if common == ONE or not others:
-        return None
-    pieces = [(weight, cofactor(key, common)) for key, weight in form(goal.gap).items()]
-    needs = [] if goal.op == "=" else [place.require_sign(common, 0 not in goal.signs)]
-    known = place.need(balanced(pieces, gap_op(goal)), aside)
-    return summed(place.context, goal, [part(common, known)], needs)
-
-
-def cleared(place: Place, goal: Relation, aside: bool) -> Known | None:
-    """Multiplies by a sum that divides a term of the goal."""
-    for each in unknowns(goal.gap):
-        for base, power in factors(each).items():
-            has_sum = any(atom.op in RANGED for atom in opaque_atoms(base))
-            if (
-                power < 0
-                and has_sum
-                and (base.op in RANGED or (base.op == "add" and place.run.level))
-            ):
-                pieces = [(weight, tidy(key * base)) for key, weight in form(goal.gap).items()]
-                return scaled(place, goal, ONE / base, balanced(pieces, gap_op(goal)), aside)
-    return None
-
-
 def from_every_part(place: Place, goal: Relation, aside: bool) -> Known | None:
     """A maximum is below what each of its parts is below. So for minima, abs and series."""
     for atom, weight in form(goal.gap).items():
@@ -223,6 +188,9 @@ def _each_part(place: Place, claim: Relation, aside: bool) -> Known:
 
 def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | None:
     """The scalar prover, with a variable for each opaque atom. Few atoms are tried first."""
+    too_hard: set[Relation] = place.once(("too hard", place.run.stage), set)
+    if goal in too_hard:
+        return None
     leads = _connected(place, goal, [each for each in leads if not each.derived])
     gaps = [goal.gap, *(each.relation.gap for each in leads)]
     is_settled = not (is_plain(goal) or loose(place, goal.gap, True))
@@ -235,8 +203,13 @@ def by_scalars(place: Place, goal: Relation, leads: Sequence[Lead]) -> Known | N
     for kept in dict.fromkeys(map(frozenset, (named & every, near & every, every))):
         chosen = _connected(place, goal, [e for e in leads if _atoms(e.relation.gap) <= kept])
         is_small = len(_atoms(goal.gap, *(each.relation.gap for each in chosen))) <= room
-        if is_small and (known := _by_lemma(place, goal, [*domain, *chosen])):
-            return known
+        try:
+            if is_small and (known := _by_lemma(place, goal, [*domain, *chosen])):
+                return known
+        except Stuck:
+            if place.run.level < 2:  # the samples may have missed where the lemma fails
+                too_hard.add(goal)
+                break
     return None
 
 
