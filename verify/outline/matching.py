@@ -98,7 +98,8 @@ def _sequence(pattern: Term, target: Term, binding: Binding) -> Iterator[Binding
             for index in _bound(arg)
         }
         if not _bound(body := target.substitute(moved)):
-            yield binding | {pattern.name: function(names, body)}
+            is_shifted = any(arg.op != "variable" for arg in pattern.args)
+            yield binding | {pattern.name: function(names, neat(body) if is_shifted else body)}
     elif target.op == "sequence":
         for first in range(len(target.args) - len(names) + 1):
             before, after = target.args[:first], target.args[first + len(names) :]
