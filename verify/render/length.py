@@ -1,6 +1,7 @@
 """How long the proof of a single step may be: a reader compares it with the step itself."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..kernel.checker import Checked
 from .boxes import DISPLAY, Box
@@ -21,6 +22,15 @@ def allowance(checked: Checked) -> int:
 
 
 def _box(span: Math) -> Box:
+    return _set(_bare(span))
+
+
+def _bare(span: Math) -> Math:
+    return Math(span.parts, span.ranges, beside=tuple(map(_bare, span.beside)))
+
+
+@lru_cache(maxsize=5_000)  # a formula is measured many times
+def _set(span: Math) -> Box:
     symbols = {part.name: default_symbol(part.name) for part in terms_in([span]) if part.name}
     return Typesetter(symbols, {}, paged=False).math(span, DISPLAY)
 
