@@ -3,16 +3,13 @@
 from collections.abc import Collection, Sequence
 
 from ..kernel.checker import lines_of
-from ..kernel.records import (
-    Rule,
-    Step,
-    Use,
-)
-from ..prover.pruning import with_rules
+from ..kernel.records import Rule, Step, Use
 from .model import HELPER_MARK
 
 
 def relabelled(steps: Sequence[Step], labels: dict[str, str]) -> list[Step]:
+    from ..prover.pruning import with_rules  # `--help` loads this module, and no prover
+
     def change(rule: Rule) -> Rule:
         is_moved = isinstance(rule, Use) and rule.name in labels
         return rule._replace(name=labels[rule.name]) if is_moved else rule  # type: ignore[call-arg, union-attr]

@@ -1,14 +1,19 @@
 """Takes out of a step the lines and hypotheses that its proof has no use for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from ..kernel.checker import Checker, Support
 from ..kernel.errors import KernelError
 from ..kernel.records import Block, Combine, Instance, Line, Needed, Rewrite, Rule, Step, blocks
 from ..kernel.terms import Relation, Statement
-from .steps import Draft
 from .workspace import Clock
+
+if TYPE_CHECKING:  # `--frozen` relabels steps, and needs no search
+    from .steps import Draft
 
 
 def with_rules(block: Block, change: Callable[[Rule], Rule]) -> Block:
