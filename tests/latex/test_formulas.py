@@ -60,6 +60,16 @@ a \le \left( b \right. \\ \left. + c \right) => a <= b + c
 \sum_{n \in \mathbb{N}} x_n = \sum_{k : k \ge 1} y_k => sum_n_in_N_bb_x_n = sum_k_k_ge_1_y_k
 \sum_{j \ne i} a_j \le \binom{n}{0} => sum_j_ne_i_a_j <= 1
 \forall x > 0 ~~~ x \le 2 \;\; y => x <= 2*y
+P_{\rm min} + \text{\bf E}[X] \le \mbox{$\frac{1}{m}$} => P_min + E_bf_of_X <= 1/m
+{\|x\|}_2 \not= \pi^{} \hspace{1pt} \kern-2pt y \stepcounter{a} => abs(norm_x_2 - pi*y) > 0
+{\sum_{i=1}^n} (Ax)_i \le f_-(x) - \min f => sum(i = 1..n, of_Ax(i)) <= f_minus_of_x - min_f
+&a \le b \\ &c \le d => a <= b and c <= d
+a \le \sum_{t=1}^T \quad b_t => a <= sum(t = 1..T, b(t))
+(en/k)^k \ge [f(x)]^2 + E[X^2] => (exp(1)*n/k)^k >= f_of_x^2 + E_of_X_sup_2
+\mathbf{1}_{E} \mathbb{1}_{x > 0} y \le 1 => mathbf_1_E*mathbb_1_x_gt_0*y <= 1
+\text{\small\texttt{IP}} \le \Delta T / \Delta => IP_tt <= Delta*T/Delta
+x^T y \le T => x_sup_T_y <= T
+\sum_{n=0}^\infty \frac{1}{(2n)!} > 1 => sum(n = 0..inf, 1/of_2_factorial(n)) > 1
 2 x^\top A y \le \nabla f(x)^T g => 2*x_sup_top_Ay <= nabla_f_of_x_sup_T_g
 \mathbb{E} R_T \le \log\det A => E_of_R_T <= log(det_of_A)
 KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
@@ -185,6 +195,9 @@ n != 0 => may mean \ne
 n!! \ge 1 => double factorial
 a > 0 \implies b > 0 \implies c > 0 => once in a formula
 g^2_{1:t} \le g_{1:t} => each of its terms
+\Delta x \, \Delta y \ge 0 => a product or one name
+\log[2](x + 1) \ge 0 => a power or a base
+a \le b \hskip 1cm (c + 1) => may go on with the formula
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b
@@ -221,6 +234,7 @@ def test_what_has_two_readings_is_refused(latex, cause):
         ("N_i(t) = N_1(0)", {"sequences": ["N"]}, "N(i, t) = N(1, 0)"),
         (r"x^{k+1} \le x^0", {"sequences": ["x"]}, "x(k + 1) <= x(0)"),
         (r"J^z = J^\theta", {"numbers": ["J^z", r"J^\theta"]}, "J_sup_z = J_sup_theta"),
+        (r"LCB_t \le \Delta a", {"numbers": ["LCB", r"\Delta a"]}, "LCB_t <= Delta_a"),
         ("e^x = e", {"numbers": ["e"]}, "e^x = e"),
         ("e^2 < e", {"assume": ["$0 < e < 1$"]}, "e^2 < e"),
         (r"a/2b = 0", {"read": {"a/2b": "a/(2b)"}}, "a/(2*b) = 0"),

@@ -23,9 +23,10 @@ A^2 \ge 0 => \det A = 1 => A: a matrix
 |A| \ge 0 => \operatorname{tr}(A) = 1 => A: a matrix
 V^2 \ge 0 => \|x\|_{V^{-1}} \le 1 => V: a matrix
 V^2 \ge 0 => \lambda_{\min}(V) > 0 => V: a matrix
+(A^* A + c)^2 \ge 0 => 0 < 1 => A^{*}: a matrix
 A^{-1} B A = B => 0 < 1 => A: a matrix
 (I - \gamma P)^2 \ge 0 => 0 < \gamma < 1 => I: a matrix
-\theta^T \theta \ge 0 => T \ge 1 => \theta: a vector
+\mu^T \mu \ge 0 => T \ge 1 => \mu: a vector
 \hat{x} y \ge 0 => x, y \in \mathbb{R}^d => \hat{x}: a vector
 A_t^2 \ge 0 => A \in \mathbb{R}^{n \times n} => A_{t}: a matrix
 \mathbb{E}[x]^2 \ge 0 => \|x\| \le 1 => x: a vector

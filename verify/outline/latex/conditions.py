@@ -1,10 +1,10 @@
 """Parts a statement into its relations, and the ranges and conditions that stand beside them."""
 
+import re
 from collections.abc import Callable
 
-from .factors import factors
 from .shapes import is_name, starts_name
-from .symbols import BINDING, JOINING, OPERATORS, VERBS, is_operator
+from .symbols import BINDING, JOINING, LOGARITHMS, VERBS
 from .tokens import CLOSERS, Tokens, has, not_read, outermost, split, token
 
 FOR, FOR_ALL, IF = r"\for", r"\forall", r"\if"
@@ -75,13 +75,19 @@ def _bounds_names(clause: Tokens, body: Tokens, earlier: Tokens, may_be_side: bo
 
 def spaces_in(tokens: Tokens) -> list[int]:
     r"""Where a wide space, such as \;\;, stands between the end of a term and the start of one."""
-    found = []
-    for position, each in outermost(tokens):
-        if each.is_apart and position and each not in (*JOINING, *CLOSERS):
-            last = [*factors(tokens[:position])][-1].sign
-            if not (last in (*JOINING, *BINDING, *OPERATORS, ",") or is_operator(last)):
-                found.append(position)
-    return found
+    spaced = [n for n, each in outermost(tokens) if each.is_apart and each not in JOINING | CLOSERS]
+    return [
+        n
+        for n in spaced
+        if n and tokens[n - 1] not in (*JOINING, ",") and not ends_in_operator(tokens[:n])
+    ]
+
+
+def ends_in_operator(tokens: Tokens) -> bool:
+    r"""Like \log or \max_{a}, whose operand is still to come."""
+    outer = "\0".join(each for _, each in outermost(tokens))
+    last = re.sub(r"(\0[_^]\0\{\0\}){1,2}$", "", outer).rpartition("\0")[2]
+    return last in BINDING | LOGARITHMS or last == r"\mathbb{E}"
 
 
 def clauses_of(tokens: Tokens) -> list[Tokens]:

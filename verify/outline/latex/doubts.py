@@ -18,6 +18,7 @@ _OPERATORS = re.compile(
 )
 _KNOWN_FUNCTIONS = re.compile(
     r"\\((arc)?(sin|cos|tan)h?|gcd|binom|sup|inf|sum|prod|max|min)(?![a-z]).*|.*!"
+    r"|[(\[].*"
     r"|\\math\w+\{(sgn|sign|erfc?|(arc?)?(sin|cos|tan)h?|clip|[Rr]e[Ll][Uu]|logit|sigmoid)\}.+"
     r"|\\(Gamma|zeta)\(.*|(\\Phi|\\math\w+\{[EP]\})[(\[][^A-Za-z]*"
 )

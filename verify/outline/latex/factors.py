@@ -71,6 +71,8 @@ def _letter(base: Tokens, below: Tokens) -> str:
     r"""V_{\max} is no kin of V, so it keeps its subscript."""
     if not starts_name(base[0]):
         return ""
+    if not (base[1:] or below):
+        return str(base[0])
     core = [each for each in base if each not in ACCENTS and each not in "{}"]
     core = core[:1] if core[1:2] == ["_"] else core  # \bar{x_t}
     return spelled([*core, *below] if is_label(below) and below[0] not in MARKS else core)

@@ -4,10 +4,11 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from .conditions import CONDITIONS, FOR
+from .conditions import CONDITIONS, FOR, ends_in_operator
 from .spelling import respelled
 from .symbols import BREAKS, COLUMN, GAP, JOINING, ROW, TIMES, VERBS, is_letter
 from .tokens import (
+    OPENERS,
     Token,
     Tokens,
     Unreadable,
@@ -45,6 +46,7 @@ _WORDS = {
     "for": FOR,
     **dict.fromkeys(["if", "when", "whenever", "where", "with"], r"\if"),
     **dict.fromkeys(["provided", "provided that", "as long as", "assuming"], r"\if"),
+    **dict.fromkeys(["as soon as", "so long as"], r"\if"),
     "and": ";",
 }
 
@@ -59,14 +61,17 @@ class Sentence(NamedTuple):
 
 def sentences(tokens: Tokens, environment: str = "") -> list[Sentence]:
     found: list[Sentence] = []
-    for number, row in enumerate(split(_ungrouped(tokens), [ROW])[0]):
+    rows = split(_ungrouped(tokens), [ROW])[0]
+    may_be_list = [each for each in rows[0] if not each.startswith(r"\label{")][:1] == [COLUMN]
+    for number, row in enumerate(rows):
         labels = {each[7:-1] for each in row if each.startswith(r"\label{")}
         row = [piece for each in row if not each.startswith(r"\label{") for piece in _worded(each)]
         cells, touched = _cells(row), []
         for position, cell in enumerate(cells):
             before = found[-1].tokens if found else []
             ahead = [each for later in cells[position:] for each in later]
-            if before and _continues(before, ahead, row if position == 0 else None, environment):
+            whole = row if position == 0 else None
+            if before and _continues(before, ahead, whole, environment, may_be_list):
                 while cell[0] in VERBS and before[-1] in (*_PUNCTUATION, cell[0]) and before[1:]:
                     before.pop()
                 if before[-1] == cell[0] and cell[0] in ("+", *TIMES):
@@ -158,7 +163,9 @@ def _with_names(cell: Tokens) -> Tokens:
     return cell
 
 
-def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: str) -> bool:
+def _continues(
+    before: Tokens, ahead: Tokens, row: Tokens | None, environment: str, may_be_list: bool
+) -> bool:
     """`row` is given where `ahead` starts it."""
     first, last = ahead[0], before[-1]
     is_whole, has_verb = has(before, VERBS), has(ahead, VERBS)
@@ -169,7 +176,7 @@ def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: s
             raise _unclear(before, ahead)
     if first in JOINING or last in JOINING or first in _PUNCTUATION:
         return True
-    if first in CONDITIONS or last in (*CONDITIONS, ":"):
+    if first in CONDITIONS or last in (*CONDITIONS, ":") or ends_in_operator(before):
         return True
     if before[0] == r"\forall" and not has(before, [":"]):
         before[len(before) - (last == ",") :] = [token(":", last.place)]
@@ -185,6 +192,9 @@ def _continues(before: Tokens, ahead: Tokens, row: Tokens | None, environment: s
         return True
     is_aligned = any(COLUMN in pair and not VERBS.isdisjoint(pair) for pair in pairwise(row))
     is_unaligned = COLUMN not in row and environment.startswith(("align", "gather", "eqnarray"))
+    # In a list, each row is one cell after the same &. A row that goes on is indented.
+    is_listed = row[0] == COLUMN and BREAKS.isdisjoint(row[1:]) and first not in OPENERS
+    is_aligned = is_aligned or (is_listed and may_be_list)
     if last in _PUNCTUATION or is_aligned or is_unaligned or environment.startswith("gather"):
         return False
     raise _unclear(before, ahead)

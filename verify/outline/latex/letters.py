@@ -7,7 +7,7 @@ from ...kernel.terms import Term, call
 from .cursor import Cursor
 from .names import Names, plain_name
 from .shapes import is_list, is_single, is_value, starts_name
-from .symbols import VERBS, is_digit
+from .symbols import GREEK, VERBS, is_digit, is_letter
 from .tokens import Tokens, Unreadable, has, spelled, token, two_readings
 
 EULER = call("exp", Term("number", name="1"))
@@ -97,14 +97,38 @@ class LetterReader(Cursor):
         rest = self.tokens[self.position : self.position + 20]
         run = list(takewhile(lambda each: len(each) == 1 and each.isalpha(), rest))
         word = "".join(run)
+        is_declared = word in self.names.numbers | self.names.functions | self.names.sequences
+        if run[1:] and is_declared and f"\\{word}" not in GREEK:
+            self._join(rf"\mathrm{{{word}}}", len(run))
+            return
+        if rest[0] == r"\Delta" and rest[1:] and is_letter(rest[1]):
+            self._settle_change(rest[:2])
+            return
         known = _LOOSE_WORD.match("".join(rest)) if run else None
         if word in _LOOSE_OPERATORS and rest[len(run) :][:1] in (["("], ["["]):
             inner = self.ahead(len(run))
             if is_list(inner) or "|" in inner or has(inner, VERBS) or len(word) > 2:
-                upright = token(r"\Pr" if word == "Pr" else rf"\mathrm{{{word}}}", run[0].place)
-                self.tokens = [*self.since(0), upright, *self.tokens[self.position + len(run) :]]
+                self._join(r"\Pr" if word == "Pr" else rf"\mathrm{{{word}}}", len(run))
                 return
         is_word = re.fullmatch(r"(?=.*[aeiou])[A-Za-z][a-z]{3,}", word) and run != sorted(run)
         if known or is_word:
             run = run[: len(known[0].rstrip("(["))] if known and not is_word else run
             raise two_readings(run, rf"\mathrm{{{''.join(run)}}}", r" \cdot ".join(run))
+
+    def _settle_change(self, pair: Tokens) -> None:
+        r"""\Delta x is a product only if \Delta is a number somewhere else."""
+        names, name = self.names, plain_name(pair)
+        if name in names.numbers | names.functions:
+            self._join(rf"\mathrm{{{name}}}", 2)
+        elif names.surveying:
+            self.position += 1  # so this \Delta does not count
+        elif "Delta" not in names.bare | names.numbers:
+            raise Unreadable(
+                pair,
+                f"{spelled(pair)} may be a product or one name; in the claims file, write "
+                f'numbers = ["Delta"] or numbers = ["{name}"]',
+            )
+
+    def _join(self, word: str, count: int) -> None:
+        joined = token(word, self.tokens[self.position].place)
+        self.tokens = [*self.since(0), joined, *self.tokens[self.position + count :]]

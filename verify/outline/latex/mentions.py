@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, cached_property
 from heapq import merge
-from itertools import islice
 from string import ascii_letters
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from .macros import expand
 from .paper import Paper, Passage
 from .sightings import (
     CLUES,
+    COMPLEX,
     MATRIX,
     NUMBER,
     SET,
@@ -34,7 +34,7 @@ from .spelling import respelled
 from .symbols import GREEK
 from .tokens import Tokens, moved, split, token
 
-MOST_MENTIONS = 300  # of one letter, on both sides of a display
+_BLOCK, _BLOCKS_BEFORE, _BLOCKS_AFTER = 10, 25, 6  # of the mentions of one letter
 NEAR = 3_000  # characters, which is about a page
 _AFTER = 5  # what follows a display counts as this many times further away
 _LONGEST, _SHORT, _AROUND = 2_000, 40, 120
@@ -49,7 +49,7 @@ _FORMULA = re.compile(
 )
 _SHORT_CLUES = CLUES | {*"<>=", r"\geq", r"\ge"}
 _LETTERS = GREEK | {*ascii_letters}
-_WORD = re.compile(r"%[^\n]*|(\\[A-Za-z]+|\\.|.)", re.DOTALL)
+_WORD = re.compile(r"%[^\n]*|\\label\{[^{}]*\}|(\\[A-Za-z]+|\\.|.)", re.DOTALL)
 _MATRIX = re.compile(r"\\begin\{(\w*matrix)\}.*?\\end\{\1\}", re.DOTALL)
 _NOUNS = {
     "matri(?:x|ces)|operators?": MATRIX,
@@ -58,6 +58,9 @@ _NOUNS = {
     "scalars?|reals?|numbers?|integers?|constants?": NUMBER,
 }
 _NOUN = "|".join(f"({each})" for each in _NOUNS)
+_STEMS = re.compile(
+    "matri|operator|vector|event|set|scalar|real|number|integer|constant"
+)  # quicker
 _AND = r"(?:\s*,\s*|,?\s+and\s+)"
 _BEFORE = re.compile(rf"\b(?:{_NOUN})[\s~]+(?:\$[^$]*\${_AND})*\Z", re.IGNORECASE)
 _BEHIND = re.compile(
@@ -83,12 +86,13 @@ class Mentions:
     def __init__(self, paper: Paper) -> None:
         self.paper, self.macros = paper, paper.last_macros()
         self._reach, self._in_text = cache(self._words_of), cache(self._read)
+        self._telling = cache(self._in_block)
         self._seen: dict[int, ByLetter] = {}  # by the position of a mention
 
     def nearest(self, use: Factor, position: int) -> Sighting | None:
         """None if it is a number. A faint sighting hides no declaration behind it."""
         found = None
-        for mention in self._outwards(_core(use), position):
+        for mention in self._outwards(_core(use), use.letter, position):
             for each in self._sightings(mention).get(use.letter, []):
                 weight = _weight(each, use, position - mention.position)
                 if weight is not None and each.kind == NUMBER:
@@ -101,12 +105,21 @@ class Mentions:
                         return found
         return found
 
-    def _outwards(self, letter: str, position: int) -> Iterator[_Mention]:
-        mentions = self._by_word.get(letter, [])
-        cut = bisect(mentions, position, key=lambda each: each.position)
-        earlier = ((position - mentions[n].position, n) for n in range(cut - 1, -1, -1))
-        later = (((mentions[n].position - position) * _AFTER, n) for n in range(cut, len(mentions)))
-        return (mentions[n] for _, n in islice(merge(earlier, later), MOST_MENTIONS))
+    def _outwards(self, word: str, letter: str, position: int) -> Iterator[_Mention]:
+        """Those that say something of the letter, the nearest first."""
+        block = bisect(self._by_word.get(word, []), position, key=lambda e: e.position) // _BLOCK
+        before = range(block, max(block - _BLOCKS_BEFORE, -1), -1)
+        earlier = (e for n in before for e in self._telling(word, letter, n)[::-1])
+        later = (e for n in range(_BLOCKS_AFTER) for e in self._telling(word, letter, block + n))
+        return merge(
+            (each for each in earlier if each.position <= position),
+            (each for each in later if each.position > position),
+            key=lambda each: max(position - each.position, (each.position - position) * _AFTER),
+        )
+
+    def _in_block(self, word: str, letter: str, block: int) -> list[_Mention]:
+        mentions = self._by_word.get(word, [])[block * _BLOCK : (block + 1) * _BLOCK]
+        return [each for each in mentions if letter in self._sightings(each)]
 
     @cached_property
     def _by_word(self) -> dict[str, list[_Mention]]:
@@ -160,7 +173,9 @@ class Mentions:
 def _weight(sighting: Sighting, use: Factor, distance: int) -> Weight | None:
     """None if it is about something else. The distance is below 0 after the display."""
     if abs(distance) < NEAR and sighting.kind != NUMBER and sighting.bears_on(use):
-        return Weight.HINT if sighting.kind == SET else sighting.weight
+        if sighting.kind == VECTOR and use.arguments and sighting.weight < Weight.DECLARED:
+            return Weight.FAINT  # the f of \|Df(x)\| gives numbers
+        return sighting.weight if sighting.kind in (MATRIX, COMPLEX) else Weight.HINT
     if not (sighting.is_of(use) and sighting.bears_on(use)):
         return None
     is_hint = sighting.weight == Weight.DECLARED and distance > 0 and sighting.kind != SET
@@ -178,7 +193,8 @@ def _said(formula: re.Match[str]) -> str:
     if _PARAMETER.match(text, end):
         return NUMBER
     found = _BEHIND.match(text, end, end + _AROUND)
-    found = found or _BEFORE.search(text, max(start - _AROUND, 0), start)
+    if not found and _STEMS.search((before := text[max(start - _AROUND, 0) : start]).lower()):
+        found = _BEFORE.search(before)
     return [*_NOUNS.values()][(found.lastindex or 1) - 1] if found else ""
 
 

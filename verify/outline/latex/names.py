@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -196,6 +197,11 @@ def _digest(key: Key) -> str:
 
 def plain_name(key: Sequence[str]) -> str:
     r"""\hat{\mu}_{k} is mu_hat_k, T_{0} is T0, and f(x^{*}) is f_of_x_star."""
+    return _plain_name(tuple(key))
+
+
+@lru_cache(maxsize=4096)
+def _plain_name(key: Key) -> str:
     text = " ".join(key)
     text = re.sub(r"[_^] \{ (\( )?#( ,? ?#)*( \))? \}|\( #( , #)* \)", "", text)
     text = re.sub(r"\^ \{ (\*|\\star|\\prime|\\dagger|\\circ)", r"\1", text)
@@ -242,7 +248,7 @@ def _is_arithmetic(tokens: Sequence[str]) -> bool:
 
 
 def depends(written: Sequence[str], bound: Iterable[Key]) -> bool:
-    return HOLE in _pattern(written, bound)
+    return HOLE in written or any(isinstance(each, tuple) for each in marked(written, bound))
 
 
 def _refuse_hidden_index(written: Tokens, bound: Collection[Key]) -> None:

@@ -14,7 +14,7 @@ from .factors import factors
 from .names import Bound, Index, Key, Names, depends, plain_name
 from .quantities import QuantityReader
 from .sets import Range, numbered, range_of, single_ranges
-from .shapes import integer_set, is_name
+from .shapes import integer_set, is_name, is_single
 from .symbols import BIG, BINDING, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, VERBS, is_letter
 from .tokens import (
     Tokens,
@@ -68,6 +68,8 @@ class OperatorReader(QuantityReader):
         if (base and name != r"\log") or (power and (name == r"\exp" or power[0] in "-(*+")):
             raise not_read(self.since(start), "may be a power, an inverse or a repeated function")
         head, begin, opening = spelled(self.since(start)), self.position, self.next
+        if opening == "[" and is_single(self.ahead()) and self.ahead()[0].isdigit():
+            raise not_read(self.since(start), "has an option, which may be a power or a base")
         if opening not in (*BRACKETS, "{"):
             argument = self._loose_argument(start)
         else:
@@ -109,6 +111,9 @@ class OperatorReader(QuantityReader):
         start, name = self.position, self.take()
         below, above = self.script("_"), self.script("^")
         if below is None and above is None and name not in (r"\sum", r"\prod"):
+            if is_name(self.tokens[self.position :]):  # in f(x) - \min f
+                self.position = len(self.tokens)
+                return self.quantity(self.since(start))
             return self._extreme_of_list(start)
         if name in BIG and (counted := self._counted(name, below or [], above)):
             own: Bound = {tuple(each): index_name(each, self.names) for each in counted[0]}

@@ -30,6 +30,7 @@ from .symbols import (
     OFTEN_FUNCTIONS,
     TIMES,
     VERBS,
+    commands,
     is_digit,
     word_of,
 )
@@ -51,7 +52,7 @@ _EVENT = re.compile(r"[PpQqI]|\\(mu|nu|chi)|\\math.*")  # what may be applied to
 _ORDER = re.compile(
     r"(\\(tilde|hat)\{)?([Oo]|\\math\w+\{([Oo]|poly\w*)\}|\\Omega|\\Theta)\}?([_^].*)?"
 )
-_OPENINGS = ("{", "|", r"\|", r"\frac", r"\sqrt", r"\langle", r"\lfloor", r"\lceil")
+_OPENINGS = LOGARITHMS | {*BIG, "{", "|", r"\|"} | commands("frac sqrt langle lfloor lceil")
 
 
 class QuantityReader(SuperscriptReader):
@@ -87,8 +88,8 @@ class QuantityReader(SuperscriptReader):
 
     def named(self) -> Term:
         """Any power that follows is left."""
-        start, names = self.position, self.names
         self.settle_loose_word()
+        start, names = self.position, self.names
         if (first := self.take()) in WITH_ARGUMENT:
             inner = self.group()
             if not inner or (first in FONTS and len(inner) > 1):
@@ -160,6 +161,7 @@ class QuantityReader(SuperscriptReader):
         start = self.position
         is_operator = base[0].is_operator or base[0] in NAMED or symbols.is_operator(spelled(base))
         is_operator |= bool(word_of(base[0]) and VERBS.intersection(head))
+        is_operator |= base == ["E"] and self.next == "[" and family not in self.names.bare
         if is_operator and "arg" in base[0]:
             raise not_read(head, "is not read")
         power = self.script("^")
@@ -186,7 +188,7 @@ class QuantityReader(SuperscriptReader):
     def _operand(self, head: Tokens) -> Tokens:
         r"""The X of \mathbb{E} X or the A of \det A, if nothing after it may belong to it."""
         start = self.position
-        if not (starts_name(self.next) or self.next in {*LOGARITHMS, *BIG, *_OPENINGS}):
+        if not (starts_name(self.next) or self.next in _OPENINGS):
             return []
         self.skim(self.factor)
         operand, sign = self.since(start), self.next
@@ -205,8 +207,13 @@ class QuantityReader(SuperscriptReader):
         way_out = (
             f'if {text} is a number, write numbers = ["{plain_name(head)}"] in the claims file'
         )
-        is_followed = starts_name(self.next) or self.next in {*LOGARITHMS, *BIG, *_OPENINGS}
-        if is_followed and (is_operator or head[0].startswith((r"\mathcal", r"\mathscr"))):
+        is_followed = starts_name(self.next) or self.next in _OPENINGS
+        is_indicator = re.match(r"\\math\w+\{1\}_", text)
+        if (
+            is_followed
+            and not is_indicator
+            and (is_operator or head[0].startswith((r"\mathcal", r"\mathscr")))
+        ):
             raise Unreadable(
                 head, f"{text} may act on what follows it, without brackets; {way_out}"
             )

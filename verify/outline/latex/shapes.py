@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from .symbols import ACCENTS, BOLD, FONTS, MARKS, NAMED, is_letter, word_of
 from .tokens import Tokens, closing_of, has, outermost, split, token
@@ -10,6 +11,7 @@ WITH_ARGUMENT = frozenset([*ACCENTS, *FONTS, *BOLD])
 _SIGNS = frozenset([*MARKS, "+", "-", r"\infty", r"\emptyset", r"\varnothing", r"\sharp"])
 
 
+@lru_cache(maxsize=4096)
 def starts_name(each: str) -> bool:
     is_word = bool(word_of(each)) or each.startswith((r"\boldsymbol{", r"\vec{"))
     return is_letter(each) or is_word or each in WITH_ARGUMENT or each in NAMED

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from itertools import takewhile
+from string import ascii_letters, digits
 from typing import NamedTuple
 
-from .factors import NORM, Factor, carriers, factors, has_numeral, terms
-from .shapes import is_label, is_name, outline_of
-from .symbols import MARKS, VERBS, commands, is_digit, is_operator, word_of
+from .factors import GRADIENT, NORM, Factor, carriers, factors, has_numeral, terms
+from .shapes import WITH_ARGUMENT, is_label, is_name, outline_of
+from .symbols import GREEK, MARKS, VERBS, commands, is_digit, is_operator, word_of
 from .tokens import Tokens, has, spelled, split, token
 
 NUMBER, VECTOR, MATRIX = "a number", "a vector", "a matrix"
@@ -26,6 +27,9 @@ _OF_MATRICES = re.compile(
 _SPACES = re.compile(r"\\math(bb|bf|rm|cal)\{[RSNZ]\}|R|\\Re|[\[(].*,.*|\\\{.*,.*")
 _LINE = re.compile(r"\\math(bb|bf)\{[RNZQ]\}")
 _ENDS = frozenset([*VERBS, *_ORDERS, ",", ";", ":", "&", "\\\\", r"\quad", r"\forall", r"\exists"])
+_ARITHMETIC = frozenset(
+    [*ascii_letters, *digits, *"+-/(){}_,.", *GREEK, *commands("frac sqrt log ln exp")]
+) - {*"IP", r"\pi"}
 _REACH = 60  # factors on each side of a sign
 _SIGNS = frozenset([*_BETWEEN, r"\in", "=", "<", ">", r"\le", r"\ge"])
 _COUNTS = frozenset("TN")  # capitals that are nearly always numbers
@@ -100,7 +104,10 @@ def sightings(tokens: Tokens) -> list[Sighting]:
 
 
 def _with_norms(tokens: Tokens) -> Tokens:
-    """||x|| is a norm."""
+    r"""||x|| is a norm, and a \nabla with a hat or in bold is one still."""
+    for position in reversed([n for n, each in enumerate(tokens) if each == GRADIENT and n > 1]):
+        if tokens[position - 2] in WITH_ARGUMENT and tokens[position + 1 : position + 2] == ["}"]:
+            tokens = [*tokens[: position - 2], tokens[position], *tokens[position + 2 :]]
     done, bars = list(tokens), "".join(each if each == "|" else " " for each in tokens)
     for found in reversed([*re.finditer(r"\|\|( +)\|\|", bars)]):
         norm = token(NORM, tokens[found.start()].place)
@@ -118,7 +125,12 @@ def _within(tokens: Tokens) -> Iterator[Sighting]:
             yield from _at_sign(before, each, parts[position + 1 : position + _REACH])
         inner = each.inner or (each.base[1:] if each.sign == r"\frac" else [])
         for part in filter(None, (inner, each.below, each.above, each.arguments)):
-            yield from _within(part)
+            yield from () if _says_nothing(part) else _within(part)
+
+
+def _says_nothing(tokens: Tokens) -> bool:
+    """Like most scripts and many fractions. It spares the time of a closer look."""
+    return _ARITHMETIC.issuperset(tokens) and sum(map(str.isupper, tokens)) < 4
 
 
 def _joined(parts: Iterable[Factor]) -> Tokens:
@@ -145,6 +157,14 @@ def _is_transition(name: Factor) -> bool:
     return not name.arguments and (name.letter == "P" or (name.letter in ("T", "B") and has_policy))
 
 
+def _is_adjoint(first: Factor, second: Factor) -> bool:
+    """Like A^* A."""
+    is_pair = first.letter == second.letter and _may_be_matrix(first)
+    return (
+        is_pair and first.above in (["*"], [r"\dagger"]) and not (second.above or first.arguments)
+    )
+
+
 def _at_factor(own: Factor, after: list[Factor]) -> Iterator[Sighting]:
     whole = own.whole
     if own.sign == NORM:
@@ -166,7 +186,8 @@ def _at_factor(own: Factor, after: list[Factor]) -> Iterator[Sighting]:
         yield from _of(own.arguments, VECTOR, whole) if is_name(own.arguments) else ()
     elif own.is_bold and not (own.arguments and is_operator(spelled(own.base))):
         is_word = len((word_of(own.sign) or ("", ""))[1]) > 1
-        if not (is_word or has(own.below, VERBS)):
+        is_indicator = "1" in own.base and spelled(own.below) not in ("", *"dkmnpKNS")
+        if not (is_word or is_indicator or has(own.below, VERBS)):
             yield Sighting(own, MATRIX if own.is_capital else VECTOR, whole)
     elif own.letter == r"\mathrm{diag}":
         yield Sighting(own, MATRIX, whole)
@@ -175,6 +196,8 @@ def _at_factor(own: Factor, after: list[Factor]) -> Iterator[Sighting]:
     if after and after[0].letter in _VALUES:
         for each in filter(_is_transition, carriers(whole)):
             yield Sighting(each, MATRIX, _joined([own, after[0]]), Weight.HINT)
+    if after and _is_adjoint(own, after[0]):
+        yield Sighting(own, MATRIX, _joined([own, after[0]]), Weight.HINT)
     if after and after[0].sign == NORM:
         yield Sighting(own, NUMBER, [*whole, *after[0].whole], Weight.HINT)
     if own.is_transposed:

@@ -4,10 +4,9 @@ A word in a font, such as \mathrm{Reg}, becomes one token, and so do \text{...} 
 """
 
 import re
-import unicodedata
-from itertools import groupby
 
 from . import symbols
+from .characters import without_unicode
 from .shapes import is_name
 from .symbols import GAP, ROW, VERBS, is_digit, word_of
 from .tokens import (
@@ -25,88 +24,21 @@ from .tokens import (
     take_option,
     take_star,
     token,
-    tokenize,
     two_readings,
 )
 
-_UNICODE = {
-    **dict.fromkeys("≤⩽≦", r"\le"),
-    **dict.fromkeys("≥⩾≧", r"\ge"),
-    **dict.fromkeys("−–‐‑", "-"),
-    **dict.fromkeys("·⋅∙", r"\cdot"),
-    **dict.fromkeys("\u200b\ufeff\u2061\u2062", ""),
-    "ε": r"\varepsilon",
-    "ϵ": r"\epsilon",
-    "φ": r"\varphi",
-    "ϕ": r"\phi",
-    "µ": r"\mu",
-    "∆": r"\Delta",
-    "∗": "*",
-    "≔": "=",
-    "∨": r"\vee",
-    "∧": r"\wedge",
-    "‖": r"\|",
-    "’": "'",
-    "⌊": r"\lfloor",
-    "⌋": r"\rfloor",
-    "⌈": r"\lceil",
-    "⌉": r"\rceil",
-    "′": "'",
-    "√": "√",
-    "½": r"\frac12",
-    "¼": r"\frac14",
-    "¾": r"\frac34",
-    "⅓": r"\frac13",
-    "⅔": r"\frac23",
-}
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, **dict.fromkeys(symbols.ACCENTS, 1)}
-_COMBINING = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar", "\u0305": r"\bar"}
-_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
+_LENGTH = re.compile(r" *(-?) *(?=\.?\d)(\d{0,9})\.?\d* *(pt|mu|mm|ex|em|cm|in) *")
+_WIDE = {"pt": 5, "mu": 10, "mm": 2, "ex": 1}
+_FONTS = symbols.TEXTS | symbols.UPRIGHT | symbols.BOLD | symbols.GLOSSARY | {*symbols.FONTS}
 _BARS = ("vert", "Vert")
 _PROSE = re.compile("and|or|iff?|for|where|when|with|since|by|so|then|else|otherwise|as|thus|hence")
 _IN_LAW = re.compile(r"\W*(mathrm|mathcal|text)?\W*([dDLpP]|law|dist)\W*|.*\?.*")
 
 
 def respelled(tokens: Tokens) -> Tokens:
-    return _clean(_without_unicode(tokens))
-
-
-def _without_unicode(tokens: Tokens) -> Tokens:
-    def script(each: str) -> str:
-        tag = unicodedata.decomposition(each).partition(" ")[0] if len(each) == 1 else ""
-        return _SCRIPTS.get(tag, "")
-
-    done = Tokens()
-    for mark, run in groupby(tokens, script):
-        found = list(run)
-        if mark:
-            plain = [token(unicodedata.normalize("NFKC", each), each.place) for each in found]
-            done += [token(mark, found[0].place), *braced(_without_unicode(plain), found[0])]
-        else:
-            for each in found:
-                if each in _COMBINING and done:
-                    done[-1:] = [token(_COMBINING[each], each.place), *braced(done[-1:], each)]
-                else:
-                    done += [each] if each.isascii() else _ascii(each)
-    return done
-
-
-def _ascii(character: Token) -> Tokens:
-    from pylatexenc.latexencode import unicode_to_latex
-
-    plain = str(character)
-    if len(plain) == 1 and unicodedata.name(plain, "").startswith("MATHEMATICAL ITALIC"):
-        plain = chr(int(unicodedata.decomposition(plain).split()[1], 16))
-    letter, *marks = list(unicodedata.normalize("NFD", plain))
-    if letter.isalpha() and len(marks) == 1 and marks[0] in _COMBINING:
-        return _without_unicode([token(each, character.place) for each in (letter, *marks)])
-    latex = _UNICODE.get(plain)
-    if latex is None:
-        latex = unicode_to_latex(plain, non_ascii_only=True, unknown_char_warning=False)
-        found = re.fullmatch(r"\\ensuremath\{(.*)\}|\{?\\text(times|div)\}?", latex)
-        latex = (found[1] or f"\\{found[2]}") if found else plain
-    return [token(each, character.place) for each in tokenize(latex)]
+    return _clean(without_unicode(tokens))
 
 
 def _clean(tokens: Tokens) -> Tokens:
@@ -117,7 +49,9 @@ def _clean(tokens: Tokens) -> Tokens:
         if found := _next(stack):
             found[0].is_apart, spaces = spaces > 1, 0
         if found and found[0] in ("_", "^"):
-            _add_script(done, found)
+            _add_script(done, found if found[3:] else [])
+        elif done[-1:] == [r"\not"] and found in (["="], [r"\in"]):
+            done[-1] = token(r"\ne" if found == ["="] else r"\notin", found[0].place)
         elif found == ["="] and done[-1:] in ([":"], ["<"], [">"]):
             done[-1] = token({":": "=", "<": r"\le", ">": r"\ge"}[done[-1]], found[0].place)
         elif not (found == [":"] and done[-1:] == ["="]):
@@ -140,7 +74,7 @@ def _look_between_digits(done: Tokens, stack: Tokens) -> None:
 def _add_script(done: Tokens, script: Tokens) -> None:
     """A subscript goes before a superscript, and x'^2 has two superscripts."""
     start = len(done)
-    while script[0] == "_" and start and done[start - 1] == "}":
+    while script[:1] == ["_"] and start and done[start - 1] == "}":
         depth, opening = 0, start
         while opening := opening - 1:
             if not (depth := depth + (done[opening] == "}") - (done[opening] == "{")):
@@ -172,6 +106,8 @@ def _unbraced(tokens: Tokens) -> Tokens:
 def _next(stack: Tokens) -> Tokens:
     """What the next token gives, with its arguments."""
     written = stack.pop()
+    if written.isalnum():
+        return [token(written, written.place)]
     side = {"l": "left", "r": "right"}.get(written[1:2], "") if written[2:] in _BARS else ""
     first = token(symbols.SYNONYMS.get(written, written), written.place, side)
     first.is_wide = written.is_wide or written in symbols.WIDE.values()
@@ -179,6 +115,9 @@ def _next(stack: Tokens) -> Tokens:
         return []
     if first == "!" and stack[-1:] == ["="]:
         raise two_readings([first, stack[-1]], r"\ne", "! =")
+    if first in symbols.OLD_FONTS:  # it holds to the end of the group
+        rest, stack[:] = stack[::-1], []
+        return _in_font(token(symbols.OLD_FONTS[first], first.place), rest)
     if first == ",":
         return [written]
     if first == "{":
@@ -197,7 +136,8 @@ def _next(stack: Tokens) -> Tokens:
         if is_bare and is_unknown and peek(stack) == "{":
             raise not_read(script, "is no macro of the paper, and may take an argument")
         run = spelled([*script, *stack[:-3:-1]]) if is_bare and len(script[0]) == 1 else ""
-        if re.match(r"[a-z]{3}|-([^\W_]|\\(?![lg]eq?\b)|\()|\+[^\W_]|\(", run):
+        is_label = first == "_" and run.startswith("-(")  # as in f_-(x)
+        if not is_label and re.match(r"[a-z]{3}|-([^\W_]|\\(?![lg]eq?\b)|\()|\+[^\W_]|\(", run):
             raise not_read(
                 [first, *map(token, run)], f"lacks braces, so only {run[0]} is the script"
             )
@@ -212,13 +152,7 @@ def _next(stack: Tokens) -> Tokens:
         return found
     if size := symbols.SIZE.fullmatch(first):
         return _sized(size[1], stack)
-    if first in {
-        *symbols.TEXTS,
-        *symbols.UPRIGHT,
-        *symbols.FONTS,
-        *symbols.BOLD,
-        *symbols.GLOSSARY,
-    }:
+    if first in _FONTS:
         take_star(stack)
         found = _in_font(first, take_argument(stack, first))
         return _as_operator(found) if first == r"\operatorname" else found
@@ -227,10 +161,6 @@ def _next(stack: Tokens) -> Tokens:
 
 def _group(inner: Tokens, opening: Token, has_power: bool = True) -> Tokens:
     """Braces around one name or one bracket change nothing, and go."""
-    rest = inner[::-1]
-    if peek(rest) in symbols.OLD_FONTS:
-        font = token(symbols.OLD_FONTS[rest.pop()], opening.place)
-        return _in_font(font, rest[::-1])
     cleaned = _unbraced(_clean(inner))
     halves, infixes = split(cleaned, _INFIXES)
     if len(infixes) == 1 and halves[0]:
@@ -238,9 +168,18 @@ def _group(inner: Tokens, opening: Token, has_power: bool = True) -> Tokens:
         return [token(_INFIXES[infixes[0]], opening.place), *parts]
     is_one = len(cleaned) == 1 and cleaned != [","]
     is_whole = is_name(cleaned) and not (has_power and "^" in cleaned)
-    is_bracket = bool(cleaned) and cleaned[0] in OPENERS and len([*outermost(cleaned)]) == 2
-    is_bracket = is_bracket and cleaned[-1] in CLOSERS
-    return cleaned if not cleaned or is_one or is_whole or is_bracket else braced(cleaned, opening)
+    is_plain = not cleaned or is_one or is_whole or _is_one_piece(cleaned)
+    return cleaned if is_plain else braced(cleaned, opening)
+
+
+def _is_one_piece(tokens: Tokens) -> bool:
+    r"""A bracket, a norm, or the head of an operator such as \sum_{t=1}^T."""
+    first, last, outer = tokens[0], tokens[-1], [each for _, each in outermost(tokens)]
+    if first in ("|", r"\|"):
+        return last == first and outer.count(first) == 2
+    if first in symbols.BINDING:
+        return "".join(outer[1:]) in ("_{}", "_{}^{}")
+    return first in OPENERS and last in CLOSERS and len(outer) == 2
 
 
 def _as_operator(tokens: Tokens) -> Tokens:
@@ -259,8 +198,14 @@ def _sized(size: str, stack: Tokens) -> Tokens:
 
 
 def _in_font(font: Token, inner: Tokens) -> Tokens:
-    if font in symbols.TEXTS and inner[:1] == [r"\normalfont"]:
-        inner = inner[1:]
+    if font in symbols.TEXTS:
+        inner = [each for each in inner if each not in symbols.TEXT_STYLES]
+        rest = inner[::-1]
+        if peek(rest) in (*symbols.OLD_FONTS, *symbols.TEXTS, r"\textbf"):
+            if len(named := _clean(inner)) == 1:  # \text{\bf E}, or \text{\texttt{IP}}
+                return named
+        elif "$" in inner and re.fullmatch(r"\s*\$[^$]+\$\s*", spelled(inner)):
+            return _group([each for each in inner if each != "$"], font)
     text = spelled(inner).strip()
     is_word = re.fullmatch(r"[A-Za-z]([A-Za-z0-9-]|\\_)*", text)
     letters = text.replace(r"\_", "_")
@@ -291,16 +236,33 @@ def _in_font(font: Token, inner: Tokens) -> Tokens:
     return [word]
 
 
+def _skip(first: Token, stack: Tokens) -> Tokens:
+    r"""One that is as wide as \; twice may part two statements."""
+    if first.endswith("space"):
+        take_star(stack)
+        length = _LENGTH.fullmatch("".join(take_argument(stack, first)))
+    elif length := _LENGTH.match("".join(each[:1] for each in stack[:-20:-1])):
+        del stack[-length.end() :]
+    else:
+        return [first]
+    is_thin = length and (length[1] or int(length[2] or 0) < _WIDE.get(length[3], 0))
+    return [] if is_thin else [token(GAP, first.place)]
+
+
 def _decoration(first: Token, stack: Tokens) -> Tokens:
     """What adds nothing to the mathematics goes."""
     if first == ROW:
         take_star(stack)
         if re.match(r"\[ ?-?[\d.]+ ?[a-z]{2} ?\]", "".join(stack[:-12:-1])):
             take_option(stack)
-    elif first in symbols.UNSEEN_WITH_ARGUMENT or first == r"\hspace":
+    elif first in symbols.UNSEEN_WITH_ARGUMENTS:
         take_star(stack)
-        take_argument(stack, first)
-        return [token(GAP, first.place)] if first == r"\hspace" else []
+        take_option(stack)
+        for _ in range(symbols.UNSEEN_WITH_ARGUMENTS[first]):
+            take_argument(stack, first)
+        return []
+    elif first in symbols.SKIPS:
+        return _skip(first, stack)
     elif first in (r"\label", r"\eqref", r"\ref"):
         return [token(f"{first}{{{''.join(take_argument(stack, first)).strip()}}}", first.place)]
     elif first in (r"\begin", r"\end"):
@@ -321,9 +283,15 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
         return _in_font(token(r"\text", first.place), take_argument(stack, first))
     elif first == r"\boxed":
         return _group(take_argument(stack, first), first)
+    elif first in (r"\scalebox", r"\resizebox"):
+        for _ in range(1 if first == r"\scalebox" else 2):
+            take_argument(stack, first)
+        stack.append(token(r"\text", first.place))
+        return []
     elif first in symbols.WRAPPERS:
         return _clean(take_argument(stack, first))
     elif first in (r"\textcolor", r"\underbrace", r"\overbrace"):
+        take_option(stack)
         if first == r"\textcolor":
             take_argument(stack, first)
         inner = take_argument(stack, first)

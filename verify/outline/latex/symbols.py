@@ -1,6 +1,7 @@
 """What LaTeX's own commands mean."""
 
 import re
+from functools import lru_cache
 
 
 def commands(names: str) -> frozenset[str]:
@@ -14,6 +15,7 @@ GREEK = commands(
 )
 ACCENTS = {
     **{rf"\{name}": name for name in ("hat", "tilde", "bar", "check", "dot", "ddot", "breve")},
+    r"\mathring": "ring",
     r"\underline": "under",
 }
 WIDE = {r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline"}
@@ -40,23 +42,28 @@ BREAKS = frozenset([ROW, COLUMN, GAP])
 SYNONYMS = {
     **dict.fromkeys(commands("leq leqslant leqq"), r"\le"),
     **dict.fromkeys(commands("geq geqslant geqq"), r"\ge"),
-    **dict.fromkeys(commands("coloneqq coloneq eqqcolon triangleq doteq"), "="),
+    **dict.fromkeys(commands("coloneqq coloneq Coloneqq eqqcolon eqcolon triangleq doteq"), "="),
     **dict.fromkeys(commands("dfrac tfrac cfrac nicefrac sfrac jaofrac"), r"\frac"),
     **dict.fromkeys(commands("dbinom tbinom"), r"\binom"),
     **dict.fromkeys(commands("Rightarrow Longrightarrow"), r"\implies"),
-    **dict.fromkeys(commands("ldots cdots dotsc dotsb"), r"\dots"),
-    **dict.fromkeys(commands("qquad hfill"), GAP),
+    **dict.fromkeys(commands("ldots cdots dotsc dotsb dotsm dotso"), r"\dots"),
+    **dict.fromkeys(commands("qquad hfill hfil"), GAP),
     **dict.fromkeys(commands("vert lvert rvert mid"), "|"),
     **dict.fromkeys(commands("Vert lVert rVert"), r"\|"),
     **dict.fromkeys(commands("bm pmb"), r"\boldsymbol"),
     **dict.fromkeys(commands("mathds mathbbm Bbb"), r"\mathbb"),
     **{wide: narrow for narrow, wide in WIDE.items()},
-    r"\textbf": r"\mathbf",
+    **dict.fromkeys(commands("textbf bold"), r"\mathbf"),
+    r"\Vec": r"\vec",
+    r"\underbracket": r"\underbrace",
+    r"\overbracket": r"\overbrace",
+    r"\operatornamewithlimits": r"\operatorname",
+    r"\backslash": r"\setminus",
     r"\neq": r"\ne",
     r"\lt": "<",
     r"\gt": ">",
     r"\ast": "*",
-    r"\colon": ":",
+    **dict.fromkeys(commands("colon vcentcolon"), ":"),
     r"\cr": ROW,
     r"\lbrace": r"\{",
     r"\rbrace": r"\}",
@@ -81,19 +88,27 @@ UNSEEN = (
         "displaystyle textstyle scriptstyle scriptscriptstyle "
         "limits nolimits nonumber notag qedhere qed allowbreak "
         "nobreak thinspace negthinspace relax xspace protect mathstrut "
-        "strut displaybreak small footnotesize scriptsize normalsize"
+        "strut small footnotesize scriptsize normalsize tiny large Large normalfont noindent "
+        "delimsize nonscript negmedspace negthickspace ignorespaces allowdisplaybreaks"
     )
 )
-UNSEEN_WITH_ARGUMENT = commands("tag phantom hphantom vphantom vspace color footnote intertext")
+UNSEEN_WITH_ARGUMENTS = {
+    **dict.fromkeys(commands("MoveEqLeft displaybreak linebreak nolinebreak"), 0),
+    **dict.fromkeys(commands("tag phantom hphantom vphantom vspace color footnote index"), 1),
+    **dict.fromkeys(commands("intertext shortintertext stepcounter refstepcounter"), 1),
+    **dict.fromkeys(commands("addtocounter setcounter"), 2),
+}
+SKIPS = commands("hspace mspace hskip mskip kern mkern")
 WRAPPERS = commands(
     "ensuremath ensurestackMath mathrel mathbin mathord mathopen mathclose smash lefteqn mathclap "
-    "shoveleft shoveright mathnormal"
+    "shoveleft shoveright mathnormal mathllap mathrlap mathinner mathpunct cramped"
 )
 SIZE = re.compile(r"\\(left|right|middle|mleft|mright|[bB]igg?[lrm]?)")
 TEXTS = commands("text textrm textnormal textup mbox hbox textit textsc texttt textsf emph")
 TEXT_FONTS = {rf"\text{name}": rf"\math{name}" for name in ("it", "sc", "tt", "sf")}
 UPRIGHT = commands("mathrm operatorname")
-OLD_FONTS = {r"\rm": r"\mathrm", r"\cal": r"\mathcal", r"\bf": r"\mathbf", r"\sf": r"\mathsf"}
+OLD_FONTS = {rf"\{name}": rf"\math{name}" for name in ("rm", "cal", "bf", "sf", "tt", "it")}
+TEXT_STYLES = commands("normalfont upshape small footnotesize scriptsize tiny")
 GLOSSARY = commands("gls glssymbol")
 ALIGNED = frozenset(["split", "aligned", "alignedat", "gathered", "multlined"])
 # What the printed proof may take over from the paper. It needs amsmath and amssymb alone.
@@ -108,7 +123,8 @@ KNOWN = (
     | VERBS
     | commands(
         "dots mathscr notin setminus subset subseteq exists forall emptyset "
-        "partial neg intercal bigcup bigcap binom substack land lor otimes succ prec"
+        "partial neg intercal bigcup bigcap binom substack land lor otimes succ prec bullet perp "
+        "varnothing sharp"
     )
 )
 
@@ -123,6 +139,7 @@ def is_operator(name: str) -> bool:
     return bool(_OPERATOR.fullmatch(name))
 
 
+@lru_cache(maxsize=4096)
 def word_of(token: str) -> tuple[str, str] | None:
     r"""The font and the letters of a token such as \mathrm{Reg} or \mathcal{T}."""
     found = _WORD.fullmatch(token)

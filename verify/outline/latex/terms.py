@@ -8,12 +8,12 @@ from operator import mul
 from ...kernel.terms import ONE, ZERO, Term, call, number
 from ...kernel.tokens import literal
 from .cursor import BRACKETS
-from .factors import inner_product
+from .factors import factors, inner_product
 from .letters import EULER, refuse_derivative
 from .names import Bound, Index, Names, plain_name
 from .operators import ENDS, EXPLICIT, OperatorReader
 from .sets import Range
-from .shapes import starts_name
+from .shapes import is_label, is_value, starts_name
 from .symbols import BINDING, INEXACT, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, is_digit
 from .tokens import Tokens, Unreadable, has, not_read, spelled, token, two_readings
 
@@ -21,6 +21,7 @@ _PAIRS = {"(": ")", "[": "]", r"\{": r"\}", r"\lfloor": r"\rfloor", r"\lceil": r
 _ROUNDING = {r"\lfloor": "floor", r"\lceil": "ceil"}
 _NUMBER = re.compile(r"\d{1,3}(\{,\}\d{3})+(?!\d)|\d+(\.\d+)?|\.\d+")
 _MOST_FACTORS = 20
+_OFTEN_VECTORS = frozenset([*"uvwxyz", r"\theta", r"\phi"])
 _OF_SETS = (r"\cup", r"\cap", r"\setminus")
 _CAUSES = {
     **dict.fromkeys(INEXACT, "is no exact relation between numbers"),
@@ -161,7 +162,10 @@ class _TermReader(OperatorReader):
                 return term  # it may be a transpose, so it does not show T to be a number
             exponent = self.term_of(power)
             is_near_one = term.op == "add" and term.args[0] is ONE  # as in (1 + 1/n)^n \le e
-            self.names.has_exponential |= is_near_one and exponent.op != "number"
+            is_ratio = is_bracket and term.op == "div"  # as in (en/k)^k
+            self.names.has_exponential |= exponent.op != "number" and (
+                is_near_one or (is_ratio and "e" not in self.names.bare)
+            )
             term = call("exp", exponent) if term is EULER and not is_bracket else term**exponent
         return term
 
@@ -171,7 +175,11 @@ class _TermReader(OperatorReader):
             return []
         # Under either reading, x^T y is a number. As one quantity, it only says less.
         is_plain = names.numbers.isdisjoint(["T", plain_name([self.next])])
-        written = inner_product(self.tokens, start, is_plain and "T" not in names.bare)
+        letter = next(factors(self.tokens, start)).letter
+        is_vector = letter in _OFTEN_VECTORS and plain_name([letter]) not in names.bare
+        written = inner_product(
+            self.tokens, start, is_plain and (is_vector or "T" not in names.bare)
+        )
         after = "".join(self.tokens[start + len(written) : start + len(written) + 1])
         if after not in (*ENDS, "/", r"\|"):
             return []
@@ -207,6 +215,10 @@ class _TermReader(OperatorReader):
             return self._number()
         if starts_name(first):
             return self.named()
+        if first in ("(", "[") and self._is_at_entry():
+            self.group()
+            self.script("_")
+            return self.quantity(self.since(start))
         if first in _PAIRS:
             return self.bracket()
         if first == r"\uppi" and self.take():
@@ -232,6 +244,12 @@ class _TermReader(OperatorReader):
         if first in ("|", r"\|"):
             return self._bars()
         raise self.unexpected()
+
+    def _is_at_entry(self) -> bool:
+        """Like (Ax)_i."""
+        skip = len(self.ahead()) + 2
+        is_indexed = self.tokens[self.position + skip :][:1] == ["_"]
+        return is_indexed and not is_label(self.ahead(skip + 1))
 
     def _number(self) -> Term:
         start = self.position
@@ -261,7 +279,8 @@ class _TermReader(OperatorReader):
         if opening in _ROUNDING:
             return call(_ROUNDING[opening], term)
         is_part = self.next in ("^", "_") and self.ahead(1) == ["+"]
-        if opening in ("[", r"\{") and not term.args and not is_part:
+        is_raised_value = opening == "[" and self.next == "^" and is_value(inner)
+        if opening in ("[", r"\{") and not (term.args or is_part or is_raised_value):
             raise not_read(whole, "may be a set, or the whole or the fractional part of a number")
         is_term = (not start or self.tokens[start - 1] in "+-") and self.next in ENDS
         if opening == "(" and is_term and term.op == "number" and term.name.isdigit():

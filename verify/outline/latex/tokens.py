@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
+from functools import lru_cache
 
 from ...errors import InputError
 
@@ -64,8 +65,12 @@ def quoted(text: str) -> str:
 
 
 def spelled(tokens: Iterable[str]) -> str:
-    text = re.sub(r"(\\[A-Za-z]+)\0(?=[A-Za-z])", r"\1 ", "\0".join(tokens))
-    return text.replace("\0", "")
+    return _spaced("\0".join(tokens))
+
+
+@lru_cache(maxsize=4096)
+def _spaced(text: str) -> str:
+    return re.sub(r"(\\[A-Za-z]+)\0(?=[A-Za-z])", r"\1 ", text).replace("\0", "")
 
 
 def scan(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[str, int]]:
