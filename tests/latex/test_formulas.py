@@ -70,6 +70,7 @@ a \le \sum_{t=1}^T \quad b_t => a <= sum(t = 1..T, b(t))
 \text{\small\texttt{IP}} \le \Delta T / \Delta => IP_tt <= Delta*T/Delta
 x^T y \le T => x_sup_T_y <= T
 \sum_{n=0}^\infty \frac{1}{(2n)!} > 1 => sum(n = 0..inf, 1/of_2_factorial(n)) > 1
+\mathbb{E} \sup_u X_u \le 1 => E_of_sup_u_X_u <= 1
 2 x^\top A y \le \nabla f(x)^T g => 2*x_sup_top_Ay <= nabla_f_of_x_sup_T_g
 \mathbb{E} R_T \le \log\det A => E_of_R_T <= log(det_of_A)
 KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
@@ -198,6 +199,7 @@ g^2_{1:t} \le g_{1:t} => each of its terms
 \Delta x \, \Delta y \ge 0 => a product or one name
 \log[2](x + 1) \ge 0 => a power or a base
 a \le b \hskip 1cm (c + 1) => may go on with the formula
+\mathbb{E} 2X \ge 0 => may act on what follows
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b

@@ -22,7 +22,7 @@ from .shapes import (
 )
 from .superscripts import OFTEN_ITERATED, SuperscriptReader
 from .symbols import (
-    BIG,
+    BINDING,
     FONTS,
     LOGARITHMS,
     MARKS,
@@ -52,7 +52,12 @@ _EVENT = re.compile(r"[PpQqI]|\\(mu|nu|chi)|\\math.*")  # what may be applied to
 _ORDER = re.compile(
     r"(\\(tilde|hat)\{)?([Oo]|\\math\w+\{([Oo]|poly\w*)\}|\\Omega|\\Theta)\}?([_^].*)?"
 )
-_OPENINGS = LOGARITHMS | {*BIG, "{", "|", r"\|"} | commands("frac sqrt langle lfloor lceil")
+_OPENINGS = (
+    LOGARITHMS
+    | BINDING
+    | {*"{|0123456789", r"\|"}
+    | commands("frac binom sqrt langle lfloor lceil")
+)
 
 
 class QuantityReader(SuperscriptReader):
