@@ -71,6 +71,9 @@ a \le \sum_{t=1}^T \quad b_t => a <= sum(t = 1..T, b(t))
 x^T y \le T => x_sup_T_y <= T
 \sum_{n=0}^\infty \frac{1}{(2n)!} > 1 => sum(n = 0..inf, 1/of_2_factorial(n)) > 1
 \mathbb{E} \sup_u X_u \le 1 => E_of_sup_u_X_u <= 1
+\sum_{i=1}^K \Delta_{min} \le^{(a)} T^{max} => sum(i = 1..K, Delta_min) <= T_sup_max
+\sum_{1 \le i < j \le n} a_i \ge 0 => sum(j = 1..n, sum(i = 1..j - 1, a(i))) >= 0
+g_i \equiv a - b => g_i = a - b
 2 x^\top A y \le \nabla f(x)^T g => 2*x_sup_top_Ay <= nabla_f_of_x_sup_T_g
 \mathbb{E} R_T \le \log\det A => E_of_R_T <= log(det_of_A)
 KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
@@ -200,6 +203,8 @@ g^2_{1:t} \le g_{1:t} => each of its terms
 \log[2](x + 1) \ge 0 => a power or a base
 a \le b \hskip 1cm (c + 1) => may go on with the formula
 \mathbb{E} 2X \ge 0 => may act on what follows
+E X^2 \ge (E X)^2 => may act on what follows
+x + y \le 2, \quad xy \le 1 => may be asserted
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b
@@ -304,6 +309,20 @@ def test_a_choice_of_conditions_is_no_hypothesis():
         {"claim": r"$\sum_{k : a_k > 0 \vee b_k > 0} a_k > 0$"}
     )
     assert not any("for" in each for each in table["assume"])
+
+
+@pytest.mark.parametrize(
+    ("written", "given"),
+    [
+        (r"\quad (x > -1).", "x > -1"),
+        (r", \quad \mathrm{for} \ x > -1", "x > -1"),
+        (r", \quad |x| \le 1", "abs(x) <= 1"),
+        (r"\text{ holds if $x > 0$ and $xy > 0$.}", "x > 0 and x*y > 0"),
+    ],
+)
+def test_a_condition_beside_a_claim_is_a_hypothesis(written, given):
+    table, _ = TableReader(None, {}, []).claim({"claim": rf"$2x \le y {written}$"})
+    assert (table["claim"], table["assume"]) == ("2*x <= y", [given])
 
 
 def test_a_bound_on_a_known_entry_is_no_condition():

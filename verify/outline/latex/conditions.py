@@ -17,6 +17,11 @@ def subjects_of(written: Tokens) -> list[Tokens]:
     return split(parts[1] if len(parts) == 3 else parts[0], [","])[0]
 
 
+def _bounded(clause: Tokens) -> list[Tokens]:
+    r"""Like `subjects_of`, but |x| \le 1 is about x."""
+    return [each[1:-1] if each[:1] == each[-1:] == ["|"] else each for each in subjects_of(clause)]
+
+
 def without_conditions(tokens: Tokens) -> tuple[Tokens, list[Tokens], Tokens]:
     r"""The body, each condition or range, and the \forall or \if before each."""
     halves, arrows = split(tokens, [r"\implies"])
@@ -64,7 +69,7 @@ def _refuse_second_statement(body: Tokens, ranges: list[Tokens], marks: Tokens) 
 
 def _bounds_names(clause: Tokens, body: Tokens, earlier: Tokens, may_be_side: bool) -> bool:
     """Whether it is about earlier names. After a < b, the relation b < c is more of the same."""
-    subjects, sides = subjects_of(clause), split(body, VERBS)[0]
+    subjects, sides = _bounded(clause), split(body, VERBS)[0]
     listed = {each for subject in subjects for each in subject}
     is_numeric = not any(map(starts_name, {*clause} - listed))
     return all(
@@ -118,7 +123,7 @@ def with_for(tokens: Tokens, is_ranged: Callable[[Tokens, Tokens], bool]) -> Tok
             has(clause, VERBS)
             and not is_definition
             and _bounds_names(clause, first, first, may_be_side=True)
-            and all(is_ranged(each, first) for each in subjects_of(clause))
+            and all(is_ranged(each, first) for each in _bounded(clause))
         )
 
     if not (others and all(map(is_range, others))):

@@ -193,7 +193,9 @@ class _FormulaReader:
         is_assumed = any(
             _text(own).replace(" ", "") in each.replace(" ", "") for each in self.names.assumed
         )
-        is_known = subject.op in ("variable", "sequence") and subject.name in known
+        is_bound = first.op != "=" and not first.right.names  # as in xy \le 1
+        own_names = subject.names if is_bound else {subject.name}
+        is_known = bool(own_names) and own_names <= known
         if self.is_spaced and is_known and not is_assumed:
             raise not_read(clause, r"may be asserted, or be a condition as after \forall")
 
@@ -204,6 +206,8 @@ class _FormulaReader:
 
     def _clause(self, tokens: Tokens, may_declare: bool) -> list[Link]:
         sides, signs = split(tokens, VERBS)
+        if is_name(sides[0]) and {*signs} <= {r"\equiv", "="}:  # it defines the name
+            signs = [token("=", each.place) for each in signs]
         if inexact := [each for each in signs if each in INEXACT]:
             raise not_read(inexact[:1], "is no exact relation between numbers")
         if not signs:

@@ -1,7 +1,7 @@
 """From the rows and columns of a display to its statements."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from .conditions import CONDITIONS, FOR, ends_in_operator
@@ -66,7 +66,7 @@ def sentences(tokens: Tokens, environment: str = "") -> list[Sentence]:
     for number, row in enumerate(rows):
         labels = {each[7:-1] for each in row if each.startswith(r"\label{")}
         row = [piece for each in row if not each.startswith(r"\label{") for piece in _worded(each)]
-        cells, touched = _cells(row), []
+        cells, touched = _cells(row) if rows[1:] else _with_range(_cells(row)), []
         for position, cell in enumerate(cells):
             before = found[-1].tokens if found else []
             ahead = [each for later in cells[position:] for each in later]
@@ -107,12 +107,25 @@ def _worded(each: Token) -> Tokens:
     if not each.startswith(r"\text{"):
         return [each]
     text = re.sub(r"~|\\(q?quad|[ ,;])", " ", each[6:-1]).strip(", ")
-    found = re.fullmatch(r"([a-z ]*?)\s*(?:\$([^$]+)\$\.?)?", text)
-    if not found or found[1] not in _WORDS:
+    parts = re.sub(r"\$\.?$", "", text).split("$")
+    words = [" ".join(part.split()).strip(", ").removeprefix("holds ") for part in parts[::2]]
+    if not _WORDS.keys() >= {*words}:
         return [each] if text else [token(GAP, each.place)]
-    sign = token(_WORDS[found[1]], each.place)
-    sign.is_text = True
-    return [sign, *respelled([moved(piece, each.place) for piece in tokenize(found[2] or "")])]
+    found = Tokens()
+    for word, formula in zip_longest(words, parts[1::2], fillvalue=""):
+        sign = token(_WORDS[word], each.place)
+        sign.is_text = True
+        found += [sign, *respelled([moved(piece, each.place) for piece in tokenize(formula)])]
+    return found
+
+
+def _with_range(cells: list[Tokens]) -> list[Tokens]:
+    r"""\quad (x > 0) at the end of a lone row is a condition."""
+    last = [each for cell in cells[1:][-1:] for each in cell]
+    last = last[:-1] if last and last[-1] in _PUNCTUATION else last
+    if last[:1] == ["("] and closing_of(last, 0) == len(last) - 1 and has(last[1:-1], VERBS):
+        return [*cells[:-1], [token(FOR, last[0].place), *last[1:-1]]]
+    return cells
 
 
 def _cells(row: Tokens) -> list[Tokens]:

@@ -13,7 +13,7 @@ from .tokens import spelled
 RELATION = r"([=<>]|\\(le|ge|ne|in|notin|cup|cap)(?![a-z]))"
 # With no event, \mathbb{P}_h(W), \mathbb{P}(V) and \mathbb{P}(f) may be means.
 _PROBABILITY = re.compile(
-    rf"(\\Pr|\\mathbb\{{1\}})[^^].*"
+    rf"(\\Pr|\\mathbb\{{1\}})[^^].*|\\math\w+\{{Pr(ob)?\}}[^^].*{RELATION}.*"
     rf"|\\mathbb\{{P\}}((\(|\[|\\\{{)((?![fghuvw][)\](_^])[^VQW+-]*|.*{RELATION}.*)|_[^^]*{RELATION}.*)"
 )
 _SIZES = (r"\|", "|")

@@ -41,6 +41,16 @@ def index_name(written: Tokens, names: Names) -> Index:
     return Index(names.name(written, written))
 
 
+def _nested(name: str, below: Tokens, bound: Bound) -> list[Tokens]:
+    r"""1 \le i < j \le n is a range for j, and one for i inside it."""
+    sides, signs = split(below, VERBS)
+    is_chain = len(signs) == 3 and {*signs} <= {"<", r"\le"}
+    if name in _EXTREMES or not is_chain or depends([*sides[1], *sides[2]], bound):
+        return single_ranges(below)
+    inner = below[: -len(sides[3]) - 1]
+    return [[*sides[0], signs[0], *sides[2], signs[2], *sides[3]], inner]
+
+
 class OperatorReader(QuantityReader):
     is_open = False  # the last factor has no bracket to end it, as in \log x
     ended: tuple[Key, ...] = ()  # the indices of the operators so far
@@ -119,7 +129,7 @@ class OperatorReader(QuantityReader):
             own: Bound = {tuple(each): index_name(each, self.names) for each in counted[0]}
             self.names.counters.update(own.values())
             return self._ranged(start, own, *counted[1:])
-        if name in BIG and not above and (ranges := single_ranges(below or []))[1:]:
+        if name in BIG and not above and (ranges := _nested(name, below or [], self.bound))[1:]:
             heads = [e for part in ranges for e in (name, token("_"), *braced(part, name))]
             self.tokens = [*self.tokens[:start], *heads, *self.tokens[self.position :]]
             self.position = start

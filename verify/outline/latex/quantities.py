@@ -52,6 +52,7 @@ _EVENT = re.compile(r"[PpQqI]|\\(mu|nu|chi)|\\math.*")  # what may be applied to
 _ORDER = re.compile(
     r"(\\(tilde|hat)\{)?([Oo]|\\math\w+\{([Oo]|poly\w*)\}|\\Omega|\\Theta)\}?([_^].*)?"
 )
+_RANDOM = frozenset([*"XYZ|", r"\|", *BINDING])  # what a plain E may be the mean of
 _OPENINGS = (
     LOGARITHMS
     | BINDING
@@ -213,6 +214,7 @@ class QuantityReader(SuperscriptReader):
             f'if {text} is a number, write numbers = ["{plain_name(head)}"] in the claims file'
         )
         is_followed = starts_name(self.next) or self.next in _OPENINGS
+        is_operator |= head == ["E"] and self.next in _RANDOM and "E" not in names.given
         is_indicator = re.match(r"\\math\w+\{1\}_", text)
         if (
             is_followed

@@ -33,7 +33,13 @@ _LENGTH = re.compile(r" *(-?) *(?=\.?\d)(\d{0,9})\.?\d* *(pt|mu|mm|ex|em|cm|in) 
 _WIDE = {"pt": 5, "mu": 10, "mm": 2, "ex": 1}
 _FONTS = symbols.TEXTS | symbols.UPRIGHT | symbols.BOLD | symbols.GLOSSARY | {*symbols.FONTS}
 _BARS = ("vert", "Vert")
-_PROSE = re.compile("and|or|iff?|for|where|when|with|since|by|so|then|else|otherwise|as|thus|hence")
+_PROSE = re.compile(
+    "and|or|iff?|for(all|any|every)?|where|when|with|since|by|so|then|else|otherwise|as|thus|hence"
+)
+_GAPS = r"[~ ]|\\[ ,;]"
+_LABEL = re.compile(
+    "min|max|opt|avg|ave|tot|total|init|est|emp|err|ref|gap|train|test|best|true|new|old|low|high"
+)
 _IN_LAW = re.compile(r"\W*(mathrm|mathcal|text)?\W*([dDLpP]|law|dist)\W*|.*\?.*")
 
 
@@ -48,6 +54,8 @@ def _clean(tokens: Tokens) -> Tokens:
         spaces += stack[-1] in symbols.SPACES
         if found := _next(stack):
             found[0].is_apart, spaces = spaces > 1, 0
+        if found[:3] in (["_", "{", "("], ["^", "{", "("]) and done and done[-1] in VERBS:
+            continue  # the mark of a step, as in \le^{(a)}
         if found and found[0] in ("_", "^"):
             _add_script(done, found if found[3:] else [])
         elif done[-1:] == [r"\not"] and found in (["="], [r"\in"]):
@@ -141,6 +149,8 @@ def _next(stack: Tokens) -> Tokens:
             raise not_read(
                 [first, *map(token, run)], f"lacks braces, so only {run[0]} is the script"
             )
+        if _LABEL.fullmatch("".join(script)):  # the i of \Delta_{min} is no index
+            script = _in_font(token(r"\mathrm", first.place), script)
         return [first, *braced(script, first)]
     if first == "'":
         return [token("^", first.place), *braced([token(r"\prime", first.place)], first)]
@@ -209,7 +219,8 @@ def _in_font(font: Token, inner: Tokens) -> Tokens:
     text = spelled(inner).strip()
     is_word = re.fullmatch(r"[A-Za-z]([A-Za-z0-9-]|\\_)*", text)
     letters = text.replace(r"\_", "_")
-    if font in symbols.TEXTS and (not is_word or " " in inner or _PROSE.fullmatch(text)):
+    is_prose = font in (*symbols.TEXTS, r"\mathrm") and _PROSE.fullmatch(re.sub(_GAPS, "", text))
+    if is_prose or (font in symbols.TEXTS and (not is_word or " " in inner)):
         if re.fullmatch(r"[.,;]?", text):
             return [token(each, font.place) for each in text]
         return [token(rf"\text{{{' '.join(text.split())}}}", font.place)]
