@@ -205,6 +205,8 @@ a \le b \hskip 1cm (c + 1) => may go on with the formula
 \mathbb{E} 2X \ge 0 => may act on what follows
 E X^2 \ge (E X)^2 => may act on what follows
 x + y \le 2, \quad xy \le 1 => may be asserted
+y = x \raisebox{1ex}{$\wedge$} 2 => \raisebox is not read
+a^T \frac \le V => a power or a transpose
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b

@@ -131,7 +131,7 @@ def carriers(tokens: Tokens) -> Iterator[Factor]:
         last = term[-1]
         if last.is_gradient:
             yield last
-        elif last.sign == r"\frac":
+        elif last.sign == r"\frac" and last.base[1:]:
             yield from carriers(last.base[2 : closing_of(last.base, 1)])
         elif last.sign in ("(", "[", "{"):
             if not (has_numeral(last.inner) or has(last.inner, [","])):

@@ -291,7 +291,9 @@ def _decoration(first: Token, stack: Tokens) -> Tokens:
         return _as_operator(_unbraced(_group(take_argument(stack, first), first)))
     elif first == r"\raisebox":
         take_argument(stack, first)
-        return _in_font(token(r"\text", first.place), take_argument(stack, first))
+        # A formula in it may be a new symbol, such as a raised wedge for a power.
+        inner = take_argument(stack, first)
+        return [first] if "$" in inner else _in_font(token(r"\text", first.place), inner)
     elif first == r"\boxed":
         return _group(take_argument(stack, first), first)
     elif first in (r"\scalebox", r"\resizebox"):
