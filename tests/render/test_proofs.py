@@ -29,13 +29,14 @@ from verify.kernel.theories import THEORIES
 from verify.render import latex, markdown, text
 from verify.render.derivation import uses_of
 from verify.render.document import Mark, Math, Paragraph, Proof, Ref, chains, spans_of, terms_in
-from verify.render.model_words import FACTS, described
+from verify.render.model_words import FACTS, described, model_of
 from verify.render.outline import outline
 from verify.render.standard_words import words_for
 from verify.render.style import DETAILS
 
 OUTLINE = """
 [context]
+text = "Here `x` is *big*, `y/2 >= x`, and `run_it` is code."
 assume = "x >= 2"
 
 [[fact]]
@@ -56,9 +57,14 @@ uses = ["known"]
 claim = "y >= 2*x"
 
 [[inequality]]
+name = "spare"
+role = "step"
+claim = "x^3 > 7"
+
+[[inequality]]
 name = "main"
 title = "the #1 bound"
-uses = ["small", "idle"]
+uses = ["small", "idle", "spare"]
 steps = ["y + x >= 2*x + x = 3*x >= 6"]
 claim = "y + x > 5"
 """
@@ -164,7 +170,8 @@ def test_every_symbol_and_cited_fact_of_a_theory_has_words(name):
     theory = THEORIES[name]
     assert theory.cited.keys() <= FACTS.keys()
     for symbol in theory.symbols.keys() - {"d", "P", "P0"}:  # which have definitions instead
-        assert symbol in {part.name for part in terms_in(described(theory, {symbol}))}
+        words = [span for each in model_of(theory, {symbol}) for span in each.spans]
+        assert symbol in {part.name for part in terms_in(words + described(theory, {symbol}))}
 
 
 def test_a_standard_fact_without_words_is_short_enough_to_show():
@@ -199,6 +206,9 @@ def test_the_statement_alone():
         (lambda: inequality("(a + b)^2 = a^2 + 2*a*b + b^2"), "By expanding both sides."),
         (lambda: about_sums("induction"), "induction on n"),
         (lambda: about_sums("telescoping"), "telescoping"),
+        (theorem, "(3) and summing the geometric series"),
+        (theorem, "By Lemmas 2 and 3."),
+        (theorem, "the line above is about 0.033132"),
         (subdivided, "interval arithmetic and a split into 8 cases (machine-checked)"),
         (many_products, "a long expansion (machine-checked)"),
     ],
@@ -220,6 +230,18 @@ def test_a_difference_that_is_shown_is_that_of_the_sides(claim, assume):
     words, shown, _ = proofs(outline(checked, Style("x")))["claim"]
     assert words == "The difference of the sides is "
     assert value(shown.parts[0]) == value(checked.certificate.goal.claims[0].gap)
+
+
+def test_a_derivative_that_is_shown_is_that_of_the_difference():
+    import sympy
+
+    spans = proofs(outline(theorem(), Style("x")))["kl-bound"]
+    start, _, slope = [span.parts for span in spans if isinstance(span, Math)][:3]
+    delta, eps = sympy.symbols("delta eps")
+    logs = [p * sympy.log(p / q) for p, q in ((delta, delta + eps), (1 - delta, 1 - delta - eps))]
+    gap = eps**2 / (2 * delta * (1 - delta)) - sum(logs)
+    assert " ".join(map(str, start)) == "eps = 0"
+    assert sympy.cancel(gap.diff(eps) - sympy.sympify(str(slope[0]))) == 0
 
 
 def test_an_integer_index_is_not_passed_off_as_real():
@@ -252,7 +274,9 @@ def test_a_step_folds_and_a_reason_is_what_was_used(folder):
     proof = printed.partition("Proof")[2]
     assert "Fact 1" in proof and "Fact 2" not in proof
     assert ">= 2*x + x [by (2)] = 3*x [by expanding both sides] >= 6. [as x >= 2]" in proof
-    assert r"\label{jao:x:claim}\label{jao:x:small}" in latex.render(checked, Style("x"))
+    assert r"\label{jao:x:claim}\label{jao:x:spare}\label{jao:x:small}" in latex.render(
+        checked, Style("x")
+    )
 
 
 def test_a_step_is_told_at_the_numbers_at_which_it_is_used():
@@ -271,6 +295,24 @@ def test_the_authors_words_stay_text(folder):
     assert r"\*is\* \<b\>" in page and r"\\square\{it\} \& see" in page
 
 
+def test_a_formula_among_the_authors_words_is_typeset(folder):
+    checked = check((folder / "main.json").read_text())
+    source = latex.render(checked, Style("x", {"x": r"\xi"}))
+    assert r"Here $\xi$ is {*}big{*}, ${\frac{y}{2} \ge \xi}$, and \`{}run\_it\`{} is" in source
+
+
+def test_a_step_that_is_not_needed_keeps_only_its_label(folder):
+    source = latex.render(check((folder / "main.json").read_text()), Style("x"))
+    assert r"\label{jao:x:spare}" in source and "x^3" not in source
+
+
+def test_an_appendix_proves_nothing_twice():
+    appendix = (Path(verify.__file__).parents[1] / "proofs/jao-appendix.tex").read_text()
+    assert appendix.count("JAO (34), sharpened") == 2  # for each of the two models
+    assert appendix.count("Subtract the reference recursion") == 1
+    assert r"The proof of Lemma~\ref{jao:direct:34} applies word for word, with Fact" in appendix
+
+
 def test_an_outline_cannot_print_what_was_not_checked(folder):
     forged = json.loads((folder / "main.json").read_text())
     forged["outline"]["claims"][-1]["steps"] = [["y + x >= 100"]]
@@ -281,7 +323,7 @@ def test_an_outline_cannot_print_what_was_not_checked(folder):
 def test_the_appendix_is_written_and_guarded(folder):
     path = folder / "jao-appendix.tex"
     written = path.read_text()
-    assert written.count(r"\begin{lemma}") == 1 and r"\label{jao:small:claim}" in written
+    assert written.count(r"\begin{lemma}") == 2 and r"\label{jao:small:claim}" in written
     path.write_text(written.replace("y + x > 5", "y + x > 7"))
     assert (
         "jao-appendix.tex was edited" in verify.run(folder / "claims.toml", frozen=True)[-1].message

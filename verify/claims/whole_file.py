@@ -10,6 +10,7 @@ from ..render.claims import claims_of_file
 from ..render.labels import APPENDIX
 from ..render.latex import fragment
 from ..render.outline import document_of
+from ..render.repeats import without_repeats
 from ..render.style import Style
 from ..result import Result
 from .evidence import CertificateEvidence
@@ -36,5 +37,6 @@ def appendix(results: Sequence[Result], tables: Sequence[str], notation: Mapping
         document_of(claims_of_file(certificates), f"{stem}/{theory}")._replace(stated=frozenset())
         for theory, certificates in groups.items()
     ]
+    documents = list(without_repeats(documents))
     documents[:1] = [with_convention(each, notation) for each in documents[:1]]
     return "".join([fragment(documents, Style(stem, notation)) if documents else "", *tables])

@@ -14,7 +14,7 @@ _HOLE = re.compile(r"#(\d)")
 def with_convention(document: Document, notation: Mapping[str, str]) -> Document:
     if AS_TYPED not in notation:
         return document
-    said = Paragraph(["Every symbol stands for a real number."])
+    said = Paragraph(["Every symbol stands for a real number, and none for a vector or a matrix."])
     return document._replace(parts=[said, *document.parts])
 
 

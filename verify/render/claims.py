@@ -29,6 +29,7 @@ class Claim:
     is_goal: bool  # of a certificate, or of --step
     folded: list[Claim] = field(default_factory=list)
     host: Claim | None = None
+    is_promoted: bool = False  # a step that a later theorem uses is stated as a lemma
     aliases: list[str] = field(default_factory=list)  # its keys in the theorems that share it
 
     @property
@@ -41,7 +42,7 @@ class Claim:
 
     @property
     def is_folded(self) -> bool:
-        return self.passage.prose.role == FOLDED
+        return self.passage.prose.role == FOLDED and not self.is_promoted
 
     @property
     def kind(self) -> str:
@@ -118,6 +119,9 @@ def claims_of_file(certificates: Sequence[tuple[str, Checked]]) -> list[Claim]:
     for name, checked in certificates:
         own = claims_of(checked, Style(name))
         shared = _shared(own, found) if own[-1].of_model else {}
+        for claim in (used for each in own if each not in shared for used in each.uses()):
+            if claim in shared:
+                shared[claim].is_promoted = True
         for claim in own:
             if claim in shared:
                 claim.printed[claim.step.label] = shared[claim]

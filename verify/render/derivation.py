@@ -63,7 +63,6 @@ class Node:
     integers: tuple[Term, ...] = ()  # the integers that those blocks introduce
     find_edges: Callable[[], list[Edge]] = list
     ends: dict[str, Node] = field(default_factory=dict)  # the last line of each of its blocks
-
     named: int = 0  # its first edges are the facts that its rule names
     is_opened: bool = False  # it uses an unprinted step, whose last line is its one edge
 
@@ -252,9 +251,7 @@ class _Edges(NamedTuple):
         if isinstance(rule, Combine):
             for product in rule.products:
                 if all(self._scope.facts[label].op != "=" for label in product.of):
-                    below = [e for d in _divisors(product.times) for e in self._consulted(d)]
-                    signs = self._consulted(product.times)
-                    edges += [Edge(e, e not in below and not is_bound(e.claim)) for e in signs]
+                    edges += self._of_multiplier(product.times)
         return edges
 
     @property
@@ -266,6 +263,21 @@ class _Edges(NamedTuple):
         labels: set[str] = set()
         self._scope.recording(labels).signs(term)
         return [node for label, node in self.copy.nodes.items() if label in labels]
+
+    def _of_multiplier(self, times: Term) -> list[Edge]:
+        """A bound such as u <= 1/4 is a main ground where a factor is 1/4 - u."""
+        below = [node for each in _divisors(times) for node in self._consulted(each)]
+        sums = [part for part in times.subterms() if part.op == "add"]
+        compared = [part for part in sums if any(each.op == "neg" for each in part.args)]
+        names = {name for part in compared for name in self.node.put(part).names}
+
+        def is_main(node: Node) -> bool:
+            if times == self.line.claim.gap:  # the line is evident from its facts
+                return not is_bound(node.claim) or self.node.claim.gap.names <= node.claim.gap.names
+            is_telling = not is_bound(node.claim) or bool(names & node.claim.gap.names)
+            return is_telling and node not in below
+
+        return [Edge(node, is_main(node)) for node in self._consulted(times)]
 
     def _meeting(self, guard: Relation) -> list[Node]:
         facts, nodes = self._scope.facts, self.copy.nodes
@@ -282,7 +294,7 @@ class _Edges(NamedTuple):
             return [Edge(self._opened(use, values, guards), True)]
         is_standard = whole.checked.book[use.name].source == "library"
         return [
-            Edge(node, is_standard and not (is_bound(general) and _is_plain(general)))
+            Edge(node, is_standard and not (is_bound(general) and is_plain(general)))
             for general, guard in zip(statement.hypotheses, guards, strict=True)
             for node in self._meeting(guard)
             if is_standard or node.kind in ("line", "supposed")
@@ -310,35 +322,7 @@ def uses_of(step: Step) -> list[Use]:
     return [line.rule for line in lines_of(step.proof) if isinstance(line.rule, Use)]
 
 
-def beneath(root: Node, stop: Container[Node] = ()) -> dict[Node, bool]:
-    """All that a node rests on, each after its own grounds, with whether it is a main ground."""
-    found: dict[Node, bool] = {}
-    entered: dict[Node, bool] = {}
-    waiting: list[tuple[Node, bool, bool]] = [(root, True, False)]
-    while waiting:
-        node, main, is_done = waiting.pop()
-        if is_done:
-            found[node] = entered[node]
-        elif node not in entered or (main and not entered[node]):
-            entered[node] = main
-            waiting.append((node, main, True))
-            if node is root or node not in stop:
-                several = len(node.edges) > 1
-                waiting += [
-                    (each, main and own and not (several and _is_sign(each)), False)
-                    for each, own in reversed(node.edges)
-                ]
-    return found
-
-
-def _is_sign(node: Node) -> bool:
-    """A line such as T > 0, which a reader sees from the hypotheses."""
-    claim = node.claim
-    is_line = node.kind == "line" and not claim.gap.sequences
-    return is_line and _is_plain(claim) and is_bound(claim) and ZERO in (claim.left, claim.right)
-
-
-def _is_plain(claim: Relation) -> bool:
+def is_plain(claim: Relation) -> bool:
     return all(part.op not in ("call", "sequence") for part in claim.gap.subterms())
 
 

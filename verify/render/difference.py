@@ -9,7 +9,8 @@ from ..kernel.errors import KernelError
 from ..kernel.records import Combine
 from ..kernel.terms import ONE, Relation, Term
 from ..values import bounds, certified_decimal
-from .derivation import SHORT, Node, beneath, is_bound, size
+from .derivation import SHORT, Node, is_bound, size
+from .grounds import beneath, products_of
 from .methods import squares
 from .tidy import tidy, unrooted
 
@@ -72,11 +73,8 @@ def _expanded(node: Node, depth: int) -> Term | None:
     if not isinstance(node.rule, Combine):
         inner = node.edges[0].node if node.is_opened else None
         return _expanded(inner, depth - 1) if inner and inner.claim == node.claim else None
-    named, terms = iter(node.edges), []
-    if sum(len(each.of) for each in node.rule.products) != node.named:
-        return None
-    for times, labels in node.rule.products:
-        facts = [next(named).node for _ in labels]
+    terms = []
+    for times, facts in products_of(node):
         if any(each.claim.op == "=" and each.kind != "line" for each in facts):
             continue
         gaps = [_expanded(each, depth - 1) for each in facts]

@@ -12,8 +12,9 @@ from ..kernel.records import Use
 from ..kernel.scope import Scope
 from ..kernel.terms import Relation, Term, variable
 from .claims import Claim
-from .derivation import SHORT, Derivation, Node, beneath, size, uses_of
+from .derivation import SHORT, Derivation, Node, size, uses_of
 from .document import Spans
+from .grounds import beneath
 
 Cite = Callable[[Claim, int], Spans]  # the reference to one part of a claim
 

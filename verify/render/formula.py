@@ -200,7 +200,7 @@ class Typesetter:
             or (self.paged and _last_run(left) + min(right.width, _UNBROKEN) > 1.2 * _UNBROKEN)
         ):
             between = r" \cdot "
-        elif start.startswith(r"\mathrm") or re.search(r"\\mathrm\{[^{}]*\}$", left.latex):
+        elif start.startswith(r"\mathrm") or re.search(r"\\(mathrm|sqrt)\{[^{}]*\}$", left.latex):
             between = r"\,"
         else:
             between = " "

@@ -24,9 +24,10 @@ class Hypotheses(NamedTuple):
     defined: Container[str]  # the names that the text has introduced
     brief: bool
 
-    def given(self, used: Mapping[Relation, bool]) -> Given:
+    def given(self, used: Mapping[Relation, bool], claim: Relation) -> Given:
         """Each comes with whether it is a main ground."""
-        real = [each for each, main in used.items() if main and not _is_plain_sign(each)]
+        dropped = claim.left.names ^ claim.right.names
+        real = [e for e, main in used.items() if main and not _is_plain_sign(e, dropped)]
         # Half of a range, such as x <= 1 without 0 <= x, would mislead.
         bounded = {name for each in used if _is_at_most_one(each) for name in each.variables}
         real = [e for e in used if e in real or (is_bound(e) and e.variables & bounded)]
@@ -75,6 +76,8 @@ def _is_at_most_one(relation: Relation) -> bool:
     return relation.left.op == "variable" and relation[1:] == ("<=", ONE)
 
 
-def _is_plain_sign(relation: Relation) -> bool:
-    is_count = relation.left.op == "variable" and relation[1:] == (">=", ONE)
+def _is_plain_sign(relation: Relation, dropped: Container[str]) -> bool:
+    """D >= 1 is more than that where one side drops D."""
+    left = relation.left
+    is_count = left.op == "variable" and relation[1:] == (">=", ONE) and left.name not in dropped
     return is_count or (is_bound(relation) and ZERO in relation and not relation.gap.sequences)

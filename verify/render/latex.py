@@ -1,7 +1,7 @@
 """A proof as LaTeX that needs only amsmath, amssymb and amsthm."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -39,7 +39,7 @@ _OPENING = r"""\par\begingroup\makeatletter
 \newtheoremstyle{jaofact}{5pt plus 2pt minus 1pt}{1pt}{}{}{\bfseries}{.}{.5em}{}%
 \newtheoremstyle{jao}{6pt plus 2pt minus 2pt}{1pt}{\itshape}{}{\bfseries}{.}{.5em}{}%
 \@ifundefined{jaofact}{\theoremstyle{jaofact}\newtheorem{jaofact}{Fact}}{}\theoremstyle{jao}%
-\@ifundefined{lemma}{\@ifundefined{lem}{\@endparpenalty9000
+\@ifundefined{lemma}{\@ifundefined{lem}{\@endparpenalty90000
   \renewenvironment{proof}[1][\proofname]{\par\pushQED{\qed}\normalfont
     \noindent\textit{#1.}\hskip\labelsep\ignorespaces}%
     {\popQED\par\addvspace{6pt plus 2pt minus 2pt}}}{}}{}%
@@ -84,14 +84,14 @@ _OPENING = r"""\par\begingroup\makeatletter
   #2}\vskip\belowdisplayskip\@doendpe\ignorespaces}%
 \def\jao@column#1#2#3{\noindent\hb@xt@\linewidth{\hskip\jao@left\jao@first
   \hb@xt@\jao@right{$\displaystyle{}#1$\hss}\hskip1.5em{\normalfont\footnotesize#2}\hss#3}%
-  \@@par\penalty900\let\jao@first\relax}%
+  \@@par\penalty1500\let\jao@first\relax}%
 \def\jao@free#1#2#3{{\leftskip\dimexpr\jao@left+2em\relax\rightskip0pt plus.6\hsize\parfillskip\z@
   \noindent\hskip-2em\jao@first$\displaystyle{}#1$\nobreak\hfill\penalty0\hskip1em\null
   \nobreak\hfill\sbox\tw@{\normalfont\footnotesize#2\ifx\relax#3\relax\else\qquad\normalsize#3\fi}%
   \ifdim\wd\tw@<\dimexpr\linewidth-\leftskip\relax\box\tw@
   \else\hbox to\dimexpr\linewidth-\leftskip\relax{\hss
     \parbox[t]{\dimexpr\linewidth-2em\relax}{\raggedleft\unhcopy\tw@}}\fi\@@par}%
-  \penalty900\let\jao@first\relax}%
+  \penalty1500\let\jao@first\relax}%
 \def\jaonumber#1{\refstepcounter{equation}\label{#1}\textup{(\theequation)}}%
 \def\jaoqed{{\def\qed{\enspace\qedsymbol}\qedhere}}%
 \makeatother
@@ -112,7 +112,9 @@ def render(checked: Checked, style: Style) -> str:
 
 
 def fragment(documents: Sequence[Document], style: Style) -> str:
-    return _OPENING + "".join(_Body(each, style).text() for each in documents) + "\\par\\endgroup\n"
+    assertions = {tag: part for each in documents for tag, part in each.assertions().items()}
+    body = "".join(_Body(each, style, assertions).text() for each in documents)
+    return f"{_OPENING}{body}\\par\\endgroup\n"
 
 
 def _new_paragraph(depth: int) -> str:
@@ -131,8 +133,10 @@ def _prose(text: str) -> str:
 
 
 class _Body:
-    def __init__(self, document: Document, style: Style) -> None:
-        self.document, self.assertions = document, document.assertions()
+    def __init__(
+        self, document: Document, style: Style, assertions: Mapping[Tag, Assertion]
+    ) -> None:
+        self.document, self.assertions = document, assertions
         self.typesetter = typesetter(document, style, paged=True)
 
     def text(self) -> str:

@@ -10,6 +10,7 @@ from ..kernel.records import (
     Combine,
     Enclose,
     Induction,
+    Instance,
     Member,
     Monotone,
     Swap,
@@ -17,8 +18,9 @@ from ..kernel.records import (
     Use,
 )
 from ..kernel.terms import ZERO, Relation, Term, parameters, variable
-from .derivation import SHORT, Derivation, Node, beneath, size
+from .derivation import SHORT, Derivation, Node, size
 from .document import Math, Spans, distinct, formula, math, terms_in
+from .grounds import beneath, products_of
 from .standard_words import (
     EVALUATION,
     LOGARITHMS,
@@ -38,7 +40,7 @@ from .tidy import tidy, unrooted
 
 FEW_CASES = 4
 DIFFERENTIATION = "differentiation"
-_MANY_PRODUCTS, _LONG_MULTIPLIER = 12, 4 * SHORT
+_MANY_PRODUCTS = 12
 _FEW_IDEAS = 3
 _EXPANSION = "a long expansion (machine-checked)"
 
@@ -74,14 +76,23 @@ def _is_difference(term: Term) -> bool:
 
 
 def _multipliers(node: Node) -> list[Term]:
-    products = node.rule.products if isinstance(node.rule, Combine) else ()
-    return [each.times for each in products if each.times != node.written.gap]
+    """Not those of equations, which only put values in."""
+    return [
+        times
+        for times, facts in products_of(node)
+        if times != node.written.gap and not any(each.claim.op == "=" for each in facts)
+    ]
 
 
 def _is_long(node: Node) -> bool:
-    """Whether no person would read its witness."""
-    sizes = [each.size for each in _multipliers(node)]
-    return len(sizes) > _MANY_PRODUCTS or max(sizes, default=0) > _LONG_MULTIPLIER
+    """Whether no person would read its witness. A part of the line itself is no burden."""
+    known = set(node.written.gap.subterms())
+
+    def new_parts(term: Term) -> int:
+        return 1 if term in known else 1 + sum(map(new_parts, term.args))
+
+    sizes = list(map(new_parts, _multipliers(node)))
+    return len(sizes) > _MANY_PRODUCTS or max(sizes, default=0) > max(4 * SHORT, size(node.written))
 
 
 class Naming:
@@ -108,6 +119,8 @@ class Naming:
         ideas = [each for each in self.words if routine_rank(each) is None]
         is_identity = all(each.op == "=" for each in self.claims) and not ideas
         is_long = _EXPANSION in ideas or (any(map(_is_long, self.lines)) and not is_identity)
+        if ideas in ([], [_EXPANSION]) and all(map(self._only_puts_in_bounds, self.claims)):
+            return Methods([], [])
         ideas = [each for each in ideas if each != _EXPANSION][:_FEW_IDEAS]
         facts = distinct(filter(None, map(self._fact, self.lines)))
         signs: list[Spans] = [each for each in facts if isinstance(each[0], Math)]
@@ -122,16 +135,33 @@ class Naming:
         else:
             signs += [[math(each, ">=", ZERO)] for each in found]
         if is_long:
-            named.append([_EXPANSION])
-        elif not (named or found or has_reference) and self._is_multiplied_out():
+            return Methods([*named, [_EXPANSION]], signs)
+        if not (named or found or has_reference) and self._is_multiplied_out():
             named.append(["multiplying out"])
         return Methods([*named, *self._cases(ideas, brief)], signs)
+
+    def _only_puts_in_bounds(self, claim: Relation) -> bool:
+        """Whether one side is the other with numbers for names. The bounds are its reason."""
+        ends = {
+            left.name: right
+            for left, _, right in self.given
+            if left.op == "variable" and not right.names and right != ZERO
+        }
+        for general, special in ((claim.left, claim.right), (claim.right, claim.left)):
+            values = {name: ends[name] for name in ends.keys() & general.names - special.names}
+            put = Relation(general.substitute(values), "=", special)
+            if values and self.derivation.shape(put) is None:
+                return True
+        return False
 
     def _is_multiplied_out(self) -> bool:
         """And not merely a bound, put in place of a name on one side."""
         bounded = {name for each in self.given if each.op != "=" for name in each.variables}
         shared = any(e.op != "=" and bounded & e.left.names & e.right.names for e in self.claims)
-        return shared and any(sum(e.size for e in _multipliers(n)) > 2 * SHORT for n in self.lines)
+        return shared and any(
+            any(squares(node)) or sum(each.size for each in _multipliers(node)) > 2 * SHORT
+            for node in self.lines
+        )
 
     def _routine(self, has_reference: bool, has_idea: bool) -> list[str]:
         ranks = {each: rank for each in self.words if (rank := routine_rank(each)) is not None}
@@ -143,7 +173,7 @@ class Naming:
             return [each for each in ordered if each == TAKING_LOGARITHMS]
         first, *others = [each for each in ordered if ranks[each] != SLIGHT] or [""]
         if not first:
-            return [] if has_reference else ordered[:1]
+            return [each for each in ordered if each == EVALUATION or not has_reference][:1]
         is_enough = has_reference or first in (SQUARING, RAISING, TAKING_LOGARITHMS)
         second = [each for each in others[:1] if ranks[each] != ranks[first] and not is_enough]
         return [first, *second]
@@ -179,7 +209,9 @@ class Naming:
         general = self.derivation.checked.book[rule.name].parts[0].claims[0]
         if ZERO in general and size(node.claim) <= SHORT:
             return [shown(node.claim)]
-        return ["the bound ", shown(general)]
+        is_about_sums = any(part.op == "sum" for part in general.gap.subterms())
+        is_fit = size(node.claim) <= 2 * SHORT and node.claim.gap.names <= self.derivation.names
+        return ["the bound ", shown(node.claim if is_about_sums and is_fit else general)]
 
     def _squares(self) -> list[Term]:
         """The square of what a hypothesis bounds is only a product of hypotheses."""
@@ -189,17 +221,25 @@ class Naming:
         return [e for e in found if e.args and shape(Relation(e.args[0], "=", ZERO)) not in bounded]
 
     def _inductions(self) -> list[Spans]:
-        return distinct(
-            ["induction on ", math(tidy(node.put(variable(node.rule.on))))]
-            for node in reversed(self.lines)
-            if isinstance(node.rule, Induction)
-        )
+        """The prover may show for every k what the claim says of n."""
+        claimed = {name for each in self.claims for name in each.variables}
+        instances = [(node, node.rule) for node in self.lines if isinstance(node.rule, Instance)]
+        taken = {name for n, rule in instances for at in rule.indices for name in n.put(at).names}
+        found: list[Spans] = []
+        for node in reversed(self.lines):
+            if isinstance(node.rule, Induction):
+                on = node.put(variable(node.rule.on)).variables
+                own = on & claimed or (claimed & taken) - node.claim.variables
+                found.append(
+                    ["induction on ", math(variable(*own))] if len(own) == 1 else ["induction"]
+                )
+        return distinct(found)
 
     def _cases(self, ideas: Sequence[str], brief: bool) -> list[Spans]:
         splits = [node for node in self.lines if isinstance(node.rule, Cases)]
         if len({node.rule.split for node in splits if isinstance(node.rule, Cases)}) >= FEW_CASES:
             return [[f"a split into {len(splits) + 1} cases (machine-checked)"]]
-        tests = list(dict.fromkeys(filter(None, map(_real_split, reversed(splits)))))
+        tests = list(dict.fromkeys(filter(None, map(real_split, reversed(splits)))))
         if not tests or DIFFERENTIATION in ideas:  # a slope has its sign piece by piece
             return []
         if brief or len(tests) > 2 or sum(map(size, tests)) > SHORT:
@@ -208,7 +248,7 @@ class Naming:
         return [["cases on whether ", first, *([" and whether ", *second] if second else [])]]
 
 
-def _real_split(node: Node) -> Relation | None:
+def real_split(node: Node) -> Relation | None:
     """None if it only sets a zero aside, or if one of its cases is absurd or is not needed."""
     if not isinstance(node.rule, Cases) or node.rule.split.op in ("=", "!="):
         return None
@@ -233,7 +273,7 @@ def _summing(node: Node, use: Use) -> str:
         return TELESCOPING
     if powers:
         return "summing the geometric series"
-    is_linear = index not in derivative(body, index).variables
+    is_linear = index not in tidy(derivative(body, index)).variables
     return "" if is_linear else PROGRESSION
 
 

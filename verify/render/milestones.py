@@ -4,9 +4,10 @@ from collections.abc import Container, Iterable, Iterator
 
 from ..kernel.records import Cases, Combine, Each, Induction, Monotone, Rewrite, Summation, Use
 from ..kernel.terms import ZERO
-from .derivation import SHORT, Derivation, Node, beneath, is_bound, size
+from .derivation import SHORT, Derivation, Node, is_bound, size
 from .difference import difference, evaluated
 from .document import terms_in
+from .grounds import beneath
 from .methods import FEW_CASES, case_count, shown, squares
 from .standard_words import is_routine, words_for
 
@@ -42,9 +43,8 @@ class Milestones:
         shapes = {self.derivation.shape(each.claim) for each in (root, start)}
         grounds = beneath(root, self.told)
         # Between two lines of an author's, the name of a single idea is enough.
-        ideas = [
-            e for e, main in grounds.items() if main and e not in self.told and self._is_idea(e)
-        ]
+        lines = [node for node, main in grounds.items() if main and node not in self.told]
+        ideas = {getattr(node.rule, "name", node) for node in lines if self._is_idea(node)}
         is_routine_link = self.is_outlined and (root.claim.op == "=" or len(ideas) < 2)
         for node in filter(grounds.get, () if is_routine_link else self._candidates(root)):
             if (shape := self.derivation.shape(node.claim)) not in shapes:

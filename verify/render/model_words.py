@@ -63,12 +63,12 @@ FACTS: dict[str, Spans] = {
     "pinsker": ["Pinsker’s inequality; ", _BANDITS, ", Chapter 14"],
     "change-of-measure": _VARIATIONAL,
     "stationary-gain": ["a stationary law"],
-    "tree": ["counting and hitting times in the tree, after JAO, Section 6"],
+    "tree": ["counting and hitting times in the tree"],
     "last-arm": ["conditioning on one round, for the latest arm"],
     "disjoint-credit": ["a round is credited to at most one arm"],
     "change-of-measure-credit": _VARIATIONAL,
     "regret": ["the reward is at most the number of rounds in class 1"],
-    "complete": ["the gadget in which each state is one move from every other"],
+    "complete": ["the complete MDP"],
 }
 
 _SETTING = (
@@ -79,16 +79,41 @@ _SETTING = (
     " of a change to $delta + eps$, and the reference MDP has no planting. Fix any learner, a"
     " horizon $T$ and a start state, of class $rho$."
 )
-_TWO_SIDED_SETTING = (
-    " (JAO; JMLR 11, 2010, Section 6) is changed here to have exactly $S$ states and $A$ actions."
-    " Each round has class 0 or 1, and the class changes with probability $delta$. An arm is an"
-    " action at one place, and may be played in either class; the $m$ arms are numbered from 0."
-    " Planting an arm makes it rise with probability $delta + eps$ and fall with probability"
-    " $delta - eps$; the reference MDP has no planting. For $D >= 4$ the MDP is a tree of two-state"
-    " copies, and the class of a state is its reward. For $D < 4$ each state is one move from every"
-    " other, and the class of a round is the reward of the round before, which is a coin. Fix any"
-    " learner, a horizon $T$ and a start, of class $rho$."
+_TREE_SYMBOLS = {"states", "actions", "arms", "depth", "diameter"}
+_TREE = (
+    "For a bound in the diameter $D$ and the numbers $S$ of states and $A$ of actions, the MDP has"
+    " $k$ copies of two states, one of either class. Each copy has $A_prime$ arms. Another"
+    " $A_prime + 1$ actions lead from its class-0 state to those of its parent and of its children"
+    " in a tree that is filled level by level. We write $states(k, A_prime)$,"
+    " $actions(k, A_prime)$, $arms(k, A_prime)$ and $depth(k, A_prime)$ for the sizes of this MDP,"
+    " and $diameter(k, A_prime)$ for its largest diameter over the plantings. In the fact about it,"
+    " $x$ is the mean time to change class, and $y$ that to pass an edge."
 )
+_TWO_SIDED_SETTING = (
+    " (JAO; JMLR 11, 2010, Section 6) is changed here, to give a Markov decision process (MDP) with"
+    " exactly $S$ states and $A$ actions, and a diameter of at most $D$. Each round has class 0 or"
+    " 1, and in the reference MDP the class changes with a probability $delta$. There are $m$ arms,"
+    " numbered from 0, which may be played in either class. After a play of the planted arm, the"
+    " class rises with probability $delta + eps$, and falls with probability $delta - eps$. Fix any"
+    " learner, a horizon $T$ and a start state, and let $rho$ be the class of the first round."
+)
+_TWO_SIDED_GADGETS = {
+    "The tree": (
+        "For $D >= 4$, a state is one of $floor(S/2)$ positions together with a class, which is its"
+        " reward. The positions form a tree, filled level by level. Whether or not the class"
+        " changes, $A - 3$ actions lead to the children, one leads to the root, and two keep the"
+        " position. These two are arms, and so is an action whose child does not exist. For odd $S$"
+        " there is a spare state of class 0, which stands in for the root’s when the action to the"
+        " root is played there; all its actions lead to the root. We choose"
+        " $delta = 1/(D - depth())$."
+    ),
+    "The complete MDP": (
+        "For $D < 4$, the first $S$ actions lead to the $S$ states, and the others stay. An arm is"
+        " a state with an action that stays there. The reward is 1 with probability $1/2$, or"
+        " $1/2 + eps$ at the planted arm, and is otherwise 0. The class of a round is the reward of"
+        " the round before, and 1 in the first round. So $delta = 1/2$ and $rho = 1$."
+    ),
+}
 _TWO_SIDED_MEANINGS = {
     "R R0 N N0": (
         "Over all rounds, $R(i)$ and $R0()$ are the expected numbers in class 1, and $N(i)$ and"
@@ -114,10 +139,11 @@ _MEANINGS = {
     ),
     "U U0 P P0": (
         "With probability $U(i, n)$, or $U0(i, n)$ in the reference MDP, round $n + 1$ is in class"
-        " 1 and the latest round in class 0 played arm $i$."
+        " 1 and the latest round in class 0 played arm $i$. Such a round, and one that plays arm"
+        " $i$, is credited to that arm."
     ),
     "F F0 B": (
-        "Any one function of the first $T$ rounds, with values from 0 to $B()$, has the means"
+        "Let $f$ be a function of the first $T$ rounds with values from 0 to $B()$; its means are"
         " $F(i)$ and $F0()$."
     ),
     "KL": (
@@ -127,13 +153,6 @@ _MEANINGS = {
     "gain regret": (
         "The best long-run average reward over all policies and start states is $gain(i)$, and"
         " the regret is $regret(i)$."
-    ),
-    "states actions arms depth diameter": (
-        "For a bound in $D$, $S$ and $A$, the MDP is a tree of $k$ two-state copies, each with"
-        " $A_prime$ arms and at most $A_prime$ children. We write $states(k, A_prime)$,"
-        " $actions(k, A_prime)$,"
-        " $arms(k, A_prime)$ and $depth(k, A_prime)$ for its sizes, and $diameter(k, A_prime)$ for"
-        " its largest diameter over the plantings."
     ),
 }
 
@@ -146,6 +165,13 @@ JAO_NUMBERS = {
 }
 
 
+_HEADINGS = {
+    "direct": "The direct argument",
+    "printed": "The argument as JAO print it",
+    "sharp": "A sharper argument, round by round",
+    "last-arm": "Crediting the last arm played",
+    "two-sided": "Planting in both classes",
+}
 # How each route goes. Like all sentences, these are not checked.
 _PLANS = {
     "direct": (
@@ -154,7 +180,7 @@ _PLANS = {
         " the plantings then gives the theorem, which we prove after its lemmas."
     ),
     "printed": (
-        "This is the argument by Pinsker’s inequality as JAO print it, with their weaker equations"
+        "This is the argument by Pinsker’s inequality, with JAO’s own weaker equations"
         " and their rounding at the end. The theorem is proved after its lemmas."
     ),
     "sharp": (
@@ -163,9 +189,8 @@ _PLANS = {
         " plantings without loss. The theorem is proved after its lemmas."
     ),
     "last-arm": (
-        "A round is credited to an arm if it plays that arm, or is spent in class 1 after a play of"
-        " it. Every round that is not credited to the planted arm adds regret, and a change of"
-        " measure bounds that arm’s credit. The theorem is proved after its lemmas."
+        "Every round that is not credited to the planted arm adds regret, and a change of measure"
+        " bounds that arm’s credit. The theorem is proved after its lemmas."
     ),
     "two-sided": (
         "Every round that misses the planted arm adds regret, and a change of measure bounds the"
@@ -174,15 +199,20 @@ _PLANS = {
     ),
 }
 _TREE_PLAN = (
-    "We build an MDP with at most $S$ states and $A$ actions and a diameter of at most $D$, and"
+    "We fit the tree to $S$ states, $A$ actions and a diameter of $D$, and"
     " apply to it the bound in $m$ and $delta$. The theorem is proved after its lemmas."
 )
 
 
-def model_of(theory: Theory) -> Spans:
+def model_of(theory: Theory, symbols: set[str]) -> list[Paragraph]:
     if theory is TWO_SIDED:
-        return ["The construction of ", JAO, *sentence(_TWO_SIDED_SETTING)]
-    return ["In the construction of ", JAO, *sentence(_SETTING)]
+        spans: Spans = ["The construction of ", JAO, *sentence(_TWO_SIDED_SETTING)]
+        gadgets = _TWO_SIDED_GADGETS
+        first = Paragraph(spans, "The two-sided model")
+    else:
+        gadgets = {"The tree": _TREE} if symbols & _TREE_SYMBOLS else {}
+        first = Paragraph(["In the construction of ", JAO, *sentence(_SETTING)], "Setting")
+    return [first, *[Paragraph(sentence(text, theory.symbols), h) for h, text in gadgets.items()]]
 
 
 def described(theory: Theory, symbols: set[str]) -> Spans:
@@ -199,5 +229,5 @@ def described(theory: Theory, symbols: set[str]) -> Spans:
 def plan(route: str, form: str, theory: Theory) -> Paragraph:
     """The heading of a theorem, with the way to it."""
     if form == "dsat" and theory is not TWO_SIDED:
-        return Paragraph(sentence(_TREE_PLAN), f"Route {route}, on a tree")
-    return Paragraph(sentence(_PLANS[route]), f"Route {route}")
+        return Paragraph(sentence(_TREE_PLAN), "The bound on a tree")
+    return Paragraph(sentence(_PLANS[route]), _HEADINGS[route])

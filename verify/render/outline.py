@@ -151,7 +151,8 @@ class _Paper:
         derivation = Derivation(claim.checked, claim.step, claim.printed)
         folding = self.foldings[claim]
         found = chains(claim.step.statement.claims)
-        is_outlined = claim.passage.steps or self.of_model or any(each.links[2:] for each in found)
+        is_outlined = claim.passage.steps or claim.passage.uses or self.of_model
+        is_outlined = is_outlined or any(each.links[2:] for each in found)
         fullness = _STEPS_GIVEN if is_outlined else _NO_STEPS
         fullness = fullness._replace(repeats=width(found) <= ROW)
         telling = self._telling(claim, derivation, fullness)

@@ -40,7 +40,7 @@ class Telling(Sentences):
                 same = None  # it will be cited in its own form
             told.append(((chain, nodes), same))
             left = {tag: each for tag, each in left.items() if tag != same}
-        is_claim = is_last and bool(steps) and [len(nodes) for _, nodes in left.values()] == [1]
+        is_claim = is_last and [len(nodes) for _, nodes in left.values()] == [1]
         told += [] if is_claim else [(each, tag) for tag, each in left.items()]
         is_named = bool(given) and isinstance(given[0], Ref)
         lead: Spans = ["under " if is_named else "for ", *given] if given else []
@@ -78,7 +78,8 @@ class Telling(Sentences):
     def _conclude_row(self, found: Sequence[Chain]) -> None:
         """Short claims that share a number."""
         _, every = _in_one_row(found)
-        if sum(map(len, self.why(every))) <= FEW or all(node in self.told for node in every):
+        why = self.why(every)
+        if sum(map(len, why)) <= FEW or not why.cited or all(each in self.told for each in every):
             self.finish(every, ["the claim"])
             return
         for chain, nodes in found:
@@ -126,7 +127,7 @@ class Telling(Sentences):
 
     def _is_idle(self, chain: Math, nodes: Sequence[Node]) -> bool:
         """Whether it only repeats what it cites, or has become 16 > 0 with numbers put in."""
-        if all(not each.names and each.size <= 3 for each in chain.terms()):
+        if all(not each.names and each.op != "call" and each.size <= 3 for each in chain.terms()):
             return True
         rule = self.work(nodes[0]).rule
         if not (isinstance(rule, Use) and rule.name in self.derivation.printed) or nodes[1:]:

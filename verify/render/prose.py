@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from ..kernel.checker import Checked
 from ..kernel.errors import KernelError
+from ..kernel.grammar import RESERVED
 from ..kernel.parser import parse_chain, parse_term
 from ..kernel.terms import Term, variable
 from .document import Plain, Spans, chains, listed, math
@@ -31,6 +32,8 @@ def _formulas(text: str, checked: Checked, values: Mapping[str, Term]) -> Spans 
     certificate = checked.certificate
     symbols = certificate.theory.symbols
     sequences = {name for step in certificate.steps for name in step.statement.sequences}
+    # A sequence of the context need not occur in this certificate.
+    sequences |= set(re.findall(r"(\w+)\(", text)) - RESERVED - symbols.keys() - _names(checked)
     written: Callable[[Term], Term] = lambda term: tidy(term.substitute(values))  # noqa: E731
     with suppress(KernelError):
         if re.search("[<=>≤≥≠]", text):

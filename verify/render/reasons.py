@@ -6,11 +6,12 @@ from typing import NamedTuple
 from ..kernel.library import LIBRARY
 from ..kernel.records import Combine, Summation, Use
 from ..kernel.terms import Relation, Term, variable
-from .derivation import SHORT, Derivation, Node, beneath, is_bound, size
+from .derivation import SHORT, Derivation, Node, is_bound, size
 from .difference import difference, evaluated
 from .document import Math, Spans, assigned, distinct, formula, listed, math, terms_in
+from .grounds import beneath
 from .hypotheses import ALL, FEW, Hypotheses
-from .methods import Naming
+from .methods import Naming, squares
 from .standard_words import EVALUATION
 from .tidy import tidy
 from .why import Why, why_of
@@ -34,10 +35,16 @@ class Reasons:
     """`told` has the lines that the proof states, and how to refer to each."""
 
     def __init__(
-        self, derivation: Derivation, sources: Sources, told: Mapping[Node, Spans], brief: bool
+        self,
+        derivation: Derivation,
+        sources: Sources,
+        told: Mapping[Node, Spans],
+        brief: bool,
+        is_outlined: bool,
     ) -> None:
         self.derivation, self.sources, self.told = derivation, sources, told
         self.book, self.brief = derivation.checked.book, brief
+        self.is_outlined = is_outlined  # then a link is small, and only a square is worth showing
         self.hypotheses = Hypotheses(sources.written, sources.defined, brief)
 
     def of(self, roots: Sequence[Node]) -> Why:
@@ -47,12 +54,12 @@ class Reasons:
         if not roots[1:] and (direct := self._direct(roots[0], grounds, bool(references))):
             return direct
         used = self._used(grounds)
-        given = self.hypotheses.given(used)
+        given = self.hypotheses.given(used, roots[0].claim)
         naming = Naming(self.derivation, [each.claim for each in roots], lines, list(used))
         named, formulas = naming.methods(bool(references or given.nouns), self.brief)
         references = self._summed(lines, references, naming.is_about_sums)
         means, clauses = [*references, *given.nouns, *named], [*formulas, *given.clauses]
-        is_short = len(means + clauses + given.bounds) <= FEW
+        is_short = len(means + clauses + given.bounds[1:]) <= FEW and not given.bounds[2:]
         if given.bounds and (is_short or not (references or given.is_telling)):
             if len(given.bounds) > FEW or self.brief:
                 means.insert(0, ALL)
@@ -72,14 +79,16 @@ class Reasons:
 
     def _direct(self, root: Node, grounds: Grounds, has_reference: bool) -> Why | None:
         """A value, or a factorisation, that the reader can check alone."""
-        if has_reference:
+        is_assumed = any(each.claim == root.claim for each in self.derivation.given)
+        if has_reference and not (is_assumed and root not in self.told):
             return None
         numbers = {name: each for name, each in self.sources.defined.items() if not each.names}
         if value := evaluated(root.claim.substitute(numbers)):
             return Why(clauses=[[value]])
-        if any(each.claim == root.claim for each in self.derivation.given):
-            return Why(means=[["assumption"]])
-        total = difference(root)
+        if is_assumed:
+            return None if has_reference else Why(means=[["assumption"]])
+        has_square = any(any(squares(node)) for node in grounds)
+        total = difference(root) if has_square or not self.is_outlined else None
         if total is None or (self.brief and total.size > SHORT):
             return None
         given = [node.claim for node in grounds if node.kind == "hypothesis"]
@@ -157,8 +166,9 @@ class Reasons:
         for name, written in at.items():
             value = tidy(self._without_suffixes(node.put(written)))
             is_round = name in _INDICES and value.size <= 4 and value.op != "call"
-            is_index = is_round or value.op == "variable"
-            is_said = name in given or name in self.sources.settled(use)
+            is_renamed = value != variable(name) and value.name in self.derivation.names
+            is_index = (is_round or value.op == "variable") and not (is_renamed and is_lemma)
+            is_said = (name in given and not is_renamed) or name in self.sources.settled(use)
             if not (is_index or is_said) and value.size <= 2 * SHORT:
                 chosen.append([assigned(name, "=", value)])
         return listed(chosen, ", ")

@@ -5,11 +5,12 @@ from itertools import count
 from typing import NamedTuple
 
 from ..kernel.records import Induction
-from ..kernel.terms import ONE, variable
+from ..kernel.terms import variable
 from .chain_shapes import is_range, is_wide, parts_in
 from .derivation import SHORT, Derivation, Node, size
+from .difference import evaluated
 from .document import Math, Ref, Spans, Tag, capitalised, chains, indices_in, listed, math
-from .methods import DIFFERENTIATION, shown
+from .methods import DIFFERENTIATION, case_count, real_split, shown
 from .milestones import Milestones, through_restatements
 from .reasons import Reasons, Sources
 from .slopes import Explained, explained
@@ -42,7 +43,7 @@ class Sentences:
         self.derivation, self.fullness = derivation, fullness
         self.told: dict[Node, Spans] = {}
         self.why: Callable[[Sequence[Node]], Why] = Reasons(
-            derivation, sources, self.told, fullness.brief
+            derivation, sources, self.told, fullness.brief, fullness.is_outlined
         ).of
         self.spans: Spans = []
         self.is_first = True  # whether no formula has been stated in this proof, or announced
@@ -84,7 +85,8 @@ class Sentences:
         opening: Spans = ["we have " if self.is_first else "next, "]
         if any(self.previous in each.cited for each in reasons):
             opening = ["hence "]
-        stated = stated._replace(reasons=tuple(each.words() for each in reasons))
+        words = [reasons[0].words(), *[_after_a_line(each).words() for each in reasons[1:]]]
+        stated = stated._replace(reasons=tuple(words))
         self.say([*([*lead, " we have "] if lead else opening), stated, "."])
 
     def _milestones(self, nodes: Sequence[Node]) -> Iterator[Node]:
@@ -105,7 +107,11 @@ class Sentences:
         for node in self._milestones(nodes):
             tag = next(self._tags)
             stated = shown(node.claim)._replace(stated=True, number=tag)
-            self._state([node], stated, _conditions(node))
+            if value := evaluated(node.claim):
+                self.say(["with the values below, the numerical hypothesis is ", stated])
+                self.spans.append(f", which holds as {value}.")
+            else:
+                self._state([node], stated, _conditions(node))
             self.previous, self.is_first, self.told[node] = tag, False, [Ref(tag)]
 
     def _state(self, nodes: Sequence[Node], stated: Math, lead: Spans) -> None:
@@ -114,15 +120,20 @@ class Sentences:
         if not nodes[1:] and (induction := self._induction(nodes[0])):
             self.say([*(where or ["we have "]), stated, " by ", *induction])
         elif not nodes[1:] and (slopes := self._slopes(nodes[0], why)):
-            account = [*lead, ", ", *slopes.spans] if lead else slopes.spans
+            account = (
+                [*lead, " " if lead[-1] == "," else ", ", *slopes.spans] if lead else slopes.spans
+            )
             if slopes.is_difference:
                 self.say([*(where or ["we have "]), stated, "."])
                 self.say(["indeed, ", *slopes.spans, *_remaining(why), "."])
             else:
                 self.say([*account, ", which gives ", stated, *_remaining(why), "."])
+        elif not nodes[1:] and (cases := self._cases(nodes[0], ["this"])):
+            self.say([*(where or ["we have "]), stated, "."])
+            self.say(cases)
         elif why.is_about_sides:
             self.say([*(where or ["we have "]), stated, ", ", *why.words(), "."])
-        elif self.previous in why.cited and not lead:
+        elif self.previous in why.cited and not (lead or why.has_cases):
             self.say([*_following(why.without(self.previous)), stated, "."])
         else:
             where = where or (["we have "] if why.ends_in_formula else [])
@@ -132,7 +143,8 @@ class Sentences:
         """Proves what has been stated under that name."""
         self._prepare(nodes)
         why, is_whole = self.why(nodes), name == ["the claim"] and not self.spans and self.is_first
-        subject = ["this"] if is_whole else ["claim ", *name] if isinstance(name[0], Ref) else name
+        named: Spans = ["claim ", *name] if isinstance(name[0], Ref) else name
+        subject: Spans = ["this"] if is_whole else named
         if not nodes[1:] and (induction := self._induction(nodes[0])):
             self.say([*subject, " follows by ", *induction])
         elif not nodes[1:] and (slopes := self._slopes(nodes[0], why)):
@@ -142,7 +154,9 @@ class Sentences:
             else:
                 self.say([*slopes.spans, "."])
                 self.say([*(name if is_whole else subject), " follows", *_remaining(why), "."])
-        elif self.previous in why.cited:
+        elif not nodes[1:] and (cases := self._cases(nodes[0], subject)):
+            self.say(cases)
+        elif self.previous in why.cited and not why.has_cases:
             rest = why.without(self.previous)
             now: Spans = [*subject, " now follows ", *rest.words()]
             self.say([*(now if rest else ["this gives ", *name]), "."])
@@ -165,6 +179,9 @@ class Sentences:
                 groups.append(([], why))
             groups[-1][0].append([Ref(tag)])
             self.told.update({node: [Ref(tag)] for node in nodes if node not in self.told})
+        if all(_is_one_equation(why) for _, why in groups) and not self.is_first:
+            self.say(["this gives each of the claims."])
+            return
         (first, why), *others = groups
         parts = [[*listed(first), " hold " if first[1:] else " holds ", *why.words()]]
         parts += [[*listed(names), " ", *why.words()] for names, why in others]
@@ -180,11 +197,23 @@ class Sentences:
         is_plain = base.means in ([["elementary algebra"]], [["arithmetic"]], [["linearity"]])
         if not base.clauses and set(base.cited) <= set(step.cited) and (is_plain or not base.means):
             return []
-        on, fresh = (tidy(node.put(variable(name))) for name in (node.rule.on, node.rule.fresh))
+        on = tidy(node.put(variable(node.rule.on)))
         start = math(on, "=", tidy(node.put(node.rule.start)))
         spans: Spans = ["induction on ", math(on), ". The case ", start, " holds ", *base.words()]
-        spans += ["; the step from ", math(fresh), " to ", math(fresh + ONE), " "]
-        return [*spans, *step.words(), "."]
+        return [*spans, ", and the inductive step ", *step.words(), "."]
+
+    def _cases(self, root: Node, subject: Spans) -> Spans:
+        """A sentence with the reasons of each of two cases."""
+        node = self.work(root)
+        if root in self.told or not self.fullness.milestones or case_count(node) != 2:
+            return []
+        if (test := real_split(node)) is None or size(test) > SHORT:
+            return []
+        holds, fails = (self.why([end]) for end in node.ends.values())
+        if holds == fails or [DIFFERENTIATION] in (*holds.means, *fails.means):
+            return []
+        spans: Spans = ["if ", shown(test), ", ", *subject, " holds ", *holds.words()]
+        return [*spans, "; otherwise it holds ", *fails.words(), "."]
 
     def _slopes(self, root: Node, why: Why) -> Explained | None:
         """Says what was differentiated, and with what result, where these are short."""
@@ -193,10 +222,22 @@ class Sentences:
         return explained(root, self.told)
 
 
+def _after_a_line(why: Why) -> Why:
+    """In a chain, a later link has the line above for its left side."""
+    if not why.is_about_sides:
+        return why
+    *others, (words, *rest) = why.clauses
+    return why._replace(clauses=[*others, [str(words).replace("left side", "line above"), *rest]])
+
+
 def _remaining(why: Why) -> Spans:
     """The reasons that an account of the derivative has not given."""
     rest = why._replace(means=[each for each in why.means if each != [DIFFERENTIATION]])
     return [" ", *rest.words()] if rest else []
+
+
+def _is_one_equation(why: Why) -> bool:
+    return [tag.series for tag in why.cited] == ["equation"] and not (why.means or why.clauses)
 
 
 def _following(rest: Why) -> Spans:

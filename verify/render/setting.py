@@ -67,7 +67,8 @@ class Setting:
             own = relations(texts)
             if set(own) <= set(goal.step.statement.hypotheses):
                 words = found.facts.get(name, Prose()) if found else Prose()
-                title = "; ".join(filter(None, [words.title or name, source]))
+                title = "; ".join(filter(None, [words.title, source])) or name
+                self._authors.pop(name, None)  # a later claim has more of the author's order
                 self._authors[name] = (
                     prose(title, goal.checked),
                     prose(words.text, goal.checked),
@@ -100,7 +101,7 @@ class Setting:
 
     def definitions(self) -> Spans:
         tables = self.theory.definitions.items()
-        clauses = [each for name, parts in tables for each in self._clauses(name, parts)]
+        clauses = [each for name, parts in tables if self._clauses(name, parts) for each in parts]
         guards = list(dict.fromkeys(guard for each in clauses for guard in each.hypotheses))
         where: Spans = ["For ", *assumed(guards), " we put "] if guards else ["We put "]
         formulas = listed([[Math(each.claims[0])] for each in clauses])
@@ -110,7 +111,7 @@ class Setting:
         """`conventions` are sentences, each after a space."""
         if self.theory.symbols:
             paragraphs = [
-                Paragraph(model_of(self.theory), "Setting"),
+                *model_of(self.theory, symbols),
                 Paragraph(described(self.theory, symbols), "Notation"),
                 Paragraph(self.definitions(), "Definitions"),
                 Paragraph(["Sums start at 0.", *conventions], "Conventions"),
@@ -133,15 +134,16 @@ class Setting:
             facts.append(Assertion("fact", self._tag(name), title, spans))
         if not facts:
             return []
-        preface: Spans = ["The following facts are cited, not proved."]
+        subject, they, them = ("facts are", "They hold", "each")
         if len(facts) == 1:
-            preface = ["The following fact is cited, not proved."]
+            subject, they, them = ("fact is", "It holds", "it")
+        preface: Spans = [f"The following {subject} cited, not proved{' here' if cited else ''}."]
         if self._facts_add_conditions():
-            preface.append(" We take their roots, logarithms and quotients to be defined.")
+            preface.append(" Each root, logarithm and quotient in a fact is taken to be defined.")
         if model:
-            preface += [" They hold for ", *assumed(model), "."]
+            preface += [f" {they} for ", *assumed(model), "."]
         if cited:  # an author's own facts stay assumptions in Coq too
-            preface.append(" The certificate’s Coq file proves each from the MDP’s definition.")
+            preface.append(f" A separate Coq file proves {them} for the MDP.")
         return [Paragraph(preface), *facts]
 
     def _facts_add_conditions(self) -> bool:

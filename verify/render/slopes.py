@@ -12,8 +12,9 @@ from ..kernel.limits import Budget
 from ..kernel.records import Monotone
 from ..kernel.terms import ONE, ZERO, Relation, Term, variable
 from ..prover.polynomials import tidy as factored
-from .derivation import SHORT, Node, beneath
+from .derivation import SHORT, Node
 from .document import Math, Spans, listed, math
+from .grounds import beneath
 from .tidy import tidy, unrooted
 
 _TRENDS = {

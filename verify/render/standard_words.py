@@ -2,7 +2,7 @@
 
 import re
 
-SQUARING, RAISING, TELESCOPING = "squaring", "raising to a power", "telescoping"
+SQUARING, RAISING, TELESCOPING = "comparing squares", "comparing powers", "telescoping"
 LOGARITHMS, TAKING_LOGARITHMS = "the rules for logarithms", "taking logarithms"
 POWERS, ROOTS = "the rules for powers", "the rules for roots"
 ROOT_ORDER = "monotonicity of the root"

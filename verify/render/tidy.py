@@ -10,6 +10,7 @@ from ..kernel.terms import ONE, TWO, ZERO, Term, number
 
 _SHORT_DIVISOR, _SHORT_SUM, _LONG_NUMERATOR = 3, 6, 16  # parts of a term
 _SHORT_DENOMINATOR, _LONG_DECIMAL = 100, 8
+_SMALL_BASE = 20  # an author writes 34^2 for a reason
 _SMALL = 10**6  # a larger number is left as it was built
 
 
@@ -108,7 +109,7 @@ def _fold(term: Term) -> Term:
             if exponent == ZERO:
                 return ONE
             value, power = _ratio(base), _ratio(exponent)
-            if value and power in (2, 3):
+            if value and power in (2, 3) and abs(value) <= _SMALL_BASE:
                 return number(value ** int(power or 0))
         case "call", (inner,) if term.name == "sqrt" and inner in (ZERO, ONE):
             return inner

@@ -26,6 +26,10 @@ class Why(NamedTuple):
         """As in "the left side is about 2", which can only follow the formula."""
         return bool(self.clauses) and isinstance(self.clauses[-1][0], str)
 
+    @property
+    def has_cases(self) -> bool:
+        return any(str(each[0]).startswith("cases") for each in self.means)
+
     def without(self, tag: Tag | None) -> Why:
         return self._replace(cited=[each for each in self.cited if each != tag])
 
