@@ -50,6 +50,11 @@ def test_the_kernel_sees_no_change_in_a_tidied_term(rewrite):
     assert compared > 200
 
 
+def test_a_divisor_of_zero_is_refused_as_the_kernel_refuses_it():
+    with pytest.raises(KernelError, match="a divisor is 0"):
+        one_fraction(parse_term("x/(2*0)"))
+
+
 def test_equal_functions_are_tidied_to_one_term():
     assert tidy(parse_term("log((x^2 - 1)/(x - 1))/2")) == tidy(parse_term("0.5*log(1 + x)"))
 

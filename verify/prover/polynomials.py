@@ -208,6 +208,8 @@ def flat_factors(term: Term) -> tuple[Fraction, Counter[Term]]:
         elif part.op == "neg":
             scale, pending = scale * Fraction(-1) ** power, [*pending, (part.args[0], power)]
         elif part.op == "number":
+            if power < 0 and not part.value:
+                raise Rejected("a divisor is 0")
             scale *= part.value**power
         else:
             powers[part] += power
