@@ -63,4 +63,4 @@ def _in_logarithms(place: Place, lead: Lead) -> Iterator[Lead]:
     # A general hypothesis has many instances, so it must free a sequence to be worth restating.
     is_worth = any(_is_exponential(b) and (is_opaque(b) or lead.origin is None) for b in bases)
     if is_worth and place.has_values(claim.gap):
-        yield Lead(claim, script, lead.origin, guess=True)
+        yield Lead(claim, script, lead.origin, guess=True, derived=True)
