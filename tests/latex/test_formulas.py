@@ -74,6 +74,7 @@ x^T y \le T => x_sup_T_y <= T
 \sum_{i=1}^K \Delta_{min} \le^{(a)} T^{max} => sum(i = 1..K, Delta_min) <= T_sup_max
 \sum_{1 \le i < j \le n} a_i \ge 0 => sum(j = 1..n, sum(i = 1..j - 1, a(i))) >= 0
 g_i \equiv a - b => g_i = a - b
+\Pi^n_{i=1} a_i \le \Sigma_{j=1}^n b_j => prod(i = 1..n, a(i)) <= sum(j = 1..n, b(j))
 2 x^\top A y \le \nabla f(x)^T g => 2*x_sup_top_Ay <= nabla_f_of_x_sup_T_g
 \mathbb{E} R_T \le \log\det A => E_of_R_T <= log(det_of_A)
 KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
@@ -207,6 +208,11 @@ E X^2 \ge (E X)^2 => may act on what follows
 x + y \le 2, \quad xy \le 1 => may be asserted
 y = x \raisebox{1ex}{$\wedge$} 2 => \raisebox is not read
 a^T \frac \le V => a power or a transpose
+k - 1 \le k_1, \quad k_2 \le k + 1 => may bound k1 too
+f(x)^{(i)} \ge 0 => a mark that is no power
+{\pi^+}^{-1}(a) = 0 => a function at a point
+\Sigma_{i \in S} a_i \ge 0 => a sum or a product
+\sum_{t=1}^T a_t \ge 0 \text{ where } a_t = x_t^2 => one number or each index
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b
@@ -417,6 +423,8 @@ def test_a_claim_cannot_change_what_the_context_says():
         (r"$\sum_{a \in A} x_a \ge 0$", [], "refuted"),
         (r"$\sum_{a \in A} x_a^2 \ge x_b^2$", [], "undecided"),
         (r"$\sum_{a \in \mathcal{A}} 1 \le A$", [], "undecided"),
+        (r"$\sum_{a \in A} x_a \ge 0 \text{ where } x_a = y^2$", [], "undecided"),
+        (r"$K \ge 0 \text{ where } K = \|x\|$", [], "proved"),
         (r"$\sum_i 1 \le n$", [], "undecided"),
         (r"$\sum_i x_i \ge 0$", [r"$\forall i: x_i \ge 0$"], "proved"),
         (r"$\sum_{k : x_k > 0} x_k \ge 0$", [], "proved"),

@@ -73,9 +73,15 @@ def _bounds_names(clause: Tokens, body: Tokens, earlier: Tokens, may_be_side: bo
     listed = {each for subject in subjects for each in subject}
     is_numeric = not any(map(starts_name, {*clause} - listed))
     return all(
-        is_name(each) and each[0] in earlier and (each not in sides or (may_be_side and is_numeric))
+        is_name(each)
+        and _stands_in(each, earlier)
+        and (each not in sides or (may_be_side and is_numeric))
         for each in subjects
     )
+
+
+def _stands_in(name: Tokens, tokens: Tokens) -> bool:
+    return any(tokens[start : start + len(name)] == name for start in range(len(tokens)))
 
 
 def spaces_in(tokens: Tokens) -> list[int]:

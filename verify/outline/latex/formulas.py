@@ -194,8 +194,8 @@ class _FormulaReader:
             _text(own).replace(" ", "") in each.replace(" ", "") for each in self.names.assumed
         )
         is_bound = first.op != "=" and not first.right.names  # as in xy \le 1
-        own_names = subject.names if is_bound else {subject.name}
-        is_known = bool(own_names) and own_names <= known
+        is_known = subject.op in ("variable", "sequence") and subject.name in known
+        is_known = is_known or (is_bound and bool(subject.names) and subject.names <= known)
         if self.is_spaced and is_known and not is_assumed:
             raise not_read(clause, r"may be asserted, or be a condition as after \forall")
 

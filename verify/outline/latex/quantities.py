@@ -102,6 +102,8 @@ class QuantityReader(SuperscriptReader):
                 raise not_read(self.since(start), "is not one name")
         base = self.since(start)
         below = self.script("_")
+        if base[0] in (r"\Sigma", r"\Pi") and has(below or [], VERBS):
+            raise not_read(self.since(start), "may be a sum or a product")
         self.bracket_index(base, below, self.since(start))
         marks, above = self.superscripts(base, self.since(start))
         head = self.since(start)

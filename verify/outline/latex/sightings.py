@@ -25,6 +25,7 @@ _OF_MATRICES = re.compile(
     r"\\det|\\math\w+\{([Tt]r|[Tt]race|rank)\}|\\(lambda|sigma)\\(min|max|mathrm\{m(in|ax)\})"
 )
 _SPACES = re.compile(r"\\math(bb|bf|rm|cal)\{[RSNZ]\}|R|\\Re|[\[(].*,.*|\\\{.*,.*")
+_IDENTITY = re.compile(r"I(_\{[dnp]\})?")
 _LINE = re.compile(r"\\math(bb|bf)\{[RNZQ]\}")
 _ENDS = frozenset([*VERBS, *_ORDERS, ",", ";", ":", "&", "\\\\", r"\quad", r"\forall", r"\exists"])
 _ARITHMETIC = frozenset(
@@ -191,7 +192,7 @@ def _at_factor(own: Factor, after: list[Factor]) -> Iterator[Sighting]:
             yield Sighting(own, MATRIX if own.is_capital else VECTOR, whole)
     elif own.letter == r"\mathrm{diag}":
         yield Sighting(own, MATRIX, whole)
-    elif own.letter == "I" and not own.arguments and spelled(own.below) in ("", "d", "n", "p"):
+    elif _IDENTITY.fullmatch(spelled(whole)):
         yield Sighting(own, MATRIX, whole, Weight.HINT)
     if after and after[0].letter in _VALUES:
         for each in filter(_is_transition, carriers(whole)):

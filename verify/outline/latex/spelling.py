@@ -28,6 +28,7 @@ from .tokens import (
 )
 
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1, **dict.fromkeys(symbols.ACCENTS, 1)}
+_AS_BIG = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # as in \Pi_{i=1}^n
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 _LENGTH = re.compile(r" *(-?) *(?=\.?\d)(\d{0,9})\.?\d* *(pt|mu|mm|ex|em|cm|in) *")
 _WIDE = {"pt": 5, "mu": 10, "mm": 2, "ex": 1}
@@ -91,6 +92,8 @@ def _add_script(done: Tokens, script: Tokens) -> None:
             break
         start = opening - 1
     done[start:start] = script
+    if start and script[:1] == ["_"] and script[3:4] == ["="] and done[start - 1] in _AS_BIG:
+        done[start - 1] = token(_AS_BIG[done[start - 1]], done[start - 1].place)
 
 
 def _argument(stack: Tokens, owner: Token) -> Tokens:
@@ -163,7 +166,8 @@ def _next(stack: Tokens) -> Tokens:
     if size := symbols.SIZE.fullmatch(first):
         return _sized(size[1], stack)
     if first in _FONTS:
-        take_star(stack)
+        if peek(stack) == "*" or (first in symbols.GLOSSARY and peek(stack) == "+"):
+            stack.pop()
         found = _in_font(first, take_argument(stack, first))
         return _as_operator(found) if first == r"\operatorname" else found
     return _decoration(first, stack)

@@ -67,6 +67,8 @@ SYNONYMS = {
     r"\cr": ROW,
     r"\lbrace": r"\{",
     r"\rbrace": r"\}",
+    r"\lparen": "(",
+    r"\rparen": ")",
     r"\lbrack": "[",
     r"\rbrack": "]",
     r"\lor": r"\vee",

@@ -92,9 +92,8 @@ class TableReader:
         )
         _add(table, "integers", sorted({*names.size_names()} - {*self.names.size_names()}))
         _refuse_loose_index(table, slots, formulas, names.all_sequences())
-        used = {
-            word for each in [*formulas, *self.formulas] for word in re.findall(r"\w+", each.text)
-        }
+        plain = [t for each in [*formulas, *self.formulas] for t in (each.text, *each.conditions)]
+        used = {*re.findall(r"\w+", " ".join(plain))}
         keys = {name: key for name, key in names.keys.items() if name in used or "solve" in table}
         _add(table, "assume", known := known_ranges(keys, names))
         sources_read = [slot.written for slot in [*self.slots, *slots] if slot.written]
@@ -307,11 +306,13 @@ def _refuse_loose_index(
         indices = {*re.findall(r"\((\w+) = ", str(table.get("claim")))}
         indices -= {name for link in links for name in link.variables}
         for slot, formula in zip(slots, formulas, strict=True):
-            if slot.written and slot.key == "assume" and formula.text and indices:
-                for link in parse_chain(formula.text, None, sequences):
-                    if (loose := link.variables & indices) and len(link.gap.names) > 1:
+            is_given = slot.written and slot.key == "assume"
+            for each in filter(None, [formula.text] if is_given else formula.conditions):
+                for link in parse_chain(each, None, sequences) if indices else ():
+                    is_about_more = len(link.gap.names) > 1 if is_given else link.gap.sequences
+                    if (loose := link.variables & indices) and is_about_more:
                         index = min(loose)
                         raise InputError(
-                            f"assume: in {slot.text:.80}, {index} may be one number or each index "
-                            rf"of the claim's sum; start with \forall {index} \ge 1: for the latter"
+                            f"{slot.key}: in {each:.80}, {index} may be one number or each index "
+                            rf"of the claim's sum; for each, assume \forall {index} \ge 1: ..."
                         )

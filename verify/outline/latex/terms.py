@@ -13,7 +13,7 @@ from .letters import EULER, refuse_derivative
 from .names import Bound, Index, Names, plain_name
 from .operators import ENDS, EXPLICIT, OperatorReader
 from .sets import Range
-from .shapes import is_label, is_value, starts_name
+from .shapes import is_label, is_name, is_value, starts_name
 from .symbols import BINDING, INEXACT, LATTICE, LOGARITHMS, MARKS, RELATIONS, TIMES, is_digit
 from .tokens import Tokens, Unreadable, has, not_read, spelled, token, two_readings
 
@@ -101,7 +101,8 @@ class _TermReader(OperatorReader):
         term = self.factor()
         while self.next not in ENDS and not self.is_at_stop:
             sign = self.take() if self.next in EXPLICIT else ""
-            is_after_bracket = not sign and self.tokens[self.position - 1] in (")", "]")
+            before = "".join(self.tokens[max(self.position - 5, 0) : self.position])
+            is_after_bracket = not sign and before.endswith((")", "]", "^{-1}"))
             if (sign == "*" or is_after_bracket) and self.is_at_argument:
                 self.group()
                 raise not_read(self.since(start), "may be a product, or a function at a point")
@@ -154,7 +155,9 @@ class _TermReader(OperatorReader):
             self.script(self.next)
             term = call("max", term, ZERO)
         if (power := self.script("^")) is not None:
-            if any(each in MARKS for each in power[:1]) or power in (["+"], ["-"], [r"\top"]):
+            is_index = power[:1] == ["("] and is_name(power[1:-1]) and term is not EULER
+            is_index = is_index and term.op != "number"
+            if is_index or MARKS.keys() & power[:1] or power in (["+"], ["-"], [r"\top"]):
                 raise not_read(self.since(start), "has a mark that is no power")
             if self.tokens[start] == r"\frac":
                 raise not_read(self.since(start), "may have its power on the numerator alone")
