@@ -41,13 +41,11 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
             return Proved()
     attempt = Attempt(draft.context(statement), statement.claims)
     hunter, stuck = Hunter(statement, attempt.context), 0
-    # These expand, so they wait where there are roots to compare by structure.
-    wait = 1 if len(statement.variables) <= _FEW_VARIABLES else 3
-    first = wait if any(_has_calls(c) and not goes_first(exact, c) for c in statement.claims) else 0
-    exact_turns = {first: [directly], first + 1: [directly, exhaustively]}
     with suppress(OutOfTime):
         if found := hunter.at_samples() or hunter.where_denied():
             return found
+        first = _first_exact_turn(exact, statement)
+        exact_turns = {first: [directly], first + 1: [directly, exhaustively]}
         for turn in range(_MAX_TURNS):
             methods = exact_turns.get(turn)
             if methods and _add_exactly(draft, label, statement, exact, *methods):
@@ -65,6 +63,13 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
             if found := hunter.by_descent(turn) if turn else hunter.at_special_points():
                 return found
     return attempt.left_open(stuck > 0)
+
+
+def _first_exact_turn(context: Context, statement: Statement) -> int:
+    """The exact methods expand, so they wait where there are roots to compare by structure."""
+    if all(not _has_calls(each) or goes_first(context, each) for each in statement.claims):
+        return 0
+    return 1 if len(statement.variables) <= _FEW_VARIABLES else 3
 
 
 def _add_exactly(

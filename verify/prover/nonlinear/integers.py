@@ -52,9 +52,7 @@ def by_branching(context: Context, goal: Relation, quick: Prover, slow: Prover) 
             split = _halving(failures)
         else:
             points = _relaxed(context)
-            split = (
-                (_capping(context, points) or _halving(points)) if points else _blind_cut(context)
-            )
+            split = _capping(context, points) or _halving(points) if points else _blind_cut(context)
             prove = quick if split and (depth + 1) % _PATIENCE else slow
             if known := (None if points else absurdity(context, prove)) or prove(context, goal):
                 return known

@@ -92,6 +92,7 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     for fact in curved or (linear if len(own) > 3 else ()):
         for place in [k for k in linear_in(fact) if k in own and not fact.is_equation][:2]:
             yield bounding(system, goal, strict, fact, place)
+    # A variable that a hypothesis such as x^2 = 2 defines is no root term, and cells can take it.
     if not any(system.ring.unknowns[fact.root].args for fact in rooted if fact.root is not None):
         yield from (by_ratios(system, goal, strict, f.poly) for f in curved if not f.is_equation)
         if curved and system.effort:
@@ -105,10 +106,8 @@ def _strongest(facts: list[Fact]) -> list[Fact]:
     for fact in facts:
         poly = fact.poly / abs(fact.poly.leading_coefficient())
         constant = poly[(0,) * poly.context().nvars()]
-        key, slack = (
-            fact if fact.is_equation else str(poly - constant),
-            (constant, not fact.known.strict),
-        )
+        key = fact if fact.is_equation else str(poly - constant)
+        slack = constant, not fact.known.strict
         if key not in best or slack < best[key][0]:
             best[key] = slack, fact
     return [fact for _, fact in best.values()]
