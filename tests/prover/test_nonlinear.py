@@ -12,6 +12,7 @@ from verify.kernel.checker import Checker, lines_of
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement
 from verify.kernel.theory import NO_THEORY
+from verify.prover.lemmas import lemma, statement_in
 from verify.prover.nonlinear.denying import by_contraposing
 from verify.prover.nonlinear.fitting import short_solution
 from verify.prover.nonlinear.holder import by_holder
@@ -281,6 +282,21 @@ def test_bounds_on_absolute_values_need_no_cases():
     assert "abs-nonnegative" not in {
         getattr(line.rule, "name", "") for line in lines_of(step.proof)
     }
+
+
+def test_a_side_condition_of_a_lemma_may_have_a_lemma():
+    def by_order_alone(context, goal, depth):
+        return ordered(context, goal._replace(op=">"))
+
+    def in_a_lemma(context, goal):
+        context.workspace.search = by_order_alone
+        found = lemma(context.workspace, statement_in(context, goal), quickly)
+        return found.used(context, goal, {})
+
+    steps = steps_by(in_a_lemma, POSITIVE[:2], "1/(x^5 + y^5 + 1 - x^4*y - x*y^4)^2 >= 0")
+    *inner, outer, _ = (step.label for step in steps)
+    assert inner
+    assert outer not in inner
 
 
 def test_the_order_of_the_variables_is_argued_once():

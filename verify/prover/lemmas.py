@@ -53,8 +53,9 @@ def lemma(
     if (known := prove(context, statement.claims[0])) is None:
         return None
     count = 1
-    while (label := f"lemma-{count}") in workspace.book:
+    while (label := f"lemma-{count}") in workspace.book or label in workspace.labels:
         count += 1
+    workspace.labels.add(label)  # a side condition of this lemma may need one of its own
     workspace.lemmas[label] = step_of(label, statement, context, [known])
     return Lemma(label, statement)
 

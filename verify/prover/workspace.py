@@ -144,6 +144,7 @@ class Workspace:
         self.definitions: dict[str, Known] = {}
         self.lemmas: dict[str, Step] = {}  # in the book, but not yet among the steps
         self.effort = Allowance(OutOfEffort)
+        self.labels: set[str] = set()  # of all lemmas, also those still being written
         self.nesting = 0
         self.seed = 0
         self._names = 0
