@@ -213,6 +213,7 @@ f(x)^{(i)} \ge 0 => a mark that is no power
 {\pi^+}^{-1}(a) = 0 => a function at a point
 \Sigma_{i \in S} a_i \ge 0 => a sum or a product
 \sum_{t=1}^T a_t \ge 0 \text{ where } a_t = x_t^2 => one number or each index
+H_k^n = 2 H_k^{n-1} => a power or an index
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b
@@ -250,6 +251,7 @@ def test_what_has_two_readings_is_refused(latex, cause):
         (r"x^{k+1} \le x^0", {"sequences": ["x"]}, "x(k + 1) <= x(0)"),
         (r"J^z = J^\theta", {"numbers": ["J^z", r"J^\theta"]}, "J_sup_z = J_sup_theta"),
         (r"LCB_t \le \Delta a", {"numbers": ["LCB", r"\Delta a"]}, "LCB_t <= Delta_a"),
+        (r"Q_h^{k+1} \le Q_h^k", {"sequences": ["Q"]}, "Q(h, k + 1) <= Q(h, k)"),
         ("e^x = e", {"numbers": ["e"]}, "e^x = e"),
         ("e^2 < e", {"assume": ["$0 < e < 1$"]}, "e^2 < e"),
         (r"a/2b = 0", {"read": {"a/2b": "a/(2b)"}}, "a/(2*b) = 0"),
@@ -417,7 +419,7 @@ def test_a_claim_cannot_change_what_the_context_says():
         (r"$P^2(s) = P(s)^2$", [], "undecided"),
         (r"$f(x) = f(y)$", ["$x = y$"], "undecided"),
         (r"$x \ge 0$", [r"$x \in \mathcal{X}$"], "undecided"),
-        (r"$a_t^p \le a_t^q$", [r"$p \le q$"], "undecided"),
+        (r"$a_t^p \ge 0$", ["$p = 2$"], "undecided"),
         (r"$\mathbb{P}(f) \le 1$", [], "refuted"),
         # Ranges without their ends.
         (r"$\sum_{a \in A} x_a \ge 0$", [], "refuted"),

@@ -76,11 +76,10 @@ def _is_tied(name: str, keys: Mapping[str, Key], names: Names) -> bool:
 
 
 def _powers(keys: Mapping[str, Key], names: Names) -> Iterator[Key]:
-    """If x_i^p is a power after all, it depends on p, and on x_i^q."""
-    guessed = [key for name, key in keys.items() if name in names.guessed]
-    for key in guessed:
-        cut = key.index("^")
-        if _stems(key[cut:]) & keys.keys() or [each[:cut] for each in guessed].count(key[:cut]) > 1:
+    """If x_i^p is a power after all, it depends on p."""
+    guessed = {f"{head}^{{({label})}}" for head, label in names.labels}
+    for key in keys.values():
+        if spelled(key) in guessed and _stems(key[key.index("^") :]) & keys.keys():
             yield key
 
 

@@ -92,7 +92,7 @@ class Names:
     assumed: list[str] = field(default_factory=list)  # the hypotheses and facts, in plain text
     raised: set[str] = field(default_factory=set)  # indexed letters, such as N of N_h^k
     unraised: set[str] = field(default_factory=set)  # those that stand without the k too
-    guessed: set[str] = field(default_factory=set)  # names such as N_h^k, which may be powers
+    labels: set[tuple[str, str]] = field(default_factory=set)  # the N_h and the k of N_h^k
     values: set[str] = field(default_factory=set)  # of functions, as they are written
     powers: dict[str, set[str]] = field(default_factory=dict)  # those that each name has
     subscripts: set[str] = field(default_factory=set)  # the tokens in them, and in arguments

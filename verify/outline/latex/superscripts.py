@@ -1,7 +1,7 @@
 """Tells a superscript that is part of a name from a power."""
 
 from .letters import LetterReader
-from .names import plain_name
+from .names import depends, plain_name
 from .shapes import is_label, is_like_index, is_name
 from .symbols import MARKS, is_digit, word_of
 from .tokens import Tokens, closing_of, has, not_read, spelled, token, two_readings
@@ -25,8 +25,13 @@ class SuperscriptReader(LetterReader):
         elif not is_applied:
             names.raised.update([] if is_digit(power[0]) else [stem])
             is_number = {stem, plain_name(head)} & (names.unraised | names.numbers | names.bare)
-            if stem in names.raised | names.sequences and not is_number:
-                names.guessed.add(plain_name([*head, "^", "{", *power, "}"]))
+            if not depends(power, self.bound):
+                names.labels.add((spelled(head), spelled(power)))
+            # As powers, H_k^n and H_k^{n-1} would be related.
+            is_plain = (
+                stem in names.raised and sum(each == spelled(head) for each, _ in names.labels) < 2
+            )
+            if (is_plain or stem in names.sequences) and not is_number:
                 inside = [token("(", base[0].place), *power, token(")", base[0].place)]
                 self.tokens = [*self.tokens[: start + 2], *inside, *self.tokens[end - 1 :]]
 
