@@ -75,6 +75,8 @@ x^T y \le T => x_sup_T_y <= T
 \sum_{1 \le i < j \le n} a_i \ge 0 => sum(j = 1..n, sum(i = 1..j - 1, a(i))) >= 0
 g_i \equiv a - b => g_i = a - b
 \Pi^n_{i=1} a_i \le \Sigma_{j=1}^n b_j => prod(i = 1..n, a(i)) <= sum(j = 1..n, b(j))
+a < b \text{\it and} c < d \textbf{ and } g < h => a < b and c < d and g < h
+\mathrm{total\ regret} \le x \mathrm{\ for\ } x > 1 => total_regret <= x
 2 x^\top A y \le \nabla f(x)^T g => 2*x_sup_top_Ay <= nabla_f_of_x_sup_T_g
 \mathbb{E} R_T \le \log\det A => E_of_R_T <= log(det_of_A)
 KL(p, q) \le f(g(x)) => KL_of_p_q <= f_of_g_of_x
@@ -214,6 +216,9 @@ f(x)^{(i)} \ge 0 => a mark that is no power
 \Sigma_{i \in S} a_i \ge 0 => a sum or a product
 \sum_{t=1}^T a_t \ge 0 \text{ where } a_t = x_t^2 => one number or each index
 H_k^n = 2 H_k^{n-1} => a power or an index
+x \le 1 \mathrm{\ with\ probability\ } p => is prose
+x \le 1 \text{\rm with probability} p => is prose
+a \le b \hspace{4pt} c \le d => end one relation and start another
 x = \pm 1 => two formulas
 x_\unknown{a} = 1 => may take an argument
 \text{a\_b} = \text{a-b} => would both be the name a_b

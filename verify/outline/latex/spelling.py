@@ -52,7 +52,7 @@ def _clean(tokens: Tokens) -> Tokens:
     stack, done, spaces = tokens[::-1], Tokens(), 0
     while stack:
         _look_between_digits(done, stack)
-        spaces += stack[-1] in symbols.SPACES
+        spaces += 2 if stack[-1] in symbols.SKIPS else stack[-1] in symbols.SPACES
         if found := _next(stack):
             found[0].is_apart, spaces = spaces > 1, 0
         if found[:3] in (["_", "{", "("], ["^", "{", "("]) and done and done[-1] in VERBS:
@@ -216,18 +216,20 @@ def _in_font(font: Token, inner: Tokens) -> Tokens:
         inner = [each for each in inner if each not in symbols.TEXT_STYLES]
         rest = inner[::-1]
         if peek(rest) in (*symbols.OLD_FONTS, *symbols.TEXTS, r"\textbf"):
-            if len(named := _clean(inner)) == 1:  # \text{\bf E}, or \text{\texttt{IP}}
+            if " " not in inner and len(named := _clean(inner)) == 1:  # as in \text{\bf E}
                 return named
         elif "$" in inner and re.fullmatch(r"\s*\$[^$]+\$\s*", spelled(inner)):
             return _group([each for each in inner if each != "$"], font)
     text = spelled(inner).strip()
     is_word = re.fullmatch(r"[A-Za-z]([A-Za-z0-9-]|\\_)*", text)
     letters = text.replace(r"\_", "_")
-    is_prose = font in (*symbols.TEXTS, r"\mathrm") and _PROSE.fullmatch(re.sub(_GAPS, "", text))
+    words = re.sub(_GAPS, " ", spelled(inner)).split()
+    is_phrase = font == r"\mathrm" and words[1:] and re.fullmatch(r"[A-Za-z]{6,}", "".join(words))
+    is_prose = is_phrase or _PROSE.fullmatch("".join(words))
     if is_prose or (font in symbols.TEXTS and (not is_word or " " in inner)):
         if re.fullmatch(r"[.,;]?", text):
             return [token(each, font.place) for each in text]
-        return [token(rf"\text{{{' '.join(text.split())}}}", font.place)]
+        return [token(rf"\text{{{' '.join(words if is_prose else text.split())}}}", font.place)]
     if font in symbols.GLOSSARY:
         entry = re.sub("[^A-Za-z0-9]", lambda found: f"-{ord(found[0]):02x}", text)
         return [token(rf"\gls{{{entry}}}", font.place)]
