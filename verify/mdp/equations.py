@@ -32,7 +32,7 @@ _NAMES = {
         "sum(n < T, U(i, n))": "U",
         "sum(n < T, P(i, n))": "N + U",
         "W(i, n + 1)": "P1",
-        "W(i, n)": "rho",
+        "W(i, n)": "rho_row",
         "Q(i, n)": "Q",
         "W0(T)": "W0_T",
         "d(i, T)": "d_T",

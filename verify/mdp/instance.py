@@ -146,7 +146,7 @@ class Instance:
         def check_row(outcomes: Row, rho: int, planted: bool) -> Check:
             """The outcomes are by class."""
             mass = sum((probability for reward, probability in outcomes if reward), ZERO)
-            numbers = {"P1": mass, "rho": Quadratic.of(rho), "Q": Quadratic.of(int(planted))}
+            numbers = {"P1": mass, "rho_row": Quadratic.of(rho), "Q": Quadratic.of(int(planted))}
             result = check("one-step", {**numbers, "delta": self.delta, "eps": self.eps})
             is_distribution = sum(p for _, p in outcomes) == 1 and min(p for _, p in outcomes) > 0
             return result._replace(holds=result.holds and is_distribution)

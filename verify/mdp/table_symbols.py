@@ -16,6 +16,7 @@ _SYMBOLS = {
     **{f"{name}_T": _as_in_proofs(name, "T") for name in ("W0", "d")},
     **{f"{name}_all": r"\Sigma_i" + MODEL_FORMS[name].replace("<1>", "i") for name in ("N", "N0")},
     "mean_regret": rf"\overline{{{_as_in_proofs('regret')}}}",
+    "rho_row": r"\rho_{\mathrm{row}}",
     "U0": r"U_{\mathrm{unif}}",
 }
 _PARAMETERS = (
