@@ -210,3 +210,16 @@ def test_a_definition_is_picked_out_of_a_long_fact():
     given = parse_chain("L = A^(d - 1) and A >= 2 and d >= 1 and S = A^d and eps = 1/sqrt(L*S)")
     [goal] = parse_chain("L >= 1")
     assert with_definitions(given, goal) == list(given[:3])
+
+
+def test_a_claim_is_proved_from_the_steps_and_not_anew(last):
+    result = last("""assume = ["m >= 1", "0 < c <= 1/4", "0 < u <= 1/4"]
+steps = [
+  "2*c*u <= u/2 <= 1/8",
+  "c/(4 + 2*c*u) >= c/(4 + 1/8)",
+  "c*(1 + u^2/m)/m <= c/m + c/(16*m^2)",
+  "sqrt(1 + u^2/m) <= 1 + u/sqrt(m) <= 1 + 1/(4*sqrt(m))",
+]
+claim = '''c/(4 + 2*c*u) - c*(1 + u^2/m)/m - c^2*sqrt(1 + u^2/m)
+  >= c/(4 + 1/8) - c/m - c/(16*m^2) - c^2 - c^2/(4*sqrt(m))'''""")
+    assert "The claim now follows by (2) and (3)." in result.render("text")

@@ -16,6 +16,7 @@ from ..prover.sequences.hunting import Hunt
 from ..prover.sequences.instances import has_indices
 from ..prover.steps import Draft
 from ..prover.workspace import OutOfTime
+from ..prover.writer import steps_text
 from .labels import own_steps
 from .model import HELPER_MARK
 
@@ -47,6 +48,11 @@ class Helpers:
             with suppress(KernelError):
                 self._proved[statement] = self._enter(without_idle_hypotheses(step, self.draft))
         return self._proved.get(statement)
+
+    def length(self, step: Step) -> int:
+        """Of its proof as text, with the steps that serve it."""
+        steps = self.draft.steps[: self.draft.steps.index(step) + 1]
+        return len(steps_text(own_steps(steps, step.label)))
 
     @contextmanager
     def briefly(self, part: float) -> Iterator[None]:

@@ -11,7 +11,7 @@ from itertools import count
 from ..kernel.book import instantiate
 from ..kernel.errors import KernelError
 from ..kernel.frames import frames
-from ..kernel.records import Block, Cases, Combine, Each, Instance, Line, Product, Rule, Use
+from ..kernel.records import Block, Cases, Combine, Each, Instance, Line, Product, Rule, Step, Use
 from ..kernel.rules import apply_rule, scope_after
 from ..kernel.scope import NotEstablished, Scope
 from ..kernel.terms import ONE, Relation, Term, opened, unused_name
@@ -90,10 +90,27 @@ class Lines:
         self, relation: Relation, premises: Sequence[Relation], meant: Sequence[Relation] = ()
     ) -> bool:
         """Whether it now has a line. The premises are in scope; some are `meant` for it."""
-        defining = self.define(relation.left, relation.right)
-        if self.scope.evident(relation):
-            self.add(relation, Combine((Product(relation.gap, ()),)))
+        return self.show_shortest(relation, [premises], meant)
+
+    def show_shortest(
+        self, goal: Relation, offers: Iterable[Sequence[Relation]], meant: Sequence[Relation] = ()
+    ) -> bool:
+        """Like `show`, from that list of premises which gives the shortest proof."""
+        self.define(goal.left, goal.right)
+        if self.scope.evident(goal):
+            self.add(goal, Combine((Product(goal.gap, ()),)))
             return True
+        steps = [step for premises in offers if (step := self._step(goal, premises, meant))]
+        if steps:
+            step = min(steps, key=self.helpers.length)
+            self.add(goal, Use(step.label, 1, {}))
+            self._sources[goal] = step.statement.hypotheses
+        return bool(steps)
+
+    def _step(
+        self, relation: Relation, premises: Sequence[Relation], meant: Sequence[Relation]
+    ) -> Step | None:
+        defining = self.define(relation.left, relation.right)
         theory = self.helpers.draft.theory
         wanted = names_of([relation]) | theory.rigid
         selections = _selections(premises, meant, relation, bool(theory.symbols))
@@ -109,10 +126,8 @@ class Lines:
             with self.helpers.briefly(1 if statement == statements[-1] else 1 / 2):
                 step = self.helpers.step(statement)
             if step:
-                self.add(relation, Use(step.label, 1, {}))
-                self._sources[relation] = step.statement.hypotheses
-                return True
-        return False
+                return step
+        return None
 
     def _follows(self, fact: Relation, premises: Sequence[Relation]) -> bool:
         """A fact on a sum can mislead an induction, so the prover is left to find it again."""

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, combinations, islice
+from itertools import accumulate, chain, combinations, islice
 
 from ..errors import InputError
 from ..kernel.algebra import Algebra
 from ..kernel.checker import entry_of
 from ..kernel.records import Step
 from ..kernel.scope import Scope
-from ..kernel.terms import BINDERS, Relation
+from ..kernel.terms import BINDERS, ONE, ZERO, Relation
 from ..prover.pruning import without_idle_lines
 from ..prover.steps import Draft
 from ..prover.workspace import Clock, Stuck
@@ -30,11 +30,13 @@ from .lines import Lines
 from .model import HELPER_MARK, Outline, Reference, label_of
 from .parts import connected, names_of
 from .pool import IN_GOAL, IN_HYPOTHESIS, IN_LEMMA, Pool
-from .trimming import is_simple_bound, statement_of, without_loose_ends
+from .trimming import is_short_bound, is_simple_bound, statement_of, without_loose_ends
 from .tuning import scales
 
 _TRIED_ALONE = 5  # lemmas, for a side condition
+_LATEST_STEPS = 4  # of the author's, that are each tried alone
 _PATIENCE = (2_000, 8_000, 25_000, 1e5, 1e6)  # the work for one statement, in each round
+_FROM_STEPS = 300  # the work for each of `_step_offers`, in every round
 _MOST_WORK = 300_000  # for one claim of `prove_outline`
 
 
@@ -161,6 +163,9 @@ class Attempt:
             self.undefined[self.left_open] = stuck.goal
             raise
         self.undefined.pop(self.left_open, None)
+        with lines.helpers.briefly(_FROM_STEPS / _PATIENCE[self._round]):
+            if lines.show_shortest(goal, self._step_offers(lines, goal)):
+                return
         given = without_idle_index(lines, [*self.lines.given, *lines.supposed])
         with lines.helpers.briefly(1 / 2):
             if any(lines.show(goal, *each) for each in self._plain_offers(lines, goal, given)):
@@ -213,11 +218,26 @@ class Attempt:
             for offer in islice(self._offers(lines, goal, given, some), 1)
         )
 
+    def _step_offers(self, lines: Lines, goal: Relation) -> list[list[Relation]]:
+        """Some of the author's earlier steps, and little else to prove the goal anew from."""
+        if goal in self.lines.given:
+            return [[goal]]
+        counts = accumulate(map(len, self.chains))
+        done = [each for each, count in zip(self.chains, counts, strict=True) if count <= self.done]
+        is_whole_claim = self.done == self.author_steps == len(self.stated) - 1
+        if not done or lines.supposed or (is_whole_claim and self.lemmas):
+            return []
+        bounds = list(filter(is_short_bound, self.lines.given))
+        signs = [each for each in bounds if {each.left, each.right} & {ZERO, ONE}]
+        ends = [joined(lines, links) for links in done]
+        choices = [ends[-1], chain(*ends), chain(*done), *ends[-_LATEST_STEPS:-1]]
+        return [*[[*bounds, *each] for each in choices], [*signs, *chain(*ends)], bounds]
+
     def _plain_offers(
         self, lines: Lines, goal: Relation, given: list[Relation]
     ) -> Iterator[tuple[list[Relation], list[Relation]]]:
         """Premises that need no guess at a lemma's values, and those of them that are meant."""
-        if self.done >= self.author_steps and self.chains and len(self.chains[-1]) > 1:
+        if self.done == len(self.stated) - 1 and self.chains and len(self.chains[-1]) > 1:
             yield [*given, *joined(lines, self.chains[-1])], []  # it often ends in the claim
         known = [*given, *self.stated[: min(self.done, self.author_steps)]]
         pool = Pool(lines.scope, self.names | self.draft.theory.rigid)

@@ -23,6 +23,14 @@ def is_simple_bound(relation: Relation) -> bool:
     return op != "=" and all(e.op in ("variable", "sequence") or not e.names for e in sides)
 
 
+def is_short_bound(relation: Relation) -> bool:
+    """Such as x <= y, or 2*n*T >= 1."""
+    left, op, right = relation
+    is_product = all(part.op != "add" for side in (left, right) for part in side.subterms())
+    is_short = relation.gap.size <= 4 or (is_product and not (left.names and right.names))
+    return is_short and op != "=" and not relation.is_general
+
+
 def closest(premises: Sequence[Relation], goal: Relation) -> list[Relation]:
     """Those that bring in no other name than a range's, and define none."""
     limits = (guard for each in premises for _, level in levels(each)[0] for guard in level.guards)
