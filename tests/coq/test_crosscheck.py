@@ -35,7 +35,7 @@ def provable(*files):
 
 
 def decide(case):
-    keys = ("claim", "assume", "integers", "maximize", "minimize")
+    keys = ("claim", "assume", "integers", "sequences", "maximize", "minimize")
     return verify.inequality(**{key: case[key] for key in keys if key in case})
 
 
@@ -65,7 +65,9 @@ def test_bounds_by_the_exact_methods(with_library, name):
     assert_accepted(with_library(coq_text(result.certificate)))
 
 
-@pytest.mark.parametrize("case", provable("literature.toml", "steps.toml"))
+@pytest.mark.parametrize(
+    "case", provable("literature.toml", "steps.toml", "../sums/published.toml")
+)
 def test_literature(with_library, case):
     if not (result := decide(case)):
         pytest.skip("the prover finds no certificate")
@@ -110,6 +112,10 @@ def _first(data, rule):
     return next(line for line in lines if line["rule"] == rule)
 
 
+def _step(data, label):
+    return next(each for each in data["steps"] if each["label"] == label)
+
+
 def _restated(data, old, new):
     data.update(json.loads(json.dumps(data).replace(old, new)))
 
@@ -120,7 +126,7 @@ TAMPERINGS = {
     ),
     "a multiplier": lambda data: _first(data, "combine")["products"][0].__setitem__(0, "7"),
     "a relation": lambda data: _restated(data, '"d(i, n) >= 0"', '"d(i, n) > 0"'),
-    "a dropped hypothesis": lambda data: data["steps"][0]["assume"].clear(),
+    "a dropped hypothesis": lambda data: _step(data, "kl-bound").update(assume=[], integers=[]),
     "a dropped line": lambda data: _first(data, "induction")["base"].clear(),
     "an unknown fact": lambda data: _first(data, "use").update(name='no "such" fact'),
     "the example": lambda data: data["example"].update(m="19"),
