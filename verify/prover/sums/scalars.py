@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from itertools import product as pairs
+from math import inf
 
 from ...kernel.checker import entry_of
 from ...kernel.errors import KernelError
@@ -75,6 +76,7 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
         while goal not in progress.attempt.proofs and progress.turns < turns:
             place.run.spend(_TURN_FUEL * (1 / 2 + progress.turns))
             progress.turns += 1
+            context.workspace.effort.left = inf  # the last search may have used it all
             if progress.turns == 1 and (known := thoroughly(context, goal)):
                 progress.attempt.proofs[goal] = known
             else:

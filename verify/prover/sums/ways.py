@@ -135,8 +135,11 @@ def _opaque(place: Place, goal: Relation, aside: bool) -> Iterator[Way]:
     may_induct = may_split and place.inductions <= (level > 1)
     may_induct = may_induct and (level > 0 or not _is_about_whole_sums(place, goal))
     linear, moving = is_linear(goal.gap), [each for each in leaves(goal.gap) if each.variables]
-    written = put_in(place, goal, plainly=is_plain(goal))
+    is_name = goal.gap.op == "variable"  # which may stand for a sum
+    written = put_in(place, goal, plainly=is_plain(goal) and not is_name)
     defined = [partial(by_definitions, place, goal, written, aside)] if written.equations else []
+    if is_name:
+        yield from defined
     if is_about_sign(goal):
         yield partial(by_parts, place, goal)
         if is_leaf(goal.left) and aside:
