@@ -13,7 +13,7 @@ from ..outline.origin import Origin
 from ..render.labels import APPENDIX, MACROS
 from .from_latex import Translator, notation_of
 from .kinds import KINDS
-from .outline_keys import read_setting, written_value
+from .outline_keys import read_setting
 
 MAX_FILE_CHARACTERS = 4_000_000
 
@@ -25,11 +25,6 @@ class Entry(NamedTuple):
     name: str
     written: Mapping[str, object]  # with any LaTeX put into the plain grammar
     origin: Origin = Origin()
-
-    @property
-    def is_slip(self) -> bool:
-        """Whether it is expected to be refuted, and so has no files."""
-        return str(written_value(self.written, "expect")).strip().lower() == "refuted"
 
 
 class ClaimsFile(NamedTuple):

@@ -33,7 +33,7 @@ class Checked(NamedTuple):
     def cited(self) -> list[str]:
         """The cited facts that any step rests on, in the order of the model."""
         used = {name for step in self.certificate.steps for name in self.book[step.label].cited}
-        return [name for name in self.book if name in used] if used else []
+        return [name for name in self.book if name in used]
 
 
 def check(text: str, budget: type[Budget] = Budget, memory: Memory | None = None) -> Checked:

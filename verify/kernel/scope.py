@@ -13,7 +13,6 @@ from .indices import inside
 from .signs import ANY, NEGATIVE, NO_SIGN, from_parts, plus, sign_of, times
 from .terms import (
     BINDERS,
-    QUANTIFIERS,
     RANGED,
     Relation,
     Signs,
@@ -63,7 +62,7 @@ class Scope:
         """Hypotheses are h1, h2, ...; what they need in order to be defined is h1.1, h1.2, ..."""
         scope = cls(algebra)
         scope.variables, scope.integers = statement.variables, statement.integers
-        return scope._with(_given(statement))
+        return scope._with(labelled_hypotheses(statement))
 
     def recording(self, consulted: set[str]) -> Scope:
         scope = Scope.__new__(Scope)
@@ -253,7 +252,7 @@ class Scope:
         """Adds what each general fact says at the index, if its guards are evident there."""
         scope = self
         for label, fact in self.facts.items():
-            if fact.left.op in QUANTIFIERS and fact.is_general:
+            if fact.is_general:
                 self.algebra.budget.spend(fact.left.size)
                 integer, guards, body = opened(fact, index)
                 if (is_whole or not integer) and all(map(self.evident, guards)):
@@ -274,7 +273,7 @@ class Scope:
         return value is not None and not sign_of(value) <= relation.signs
 
 
-def _given(statement: Statement) -> Iterator[tuple[str, Relation]]:
+def labelled_hypotheses(statement: Statement) -> Iterator[tuple[str, Relation]]:
     for position, hypothesis in enumerate(statement.hypotheses, 1):
         for place, need in enumerate(needs(hypothesis, statement.integers), 1):
             yield f"h{position}.{place}", need.options[0]

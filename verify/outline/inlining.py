@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from itertools import count
 
 from ..kernel.checker import lines_of
-from ..kernel.domains import needs
 from ..kernel.errors import KernelError
 from ..kernel.frames import frames
 from ..kernel.records import Block, Define, Each, Instance, Line, Rule, Step, Use, blocks
+from ..kernel.scope import labelled_hypotheses
 from ..kernel.terms import Relation, Statement, variable
 from ..prover.pruning import citing, support_of
 from ..prover.steps import Draft
@@ -41,12 +41,8 @@ def _is_movable(helper: Step, uses: int) -> bool:
 
 
 def _hypotheses(statement: Statement) -> dict[str, Relation]:
-    """By the kernel's labels, with what they need in order to be defined."""
-    found = {f"h{k}": each for k, each in enumerate(statement.hypotheses, 1)}
-    for label, hypothesis in list(found.items()):
-        needed = enumerate(needs(hypothesis, statement.integers), 1)
-        found |= {f"{label}.{k}": need.options[0] for k, need in needed}
-    return found
+    """By the kernel's labels. What they need in order to be defined comes last."""
+    return dict(sorted(labelled_hypotheses(statement), key=lambda pair: "." in pair[0]))
 
 
 class _Copier:

@@ -36,7 +36,7 @@ def is_exact(value: Number) -> bool:
 
 def sign(value: Number) -> int | None:
     """None if there is no value, or the precision does not tell."""
-    if type(value) is fmpq:
+    if is_exact(value):
         return 0 if not value else 1 if value.p > 0 else -1
     return 1 if value > 0 else -1 if value < 0 else 0 if near_zero(value) else None
 

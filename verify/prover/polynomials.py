@@ -68,7 +68,7 @@ def canonical(atom: Term) -> Term:
     if atom.op == "if":
         return atom
     args = tuple(map(tidy, atom.args))
-    if atom.op == "pow" and atom.args[1].variables and not args[1].variables:
+    if has_varying_exponent(atom) and not args[1].variables:
         args = (args[0], atom.args[1])  # the kernel tells x^2 from x^(n - n + 2)
     return Term(atom.op, args, atom.name)
 
@@ -386,6 +386,10 @@ def root(radicand: Term, degree: int) -> Term:
     if degree <= 2:
         return Term("call", (radicand,), "sqrt") if degree == 2 else radicand
     return radicand ** (ONE / number(degree))
+
+
+def has_varying_exponent(term: Term) -> bool:
+    return term.op == "pow" and bool(term.args[1].variables)
 
 
 def is_call(term: Term, *functions: str) -> bool:

@@ -14,7 +14,15 @@ from ..context import Context
 from ..known import Known, part, positive, summed
 from ..lemmas import premises_of
 from ..numeric import Samples, fraction, simplest_between
-from ..polynomials import canonical, coefficients, is_call, tidy, total, written_atoms
+from ..polynomials import (
+    canonical,
+    coefficients,
+    has_varying_exponent,
+    is_call,
+    tidy,
+    total,
+    written_atoms,
+)
 from ..tactics.intervals import evaluated
 from .approximants import approximant, at_argument, proved
 from .means import by_means, mean_bound
@@ -43,7 +51,7 @@ class _Step(NamedTuple):
 def by_replacing(context: Context, goal: Relation, prove: Prover) -> Known | None:
     """With the simplest bounds that leave the goal true at the samples."""
     atoms = [each for each in dict.fromkeys(written_atoms(goal.gap)) if _is_foreign(each)]
-    powers = [each for each in atoms if each.op == "pow" and each.args[1].variables]
+    powers = [each for each in atoms if has_varying_exponent(each)]
     groups = [[each] for each in atoms if each not in powers] + ([powers] if powers else [])
     if not 0 < len(groups) <= _MAX_ATOMS:
         return None

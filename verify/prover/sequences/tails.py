@@ -23,7 +23,7 @@ from ...kernel.terms import (
 )
 from ..indices import parts_of
 from ..plain import Number, Tests, evaluator, is_exact, sequence_key, sign, values_at
-from ..polynomials import neatened
+from ..polynomials import has_varying_exponent, neatened
 from ..workspace import count_work
 from .filling import Filling
 from .instances import Values, endless_axes, has_series, instances, is_endless, levels, sequences_of
@@ -245,7 +245,7 @@ def steady(arity: int, value: Term) -> Term:
 
 def _weight(formula: Term) -> int:
     """Its length, and more for what makes a hypothesis hard to prove."""
-    powers = [p for p in parts_of(formula) if p.op == "pow" and p.args[1].variables]
+    powers = [p for p in parts_of(formula) if has_varying_exponent(p)]
     signed = sum(sign(evaluator(p.args[0])({})) == -1 for p in powers if not p.args[0].variables)
     grows = bool(formula.variables)
     return len(str(formula)) + 8 * grows + 4 * len(powers) + 60 * signed

@@ -26,7 +26,7 @@ from ..context import Context
 from ..indices import parts_of
 from ..known import Known, positive, rewriting, using
 from ..plain import Tests, rational
-from ..polynomials import canonical
+from ..polynomials import canonical, has_varying_exponent
 from ..steps import Draft
 from ..workspace import Clock, Stuck
 from .instances import is_indexed
@@ -181,7 +181,7 @@ def _simpler(context: Context, part: Term) -> Known | Relation | None:
 
 def _atoms(goal: Relation) -> list[Term]:
     def outermost(term: Term) -> Iterator[Term]:
-        if term.op in BINDERS or (term.op == "pow" and term.args[1].variables):
+        if term.op in BINDERS or has_varying_exponent(term):
             yield term
         else:
             for arg in term.outer:

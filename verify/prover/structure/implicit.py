@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ...kernel.terms import ONE, Relation, Term, variable
 from ..context import Context, Reduction
 from ..known import positive
-from ..polynomials import is_call
+from ..polynomials import has_varying_exponent, is_call
 from ..solving import slope
 from ..tactics.monotone import Shape, one_side
 from ..tactics.splitting import refuting
@@ -20,12 +20,8 @@ from .shapes import UNIT, Monomial, Sides, factor, sides, sum_of
 def _is_implicit(order: Sides, name: str) -> bool:
     holders = [base for base in order.bases if name in base.variables]
     parts = [part for base in holders for part in base.subterms() if name in part.variables]
-    hides = any(is_call(part, "log", "exp") or _is_real_power(part) for part in parts)
+    hides = any(is_call(part, "log", "exp") or has_varying_exponent(part) for part in parts)
     return hides and variable(name) in holders
-
-
-def _is_real_power(term: Term) -> bool:
-    return term.op == "pow" and bool(term.args[1].variables)
 
 
 def _divisors(context: Context, order: Sides, name: str) -> Iterator[Monomial]:

@@ -10,7 +10,7 @@ from ...kernel.calculus import derivative
 from ...kernel.terms import ONE, TWO, Relation, Term, call, function, variable
 from ..known import Known, part, rewriting, summed
 from ..numeric import Samples
-from ..polynomials import constant, is_call, is_zero, one_fraction, tidy
+from ..polynomials import constant, has_varying_exponent, is_call, is_zero, one_fraction, tidy
 from .forms import (
     Span,
     cofactor,
@@ -55,7 +55,7 @@ def _slope(curve: Term) -> Term:
     for each in curve.subterms():
         if is_call(each, "log2") and _X.name in each.variables:
             return _slope(curve.replace(each, call("log", *each.args) / call("log", TWO)))
-    if curve.op == "pow" and curve.args[1].variables:
+    if has_varying_exponent(curve):
         base, exponent = curve.args
         return curve * (call("log", base) if exponent == _X else exponent / base)
     return tidy(derivative(curve, _X.name))

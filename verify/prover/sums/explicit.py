@@ -12,7 +12,15 @@ from ...kernel.terms import ONE, TWO, ZERO, Relation, Term, call, variable
 from ..known import Known, Nested
 from ..linear import combination
 from ..nonlinear.methods import quickly
-from ..polynomials import constant, expanded, is_call, is_zero, one_fraction, tidy
+from ..polynomials import (
+    constant,
+    expanded,
+    has_varying_exponent,
+    is_call,
+    is_zero,
+    one_fraction,
+    tidy,
+)
 from ..workspace import Stuck
 from .forms import Span, at, cofactor, factors, monomial, neat, plus, solved
 from .growth import antiderivative, antidifference, geometric_part, powers_of, raised
@@ -189,7 +197,9 @@ def _step(inner: Place, index: Term, integral: Term, offset: Fraction, goal: Rel
         if known := scalar(inner, within, blocks["inside"].target or goal):
             nested = Nested(rule, {"closed": closed, "inside": within}, {"inside": known})
             ends = [at(integral, index, end) for end in (rule.start, rule.end)]
-            powers = [p for p in (goal.gap - ends[0] - ends[1]).subterms() if _has_free_exponent(p)]
+            powers = [
+                p for p in (goal.gap - ends[0] - ends[1]).subterms() if has_varying_exponent(p)
+            ]
             if not powers:
                 return Known(goal, nested, context)
             stated = Relation(at(function, x, rule.end), slope, at(function, x, rule.start))
@@ -199,13 +209,9 @@ def _step(inner: Place, index: Term, integral: Term, offset: Fraction, goal: Rel
     return inner.need(goal)
 
 
-def _has_free_exponent(term: Term) -> bool:
-    return term.op == "pow" and bool(term.args[1].variables)
-
-
 def _differentiable(term: Term, x: Term) -> Term:
     """The kernel differentiates x^p, for a variable p, only as exp(p*log(x))."""
-    for power in filter(_has_free_exponent, term.subterms()):
+    for power in filter(has_varying_exponent, term.subterms()):
         if x.name in power.variables:
             term = term.replace(power, call("exp", power.args[1] * call("log", power.args[0])))
     return term

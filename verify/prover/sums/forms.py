@@ -22,6 +22,7 @@ from ..polynomials import (
     expanded,
     factored,
     flat_factors,
+    has_varying_exponent,
     is_atom,
     is_zero,
     product,
@@ -274,7 +275,7 @@ def neat(term: Term) -> Term:
     """With what was put for an index worked out: k + 1 - 1 is k."""
     if term.op == "add" and all(each.op in _LINEAR for each in term.subterms()):
         return expanded(term)
-    if term.op == "pow" and term.args[1].variables and constant(term.args[1]) is not None:
+    if has_varying_exponent(term) and constant(term.args[1]) is not None:
         return term  # the kernel tells x^2 from x^(n - n + 2)
     return Term(term.op, tuple(map(neat, term.args)), term.name)
 

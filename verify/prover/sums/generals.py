@@ -9,7 +9,7 @@ from itertools import count, islice
 from ...kernel.domains import needs
 from ...kernel.errors import KernelError
 from ...kernel.terms import BINDERS, Relation, Term, opened, variable
-from ..indices import parts_of
+from ..indices import binders_in
 from ..known import Evident, Instantiating, Known, Needing, using
 from ..polynomials import compound_atoms, expanded, is_zero
 from ..workspace import Stuck
@@ -140,7 +140,7 @@ def _matches(pattern: Term, atom: Term) -> list[Binding]:
 
 
 def _indices(term: Term) -> set[str]:
-    return {each.name for each in parts_of(term) if each.op in BINDERS}
+    return {each.name for each in binders_in(term)}
 
 
 def _all(pairs: Sequence[tuple[Term, Term]], binding: Binding) -> Iterator[Binding]:

@@ -10,7 +10,15 @@ from itertools import permutations
 
 from ...kernel.terms import ONE, ZERO, Relation, Term, number, variable
 from ..known import Known, restated
-from ..polynomials import constant, expanded, flat_factors, product, summands, total
+from ..polynomials import (
+    constant,
+    expanded,
+    flat_factors,
+    has_varying_exponent,
+    product,
+    summands,
+    total,
+)
 from ..workspace import Stuck
 from .place import Place
 from .scalars import from_facts
@@ -43,7 +51,7 @@ def _core(term: Term) -> Term:
 
 def _cores(goal: Relation) -> list[Term]:
     """Of the bases and exponents of its powers, where they have several variables."""
-    powers = [p for p in goal.gap.subterms() if p.op == "pow" and p.args[1].variables]
+    powers = [p for p in goal.gap.subterms() if has_varying_exponent(p)]
     bases = [base for each in powers for base in flat_factors(each.args[0])[1]]
     found: list[Term] = []
     for core in sorted(map(_core, [*bases, *(p.args[1] for p in powers)]), key=lambda t: t.size):

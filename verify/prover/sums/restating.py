@@ -5,7 +5,7 @@ from functools import partial
 
 from ...kernel.terms import ONE, Relation, Term, call, number
 from ..known import Known, part, summed
-from ..polynomials import flat_factors, is_call, total
+from ..polynomials import flat_factors, has_varying_exponent, is_call, total
 from .forms import is_leaf, is_opaque, times
 from .place import Place
 from .run import Lead
@@ -32,7 +32,7 @@ def _without_abs(place: Place, lead: Lead) -> Iterator[Lead]:
 
 
 def _is_exponential(factor: Term) -> bool:
-    return is_call(factor, "exp") or (factor.op == "pow" and bool(factor.args[1].variables))
+    return is_call(factor, "exp") or has_varying_exponent(factor)
 
 
 def _logarithm(side: Term) -> Term:
