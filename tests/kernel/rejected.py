@@ -156,6 +156,27 @@ REJECTED = {
         [AT_LEAST_ONE, step(use("1 <= 2^-1", "a", n="2^-1"))],
         "is not known to be an integer",
     ),
+    "use: the refined Pinsker inequality over the smaller argument": (
+        step(
+            use("kl(p, q) >= (p - q)^2/(2*min(p, q))", "kl-above-ratio"),
+            assume=["0 < p < 1", "0 < q < 1", "min(p, q) > 0", "max(p, q) > 0"],
+        ),
+        "is needed, but what follows is",
+    ),
+    "use: Hölder's inequality with a negative weight": (
+        step(use("4 <= 0", "holder-two-terms", a="1", b="1", n="1", x="1", u="1", y="-1", v="-1")),
+        "holder-two-terms is used outside its guards: -1 >= 0",
+    ),
+    "a power that only looks whole": (step(combine("0*x^.5 = 0")), "x >= 0 is not"),
+    "a whole power of what may be undefined": (step(combine("0*(1/x)^2 = 0")), UNDEFINED),
+    "a fact that differs in the sign of one term": (
+        step(combine("x - y > 0", "x - y"), assume=["-x - y < 0"]),
+        "the signs of the products do not give",
+    ),
+    "a negative multiple of a fact": (
+        step(combine("2*y - 4*x > 0", "2*y - 4*x"), assume=["2*x - y > 0"]),
+        "the signs of the products do not give",
+    ),
     "use: a cited fact outside its guards": (
         step(use("Q(i, n - 1) >= 0", "one-step", 2, n="n - 1"), **ARM),
         "one-step is used outside its guards: n - 1 >= 0",
