@@ -67,7 +67,7 @@ def _equation(line: Line, typesetter: Typesetter) -> str:
     formula = typesetter.chain(line.relation, INLINE).latex
     if line.worked is not None and len(str(line.worked)) <= _MAX_WORKED_CHARACTERS:
         formula += f" = {typesetter.box(line.worked, INLINE).latex}"
-    label = f"JAO ({line.label})" if line.label.isdigit() else line.label
+    label = f"after JAO ({line.label})" if line.label.isdigit() else line.label
     parts = [rf"\noindent\textbf{{{label}}}, {WORDS[line.verdict]}: ${formula}$\par"]
     if line.note:
         parts.append(rf"\noindent{{\footnotesize {_words(line.note)}\par}}")
