@@ -28,7 +28,8 @@ def __getattr__(name: str) -> object:
     """Each name is loaded when it is first used, so that a command loads only what it needs."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES.get(name, ".api"), __name__), name)
+    globals()[name] = getattr(import_module(_HOMES.get(name, ".api"), __name__), name)
+    return globals()[name]
 
 
 def __dir__() -> list[str]:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from .keys import Key, at, key_spelling, rational, text, unknown
 from .outline.placing import Surroundings
 
 MAX_NAME_BYTES = 120
+HERE = Path()
+_MAX_SECONDS = 10**6
 
 
 class Claim(NamedTuple):
@@ -38,9 +41,11 @@ def _name(value: object) -> str:
     return name
 
 
-def seconds(value: object) -> Fraction:
+def seconds(value: Any) -> float | Fraction:
     # A time is no part of any proof, so a float will do.
-    if not 0 < (limit := rational(str(value) if isinstance(value, float) else value)) <= 10**6:
+    is_plain = type(value) in (int, float) and abs(value) <= _MAX_SECONDS
+    limit = value if is_plain else rational(str(value) if isinstance(value, float) else value)
+    if not 0 < limit <= _MAX_SECONDS:
         raise InputError("expected a number of seconds above 0, and at most 1e6")
     return limit
 
@@ -49,34 +54,45 @@ NAME = Key("name", "the claim's name, and that of its files (default: the kind)"
 TIMEOUT = Key("timeout", "seconds to search before the verdict is undecided", seconds, 10)
 
 
-def _given(keys: Sequence[Key], written: Mapping[str, object]) -> dict[str, object]:
-    known = [key.name for key in keys]
-    given: dict[str, object] = {}
-    for spelling, value in written.items():
-        if (name := key_spelling(spelling)) not in known:
-            raise unknown("key", spelling, known)
-        if name in given:
-            raise InputError(f"the key {name} is given twice")
-        if value is not None:
-            given[name] = value
-    return given
+class Keys:
+    """Those of one kind of table, in the order in which they are read."""
+
+    def __init__(self, *keys: Key) -> None:
+        self._keys = {key.name: key for key in keys}
+        self._required = frozenset(key.name for key in keys if key.required)
+        self._position = {name: position for position, name in enumerate(self._keys)}
+
+    def __iter__(self) -> Iterator[Key]:
+        return iter(self._keys.values())
+
+    @cached_property
+    def defaults(self) -> Mapping[str, Any]:
+        """All tables share these values, so nothing may change one."""
+        return {key.name: None if key.default is None else key.read(key.default) for key in self}
+
+    def given(self, written: Mapping[str, object]) -> dict[str, Any]:
+        """The keys that have a value, read."""
+        given: dict[str, Any] = {}
+        for spelling, value in written.items():
+            name = spelling if spelling in self._keys else key_spelling(spelling)
+            if name not in self._keys:
+                raise unknown("key", spelling, self._keys)
+            if name in given:
+                raise InputError(f"the key {name} is given twice")
+            if value is not None:
+                given[name] = value
+        for name in sorted(self._required.union(given), key=self._position.__getitem__):
+            if name not in given:
+                raise InputError(f"the key {name} is missing")
+            with at(name):
+                given[name] = self._keys[name].read(given[name])
+        return given
+
+    def read(self, written: Mapping[str, object]) -> dict[str, Any]:
+        return {**self.defaults, **self.given(written)}
 
 
-def read_keys(keys: Sequence[Key], written: Mapping[str, object]) -> dict[str, Any]:
-    given, read = _given(keys, written), {}
-    for key in keys:
-        if key.required and key.name not in given:
-            raise InputError(f"the key {key.name} is missing")
-        value = given.get(key.name, key.default)
-        with at(key.name):
-            read[key.name] = None if value is None else key.read(value)
-    return read
-
-
-def claim_of(
-    kind: str, keys: Sequence[Key], written: Mapping[str, object], folder: Path = Path()
-) -> Claim:
-    """`keys` are those of the kind; every claim may also have a name."""
-    keys = (*keys, NAME)
-    read = read_keys(keys, written)
-    return Claim(kind, read.pop("name") or kind, read, frozenset(_given(keys, written)), folder)
+def claim_of(kind: str, keys: Keys, written: Mapping[str, object], folder: Path = HERE) -> Claim:
+    given = keys.given(written)
+    read = {**keys.defaults, **given}
+    return Claim(kind, read.pop("name") or kind, read, frozenset(given), folder)

@@ -5,8 +5,7 @@ caller adds the place.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
@@ -35,13 +34,18 @@ class Key(NamedTuple):
     positional: bool = False
 
 
-@contextmanager
-def at(place: object) -> Iterator[None]:
+class at:
     """Put a place in front of what goes wrong inside."""
-    try:
-        yield
-    except (InputError, KernelError) as error:
-        raise InputError(f"{place}: {error}") from None
+
+    def __init__(self, place: object) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: object, __: object) -> None:
+        if error is not None and isinstance(error, InputError | KernelError):
+            raise InputError(f"{self.place}: {error}") from None
 
 
 def unknown(what: str, word: str, known: Collection[str]) -> InputError:
@@ -146,7 +150,7 @@ def text(value: object) -> str:
 
 def texts(value: object) -> list[str]:
     """A list, or one item alone."""
-    return [text(item) for item in (value if isinstance(value, list | tuple) else [value])]
+    return list(map(text, value)) if isinstance(value, (list, tuple)) else [text(value)]
 
 
 def choice(*choices: str) -> Callable[[object], str]:

@@ -1,7 +1,5 @@
 """FLINT has one precision for the whole process, so threads take turns with it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import RLock
 
 from flint import ctx
@@ -9,7 +7,14 @@ from flint import ctx
 _TURN = RLock()
 
 
-@contextmanager
-def precision(bits: int) -> Iterator[None]:
-    with _TURN, ctx.workprec(bits):
-        yield
+class precision:
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        _TURN.acquire()
+        self._earlier, ctx.prec = ctx.prec, self.bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._earlier
+        _TURN.release()

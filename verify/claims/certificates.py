@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
+from typing import TypedDict
 
 from ..errors import Drift, InputError, cause_of
 from ..kernel import records
@@ -46,26 +46,36 @@ def proved(name: str, text: str, checked: Checked | None = None) -> Result:
     """Raises a `KernelError` unless the kernel accepts the text."""
     checked = checked or check(text)
     claim, goal, _, steps, *_ = checked.certificate
+    evidence, cited = CertificateEvidence(text, checked), tuple(checked.cited)
     if claim["kind"] == "theorem":
-        shown = authors_steps(steps)
-    else:
-        shown = tuple(link_of(goal, each) for each in goal.claims)
-    result = Result(
+        values, shown = _values(claim), authors_steps(steps)
+        return Result(name, "theorem", "proved", values, shown, cited, evidence=evidence)
+    if "facts" in claim:
+        cited += tuple(fact.name for fact in authors_facts(dict(claim)))
+    is_best = "value" in claim
+    return Result(
         name,
-        str(claim["kind"]),
+        "inequality",
         "proved",
-        values=_values(claim),
-        steps=shown,
-        cited=(*checked.cited, *[fact.name for fact in authors_facts(dict(claim))]),
-        message=optimality_note(checked) if "value" in claim else "",
-        evidence=CertificateEvidence(text, checked),
+        _values(claim) if is_best else {},
+        tuple([link_of(goal, each) for each in goal.claims]),
+        cited,
+        message=optimality_note(checked) if is_best else "",
+        evidence=evidence,
+        **hypotheses_of(goal),
     )
-    return result if claim["kind"] == "theorem" else with_hypotheses(result, goal)
 
 
-def with_hypotheses(result: Result, goal: Statement) -> Result:
-    conditions = tuple(map(options_text, added_conditions(goal)))
-    return replace(result, hypotheses=tuple(map(str, goal.hypotheses)), conditions=conditions)
+class _Hypotheses(TypedDict):
+    hypotheses: tuple[str, ...]
+    conditions: tuple[str, ...]
+
+
+def hypotheses_of(goal: Statement) -> _Hypotheses:
+    """The fields of a result that say what was assumed."""
+    are_total = all(left.is_total and right.is_total for left, _, right in goal.hypotheses)
+    conditions = () if are_total else tuple(map(options_text, added_conditions(goal)))
+    return {"hypotheses": tuple(map(str, goal.hypotheses)), "conditions": conditions}
 
 
 def _values(claim: Mapping[str, object]) -> dict[str, Value]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..kernel.errors import KernelError
 from ..keys import Key, at, key_spelling, text, texts
-from ..outline.origin import AS_TYPED, Origin, is_latex
+from ..outline.origin import AS_TYPED, PLAIN, Origin, is_latex
 from ..result import Result
 
 if TYPE_CHECKING:
@@ -26,11 +26,12 @@ _OWN_KEYS = {"read", *[key.name for key in LATEX_KEYS]}
 _PROSE_KEYS = {"name", "source", "title", "text"}
 
 
-def _has_latex(table: object) -> bool:
-    return isinstance(table, Mapping) and any(
-        value is not None if key in _OWN_KEYS else key not in _PROSE_KEYS and is_latex(value)
-        for key, value in zip(map(key_spelling, table), table.values(), strict=True)
-    )
+def has_latex(table: Mapping[str, object]) -> bool:
+    for spelling, value in table.items():
+        key = key_spelling(spelling)
+        if value is not None if key in _OWN_KEYS else key not in _PROSE_KEYS and is_latex(value):
+            return True
+    return False
 
 
 class Translator:
@@ -41,11 +42,9 @@ class Translator:
         self.facts = facts if isinstance(facts, list) else [facts]
         self._papers: dict[str, Paper] = {}
         shared = [context, *self.facts]
-        are_tables = all(
-            isinstance(each, dict) for each in shared
-        )  # or else the plain reader objects
-        self.is_shared = are_tables and any(map(_has_latex, shared))
         self._shared = [each if isinstance(each, dict) else {} for each in shared]
+        are_tables = self._shared == shared  # or else the plain reader objects
+        self.is_shared = are_tables and any(map(has_latex, self._shared))
         if self.is_shared or (are_tables and paper is not None):
             self.context, self.facts = self._reader.context, [*self._reader.facts]
 
@@ -70,8 +69,8 @@ class Translator:
     def claim(
         self, kind: str, written: Mapping[str, object]
     ) -> tuple[Mapping[str, object], Origin]:
-        if kind != "inequality" or not (self.is_shared or _has_latex(written)):
-            return written, Origin()
+        if kind != "inequality" or not (self.is_shared or has_latex(written)):
+            return written, PLAIN
         own = next((value for key, value in written.items() if key_spelling(key) == "paper"), None)
         try:
             table, origin = self._reader.claim(written, self._paper(own))
@@ -117,6 +116,8 @@ def _doubt(origin: Origin, point: Mapping[str, object]) -> str:
 
 def located(result: Result, origin: Origin) -> Result:
     """With its reading, and with the place in the paper of what fails."""
+    if origin == PLAIN:
+        return result
     result = replace(result, reading=origin.reading, has_sets=origin.has_sets)
     if result:
         return result

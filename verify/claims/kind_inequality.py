@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from ..claim import TIMEOUT, Claim
+from ..claim import NAME, TIMEOUT, Claim, Keys
 from ..errors import Drift, InputError
 from ..kernel.goal import build_goal
 from ..kernel.hypotheses import plainly_gives
 from ..kernel.parser import parse_name, parse_term
 from ..kernel.terms import BINDERS, ZERO, Relation, Statement, Term
-from ..keys import Key, at, choice, text, texts
+from ..keys import Key, at, choice, text
 from ..outline.model import Outline
 from ..outline.placing import asked_of, confirm_outline, is_alone, record_for
 from ..result import Result
-from .certificates import check_stored, link_of, proved, with_hypotheses
+from .certificates import check_stored, hypotheses_of, link_of, proved
 from .evidence import CertificateEvidence
 from .from_latex import LATEX_KEYS
 from .misreadings import (
-    doubtful_name,
+    refuse_doubtful_names,
     refuse_glued_bases,
     refuse_merged_names,
     refuse_unclear_signs,
@@ -35,12 +36,14 @@ from .outline_keys import (
 )
 from .solved import is_closed_form, with_closed_form
 
+_DIRECTIONS = ("maximize", "minimize")
+
 
 def _name(value: object) -> str:
     return parse_name(text(value))
 
 
-KEYS = (
+KEYS = Keys(
     Key("claim", "a relation, or a chain such as 'a = b <= c < d'", text, positional=True),
     Key("solve", "in place of a claim: a(n), a sum or a product, to find its closed form", text),
     ASSUME,
@@ -54,6 +57,7 @@ KEYS = (
     *PROSE,
     ROLE,
     TIMEOUT,
+    NAME,
 )
 
 
@@ -75,74 +79,78 @@ def _target(claim: Claim) -> Term | None:
     return target
 
 
-def _outline(claim: Claim) -> Outline:
-    return claim.surroundings.outline(assertion_of(claim.name, claim.keys))
+class _Read(NamedTuple):
+    """A claim in which nothing was found to be misread."""
+
+    outline: Outline
+    asked: dict[str, object]  # as a certificate records it, but for a value that is to be found
+    target: Term | None
+    texts: list[str]  # every formula that bears on it, its own first
 
 
-def _texts(outline: Outline, name: str) -> list[str]:
-    own, setting = outline.claims[name], outline.setting
-    return [own.claim, *own.assume, *own.steps, *setting.texts(setting.facts)]
-
-
-def _asked(claim: Claim, outline: Outline) -> dict[str, object]:
-    """The claim as a certificate records it, but for a value that is still to be found."""
-    if claim.keys["maximize"] and claim.keys["minimize"]:
+def _read(claim: Claim) -> _Read:
+    name, keys = claim.name, claim.keys
+    if keys["maximize"] and keys["minimize"]:
         raise InputError("give maximize or minimize, not both")
-    sequences = outline.sequences(claim.name)
-    for key in ("assume", "steps") if _target(claim) else ("claim", "assume", "steps"):
-        read_formulas(key, texts(claim.keys[key]), sequences)
-    refuse_misplaced_names(outline, claim.name)
-    refuse_merged_names(_texts(outline, claim.name), sequences)
-    direction = {key: claim.keys[key] for key in ("maximize", "minimize") if claim.keys[key]}
-    return asked_of(outline, claim.name) | direction
+    outline = claim.surroundings.outline(own := assertion_of(name, keys))
+    target, sequences, setting = _target(claim), outline.sequences(name), outline.setting
+    formulas = {"claim": () if target else (own.claim,), "assume": own.assume, "steps": own.steps}
+    for key, written in formulas.items():
+        if written:
+            read_formulas(key, written, sequences)
+    refuse_misplaced_names(outline, name)
+    texts = [own.claim, *own.assume, *own.steps, *setting.texts(setting.facts)]
+    refuse_merged_names(texts, sequences)
+    asked = asked_of(outline, name)
+    for key in _DIRECTIONS:
+        if keys[key]:
+            asked[key] = keys[key]
+    return _Read(outline, asked, target, texts)
 
 
-def _goal_of(asked: dict[str, object]) -> tuple[list[str], Statement]:
+def _goal_of(asked: dict[str, object]) -> tuple[set[str], Statement]:
     """What the text means, so that retyping it with other spacing is no drift."""
-    direction: list[str] = [key for key in ("maximize", "minimize") if key in asked]
+    direction = asked.keys() & _DIRECTIONS
     return direction, build_goal({**asked, "value": str(ZERO)} if direction else asked)
 
 
 def solve(claim: Claim) -> Result:
-    outline = _outline(claim)
-    asked = _asked(claim, outline)
-    direction, _ = _goal_of(asked)
-    whole = outline.statement(claim.name, outline.setting.facts)
-    whole = whole._replace(claims=whole.claims + outline.relations(claim.name, claim.keys["steps"]))
+    outline, asked, _, texts = read = _read(claim)
+    direction, goal = _goal_of(asked)
+    whole = goal if is_alone(outline, claim.name) and not direction else outline.whole(claim.name)
     refuse_glued_bases(whole)
-    doubt = doubtful_name(_texts(outline, claim.name), whole, [claim.keys[k] for k in direction])
     # A proof for every value of a name covers the value that was meant; no other answer does.
-    if doubt and direction:
-        raise InputError(doubt)
-    result = _decide(claim, outline, asked, direction)
-    if doubt and not result:
-        raise InputError(doubt)
-    result = result or with_hypotheses(result, outline.statement(claim.name))
-    return replace(result, expected=claim.keys["expect"])
+    if direction:
+        refuse_doubtful_names(texts, whole, [claim.keys[key] for key in direction])
+    if not (result := _decide(claim, read, direction)):
+        if not direction:
+            refuse_doubtful_names(texts, whole, ())
+        result = replace(result, **hypotheses_of(outline.statement(claim.name)))
+    expected = claim.keys["expect"]
+    return result if expected == result.expected else replace(result, expected=expected)
 
 
-def _decide(
-    claim: Claim, outline: Outline, asked: dict[str, object], direction: list[str]
-) -> Result:
+def _decide(claim: Claim, read: _Read, direction: set[str]) -> Result:
+    outline, asked, target, _ = read
     own, seconds = outline.claims[claim.name], float(claim.keys["timeout"])
-    searched = [*direction, *(["solve"] if own.solves else [])]
-    if not (searched or is_alone(outline, claim.name)):
+    if not (direction or target or is_alone(outline, claim.name)):
         from .outlined import decide_in_outline
 
         return decide_in_outline(own, claim.surroundings, seconds)
-    if own.steps or outline.lemmas(claim.name):
+    if own.steps or (own.uses and outline.lemmas(claim.name)):
         if not direction:
             raise InputError("solve: it can use facts, but neither steps nor other claims")
         from .outlined_values import best_in_outline
 
         return best_in_outline(own, claim.surroundings, {k: asked[k] for k in direction}, seconds)
-    from ..prover.writer import certificate_text
     from .inequalities import decide_inequality
 
-    result = decide_inequality(claim.name, asked, seconds, _target(claim))
+    result = decide_inequality(claim.name, asked, seconds, target)
     if isinstance(result.evidence, CertificateEvidence):
         found = result.evidence.checked.certificate
         if (record := record_for(outline, claim.name, found.claim)) is not None:
+            from ..prover.writer import certificate_text
+
             text = certificate_text(found.claim, found.example, found.steps, found.roots, record)
             return replace(proved(claim.name, text), values=result.values)
     return result
@@ -166,15 +174,15 @@ def _other_claim(wanted: Statement, stored: Statement) -> Drift:
 
 
 def restore(claim: Claim, stored: str) -> Result:
-    asked = _asked(claim, outline := _outline(claim))
+    outline, asked, target, _ = _read(claim)
     with at("claim"):
         wanted = _goal_of(asked)
     checked = check_stored(stored)
     form = checked.certificate.goal.claims[0].right
-    if target := _target(claim):
+    if target:
         if not is_closed_form(target, form):
             raise Drift("was made for another claim")
-        wanted = [], wanted[1]._replace(claims=(Relation(target, "=", form),))
+        wanted = set(), wanted[1]._replace(claims=(Relation(target, "=", form),))
     stated, goal = build_goal(checked.certificate.claim), checked.certificate.goal
     if _goal_of(dict(checked.certificate.claim)) != wanted:
         raise _other_claim(wanted[1], stated)

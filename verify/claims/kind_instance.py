@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from ..claim import Claim, claim_of
+from ..claim import NAME, Claim, Keys, claim_of
 from ..errors import InputError
 from ..kernel.terms import Term
 from ..keys import Key, boolean, choice, exact_term, integer, positive_term, rational
@@ -28,7 +28,7 @@ def _later(value: object) -> object:
     return value
 
 
-KEYS = (
+KEYS = Keys(
     Key("copies", "copies of the two-state gadget, joined as a tree", integer(1), 1),
     Key("arms", "arms in each copy", integer(1)),
     Key("gadget", "instead of copies and arms: a TOML file with your own gadget", _later),
@@ -53,6 +53,7 @@ KEYS = (
     Key("planted", "STATE,ACTION, or all for each arm (default: the last arm)", _later, many=True),
     Key("policy", "uniform, planted, win-stay, or a TOML file with your own", _later, "uniform"),
     Key("diameter", "also compute the diameter", boolean, False, switch=True),
+    NAME,
 )
 
 
@@ -74,8 +75,7 @@ def solve(claim: Claim) -> Result:
     from ..mdp.instance_input import read_setup
     from ..mdp.theorem_bound import Theorem
 
-    defaults = claim_of("theorem", kind_theorem.KEYS, {}).keys
-    regime = {name: defaults[name] for name in kind_theorem.REGIME_KEYS}
+    regime = {name: kind_theorem.KEYS.defaults[name] for name in kind_theorem.REGIME_KEYS}
     return check_instance(claim, read_setup(claim), Theorem(regime, _certified))
 
 

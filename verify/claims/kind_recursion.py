@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ..claim import Claim
+from ..claim import NAME, Claim, Keys
 from ..errors import InputError
 from ..keys import Key, exact_term, integer, rational
 from ..result import Result
@@ -20,7 +20,7 @@ def _delta(value: object) -> Fraction:
     return delta
 
 
-KEYS = (
+KEYS = Keys(
     Key("delta", "the probability of changing class, a rational number", _delta, required=True),
     Key("eps", "what the planting adds to it: p or p + q*sqrt(r)", exact_term, required=True),
     Key("horizon", "T, the number of rounds", integer(0), required=True),
@@ -33,6 +33,7 @@ KEYS = (
         required=True,
         many=True,
     ),
+    NAME,
 )
 
 

@@ -1,6 +1,6 @@
 """The lower bound, for all parameters in a regime."""
 
-from ..claim import TIMEOUT, Claim
+from ..claim import NAME, TIMEOUT, Claim, Keys
 from ..errors import Drift, InputError
 from ..jao.routes import ROUTES
 from ..kernel.algebra import Algebra
@@ -22,7 +22,7 @@ def _kappa(value: object) -> Term | str:
     )
 
 
-KEYS = (
+KEYS = Keys(
     Key("route", ", ".join(ROUTES), choice(*ROUTES), "direct"),
     Key(
         "form",
@@ -37,6 +37,7 @@ KEYS = (
     ),
     Key("constant", "the c to prove (default: the largest that the route gives)", positive_term),
     TIMEOUT,
+    NAME,
 )
 
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
-from ..claim import NAME, Claim, claim_of
-from ..keys import Key
+from ..claim import HERE, Claim, Keys, claim_of
 from ..result import Result
 from . import kind_inequality, kind_instance, kind_recursion, kind_theorem
 
@@ -14,7 +13,7 @@ class Kind(Protocol):
     """A module `kind_*`. It is imported for `--help`, so its heavy imports are lazy."""
 
     @property
-    def KEYS(self) -> tuple[Key, ...]: ...
+    def KEYS(self) -> Keys: ...
 
     def solve(self, claim: Claim) -> Result: ...
 
@@ -35,9 +34,9 @@ def kind_module(kind: str) -> Kind:
     return _MODULES[kind]
 
 
-def keys_of(kind: str) -> tuple[Key, ...]:
-    return (*_MODULES[kind].KEYS, NAME)
+def keys_of(kind: str) -> Keys:
+    return _MODULES[kind].KEYS
 
 
-def read_claim(kind: str, written: Mapping[str, object], folder: Path = Path()) -> Claim:
+def read_claim(kind: str, written: Mapping[str, object], folder: Path = HERE) -> Claim:
     return claim_of(kind, _MODULES[kind].KEYS, written, folder)

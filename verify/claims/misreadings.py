@@ -14,6 +14,10 @@ from ..kernel.terms import ONE, ZERO, Statement, call
 from ..kernel.tokens import Token, ascii_name, malformed, tokenize
 
 _OPERATORS = ("+", "-", "*", "/", "^")
+# Text in ASCII can be unclear only at a sign after an operator, or at a power that starts with 1/.
+_MAY_BE_UNCLEAR = re.compile(r"[-+*/^]\s*[-+]|(?:\^|\*\*)\s*1\s*/")
+_PI_AS_VARIABLE = ({call("pi"), ZERO}, {call("pi"), ONE})  # the sides of a relation
+_PREFIXES = (*FUNCTIONS, "ln")
 _WORD = re.compile(r"\w+")
 # The second shape of a Greek letter. A paper that has both shapes means two things by them.
 _VARIANT = re.compile(r"(EPSILON|THETA|KAPPA|PHI|RHO|HOOK) SYMBOL|FINAL SIGMA")
@@ -30,6 +34,8 @@ _LONGEST_PRODUCT = 24  # characters
 
 def refuse_unclear_signs(text: str) -> None:
     """In V* - V and x^+ - y, the mark before the sign belongs to the name."""
+    if text.isascii() and not _MAY_BE_UNCLEAR.search(text):
+        return
     tokens = tokenize(text)
     for position in range(1, len(tokens) - 2):
         if cause := _unclear(text, *tokens[position - 1 : position + 3]):
@@ -63,9 +69,12 @@ def _unclear(text: str, before: Token, mark: Token, sign: Token, after: Token) -
 
 
 def refuse_merged_names(texts: Sequence[str], sequences: Sequence[str]) -> None:
-    """Two things that the grammar would take for one."""
+    """Two things that the grammar would take for one. The first text is the claim."""
+    whole = " ".join(texts)
+    if whole.isascii() and "pi" not in whole:
+        return
     spellings: dict[str, dict[bool, str]] = {}
-    for word in (word for text in texts for word in _WORD.findall(text) if not word.isascii()):
+    for word in _WORD.findall(whole):
         if not word[0].isascii() and word[0].isalpha():
             name = tokenize(word)[0].text
             shapes = spellings.setdefault(name, {})
@@ -74,16 +83,16 @@ def refuse_merged_names(texts: Sequence[str], sequences: Sequence[str]) -> None:
                 both = " and ".join(shapes.values())
                 raise InputError(f"{both} are both read as {name}; use one, or rename the other")
     for relation in (link for text in texts[1:] for link in parse_chain(text, None, sequences)):
-        if {relation.left, relation.right} in ({call("pi"), ZERO}, {call("pi"), ONE}):
+        if {relation.left, relation.right} in _PI_AS_VARIABLE:
             raise InputError(f"in {relation}, pi is the number 3.14...; call a variable pi_ or p")
 
 
-def doubtful_name(texts: Sequence[str], goal: Statement, declared: Iterable[str]) -> str | None:
-    """Why a name may stand for something known, where it was read as a free variable."""
+def refuse_doubtful_names(texts: Sequence[str], goal: Statement, declared: Iterable[str]) -> None:
+    """Those that may stand for something known, but were read as free variables."""
     names = sorted(goal.variables)
     for first, second in pairwise(sorted(names, key=_spelling)):
         if _spelling(first) == _spelling(second) and not _are_two_letters(first, second, texts):
-            return (
+            raise InputError(
                 f"{first} and {second} are read as two names; "
                 "spell them alike if they are one, or else rename one"
             )
@@ -91,17 +100,24 @@ def doubtful_name(texts: Sequence[str], goal: Statement, declared: Iterable[str]
     for name in sorted(free):
         if name in _CONSTANTS and not _is_plainly_a_variable(name, goal):
             way_out = f"give it a range with numbers, such as {name} > 0"
-            return f"{name} is read as a variable: {_CONSTANTS[name]}; for a variable, {way_out}"
-    return next(filter(None, (_glued(name, goal) for name in sorted(free))), None)
+            raise InputError(
+                f"{name} is read as a variable: {_CONSTANTS[name]}; for a variable, {way_out}"
+            )
+    for name in sorted(free):
+        if cause := _glued(name, goal):
+            raise InputError(cause)
 
 
 def refuse_glued_bases(goal: Statement) -> None:
     """SA^2 may mean S*A^2, which no value of a variable SA covers."""
-    parts = (part for each in goal.hypotheses + goal.claims for part in each.gap.subterms())
-    bases = {part.args[0].name for part in parts if part.op == "pow"}
-    for name in sorted(bases & _free(goal)):
-        if cause := _glued(name, goal):
+    for name in sorted(goal.variables):
+        if (cause := _glued(name, goal)) and name in _free(goal) & _bases(goal):
             raise InputError(cause)
+
+
+def _bases(goal: Statement) -> set[str]:
+    parts = (part for each in goal.hypotheses + goal.claims for part in each.gap.subterms())
+    return {part.args[0].name for part in parts if part.op == "pow"}
 
 
 def _glued(name: str, goal: Statement) -> str | None:
@@ -137,13 +153,13 @@ def _is_plainly_a_variable(name: str, goal: Statement) -> bool:
 
 def _as_product(name: str, others: frozenset[str]) -> str | None:
     """S*A for SA, and T*log(K) for TlogK. beta is no product of b and eta."""
-    if name.lower() in _GREEK_NAMES or len(name) > _LONGEST_PRODUCT:
+    starts_with_factor = name.startswith((*others, "pi", *_PREFIXES))
+    if not starts_with_factor or name.lower() in _GREEK_NAMES or len(name) > _LONGEST_PRODUCT:
         return None
     factors = {each: each for each in [*others, "pi"]}
-    factors |= {f + each: f"{f}({each})" for f in [*FUNCTIONS, "ln"] for each in others}
-    products: dict[int, list[str]] = {
-        0: []
-    }  # by the length of the part of the name that they spell
+    factors |= {f + each: f"{f}({each})" for f in _PREFIXES for each in others}
+    # By the length of the part of the name that they spell.
+    products: dict[int, list[str]] = {0: []}
     for start in range(len(name)):
         for end in range(start + 1, len(name) + 1):
             if start in products and name[start:end] in factors:

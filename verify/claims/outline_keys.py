@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..claim import NAME, read_keys, single_spaced
+from ..claim import NAME, Keys, single_spaced
 from ..errors import InputError
 from ..kernel.goal import build_goal
 from ..kernel.parser import parse_chain, parse_name, parse_sequence_name
@@ -29,7 +29,7 @@ def _values(value: object) -> tuple[tuple[str, str], ...]:
     return tuple((name, str(each)) for name, each in value.items())
 
 
-_REFERENCE = (
+_REFERENCE = Keys(
     NAME._replace(required=True),
     Key("at", "values for some of its names", _values, {}),
     Key("for", "the ranges of the indices in those values", text, ""),
@@ -39,7 +39,7 @@ _REFERENCE = (
 def _reference(value: object) -> Reference:
     if not isinstance(value, Mapping):
         return Reference(single_spaced(text(value)))
-    keys = read_keys(_REFERENCE, value)
+    keys = _REFERENCE.read(value)
     return Reference(keys["name"], keys["at"], keys["for"])
 
 
@@ -69,13 +69,13 @@ ROLE = Key(
 )
 USES = Key("uses", "a fact or an earlier claim of the file", references, [], many=True)
 STEPS = Key("steps", "a statement to prove on the way; may be repeated", texts, [], many=True)
-_CONTEXT = (
+_CONTEXT = Keys(
     ASSUME,
     *DECLARATIONS,
     Key("example", "values at which all holds", _values, {}),
     Key("text", "what the names mean; it opens the printed proof", text, ""),
 )
-_FACT = (
+_FACT = Keys(
     NAME._replace(required=True),
     Key("claim", "what is taken on trust", texts, required=True),
     *DECLARATIONS,
@@ -84,14 +84,22 @@ _FACT = (
 
 
 def _prose(keys: Mapping[str, Any]) -> Prose:
-    return Prose(*[keys.get(key) or "" for key in Prose._fields])
+    return Prose(keys["source"], keys["title"], keys["text"], keys.get("role") or "")
 
 
 def assertion_of(name: str, keys: Mapping[str, Any]) -> Assertion:
-    lists = {key: tuple(keys[key]) for key in ("assume", "integers", "sequences", "uses", "steps")}
-    target = keys.get("solve")
-    claim = f"{target} = {target}" if target else keys["claim"]
-    return Assertion(name, claim, **lists, prose=_prose(keys), solves=bool(target))
+    target = keys["solve"]
+    return Assertion(
+        name,
+        f"{target} = {target}" if target else keys["claim"],
+        tuple(keys["assume"]),
+        tuple(keys["integers"]),
+        tuple(keys["sequences"]),
+        keys["uses"],
+        tuple(keys["steps"]),
+        _prose(keys),
+        bool(target),
+    )
 
 
 def written_value(table: Mapping[str, object], key: str) -> object:
@@ -109,12 +117,12 @@ def read_setting(context: object, facts: object) -> Setting:
     if not isinstance(context, Mapping):
         raise InputError("write the context as one table, under [context]")
     with at("context"):
-        tables = [read_keys(_CONTEXT, context)]
+        tables = [_CONTEXT.read(context)]
     for position, table in enumerate(facts if isinstance(facts, list) else [facts], 1):
         if not isinstance(table, Mapping):
             raise InputError("write each fact as a table, under [[fact]]")
         with at(f"fact {written_value(table, 'name') or position!r}"):
-            tables.append(read_keys(_FACT, table))
+            tables.append(_FACT.read(table))
     integers, sequences = (
         tuple(dict.fromkeys(name for table in tables for name in table[key.name]))
         for key in DECLARATIONS
@@ -155,15 +163,16 @@ def _refuse_misread(setting: Setting) -> None:
 def refuse_misplaced_names(outline: Outline, name: str) -> None:
     """In one claim, whose formulas have been read."""
     own = outline.claims[name]
-    if both := outline.setting.statement.variables.intersection(own.sequences):
+    if own.sequences and (both := outline.setting.statement.variables.intersection(own.sequences)):
         raise InputError(f"sequences: {min(both)} is a number in the context or a fact")
-    statement = outline.statement(name)
-    known = names_of(statement.hypotheses + statement.claims)
-    if unknown := names_of(outline.relations(name, own.steps)) - known:
-        raise InputError(
-            f"steps: {min(unknown)} occurs in neither the claim nor a hypothesis; "
-            f"for a step about every {min(unknown)}, start with for"
-        )
+    if own.steps:
+        statement = outline.statement(name)
+        known = names_of(statement.hypotheses + statement.claims)
+        if unknown := names_of(outline.relations(name, own.steps)) - known:
+            raise InputError(
+                f"steps: {min(unknown)} occurs in neither the claim nor a hypothesis; "
+                f"for a step about every {min(unknown)}, start with for"
+            )
     for reference in own.uses:
         if reference.at or reference.ranges:
             with at(f"uses: {reference.name!r}"):

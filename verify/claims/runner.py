@@ -7,18 +7,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..claim import TIMEOUT, Claim, seconds
+from ..claim import HERE, TIMEOUT, Claim, seconds
 from ..errors import Drift, InputError, cause_of
 from ..kernel.errors import KernelError
 from ..keys import at
 from ..outline.model import Setting
+from ..outline.origin import PLAIN
 from ..render.labels import MACROS
 from ..render.style import Style
 from ..result import Result, failed, overall
 from . import store
 from .evidence import CertificateEvidence
 from .file import ClaimsFile, Entry, read_claims_file
-from .from_latex import Translator, located, notation_of
+from .from_latex import Translator, has_latex, located, notation_of
 from .kinds import kind_module, read_claim
 from .plan import Plan, Task
 from .workers import in_turn, read_jobs
@@ -50,9 +51,10 @@ class _Outcome(NamedTuple):
 
 def run_claim(kind: str, written: Mapping[str, object], out: Path | None = None) -> Result:
     """Bad input raises `InputError`. A fault of ours gives a result with the verdict `error`."""
-    name = kind
+    name, origin = kind, PLAIN
     try:
-        written, origin = Translator(Path(), None, {}, []).claim(kind, written)
+        if has_latex(written):
+            written, origin = Translator(HERE, None, {}, []).claim(kind, written)
         if origin.fault:
             raise InputError(origin.fault)
         claim = read_claim(kind, written)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..claim import read_keys
+from ..claim import Keys
 from ..errors import InputError
 from ..jao.routes import ROUTES
 from ..jao.sweep import Point, Sweep
@@ -57,7 +57,7 @@ def _routes(written: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(choice(*ROUTES), names)))
 
 
-KEYS = (
+KEYS = Keys(
     Key(
         "vary",
         f"the key that varies: {', '.join(DEFAULT_VALUES)}",
@@ -72,7 +72,7 @@ KEYS = (
         many=True,
     ),
     Key("route", "a route; may be repeated (default: all but two-sided)", _routes, many=True),
-    *(key for key in theorem.KEYS if key.name not in ("route", "constant")),
+    *(key for key in theorem.KEYS if key.name not in ("route", "constant", "name")),
 )
 
 
@@ -86,7 +86,7 @@ def _failed(keys: Mapping[str, object], cause: str) -> Result:
 
 def run_sweep(written: Mapping[str, object], jobs: object = 1) -> Sweep:
     workers = read_jobs(jobs)
-    own = read_keys(KEYS, written)
+    own = KEYS.read(written)
     key, routes = own["vary"], own["route"] or DEFAULT_ROUTES
     fixed = {key_spelling(name): value for name, value in written.items() if value is not None}
     fixed = {name: fixed[name] for name in fixed if name not in ("vary", "values", "route")}

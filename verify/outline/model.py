@@ -117,6 +117,11 @@ class Outline(NamedTuple):
         integers = setting.integers + own.integers
         return parse_statement(integers, given, [own.claim], setting.symbols, self.sequences(name))
 
+    def whole(self, name: str) -> Statement:
+        """Under the context and all the facts, with the claim's steps among its claims."""
+        found = self.statement(name, self.setting.facts)
+        return found._replace(claims=found.claims + self.relations(name, self.claims[name].steps))
+
 
 def label_of(name: str) -> str:
     """A claim's label as a step: its name, where the kernel allows that and nothing else has it."""

@@ -33,9 +33,12 @@ class Origin(NamedTuple):
     has_sets: bool = False  # a sum or a maximum is over a set, which is taken to be finite
 
 
+PLAIN = Origin()  # that of a claim without LaTeX
+_LATEX_STARTS = ("$", r"\(", r"\[", r"\begin{", r"\ref{", r"\eqref{")
+
+
 def is_latex(value: object) -> bool:
     """Of a formula, or of any in a list."""
-    if isinstance(value, list | tuple):
-        return any(map(is_latex, value))
-    starts = ("$", r"\(", r"\[", r"\begin{", r"\ref{", r"\eqref{")
-    return isinstance(value, str) and value.lstrip().startswith(starts)
+    if isinstance(value, str):
+        return value.lstrip().startswith(_LATEX_STARTS)
+    return isinstance(value, (list, tuple)) and any(map(is_latex, value))

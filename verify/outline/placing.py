@@ -10,7 +10,7 @@ from ..kernel.parser import parse_name
 from ..kernel.records import Step
 from ..kernel.terms import Relation, Statement
 from .labels import own_steps
-from .model import Assertion, Outline, Prose, Setting, label_of
+from .model import Assertion, Outline, Setting, label_of
 from .parts import names_of
 from .record import record_of
 
@@ -43,21 +43,24 @@ def is_alone(outline: Outline, name: str) -> bool:
 
 def asked_of(outline: Outline, name: str) -> dict[str, object]:
     """The claim as its certificate states it."""
-    own, setting, statement = outline.claims[name], outline.setting, outline.statement(name)
-    names = names_of(statement.hypotheses + statement.claims)
-
-    def declared(shared: Sequence[str], more: Sequence[str]) -> list[str]:
-        return [*[each for each in shared if each in names and each not in more], *more]
-
-    cited = outline.cited(name)
-    optional = {
-        "sequences": declared(setting.sequences, own.sequences),
-        "context": list(setting.assume),
-        "facts": [{"name": f.name, "source": f.prose.source, "claim": [*f.claim]} for f in cited],
-    }
+    own, setting = outline.claims[name], outline.setting
+    integers, sequences = [*own.integers], [*own.sequences]
+    if setting.integers or setting.sequences:
+        statement = outline.statement(name)
+        names = names_of(statement.hypotheses + statement.claims)
+        for shared, declared in ((setting.integers, integers), (setting.sequences, sequences)):
+            declared[:0] = [each for each in shared if each in names and each not in declared]
     asked: dict[str, object] = {"kind": "inequality", "claim": own.claim, "assume": [*own.assume]}
-    asked["integers"] = declared(setting.integers, own.integers)
-    return asked | {key: value for key, value in optional.items() if value}
+    asked["integers"] = integers
+    if sequences:
+        asked["sequences"] = sequences
+    if setting.assume:
+        asked["context"] = [*setting.assume]
+    if own.uses and (cited := outline.cited(name)):
+        asked["facts"] = [
+            {"name": f.name, "source": f.prose.source, "claim": [*f.claim]} for f in cited
+        ]
+    return asked
 
 
 def with_value(own: Assertion, asked: Mapping[str, object]) -> Assertion:
@@ -71,7 +74,7 @@ def with_value(own: Assertion, asked: Mapping[str, object]) -> Assertion:
 def record_for(outline: Outline, name: str, asked: Mapping[str, object]) -> object:
     """None for a claim that has no outline to speak of."""
     own = outline.claims[name]
-    if is_alone(outline, name) and own.prose == Prose():
+    if is_alone(outline, name) and not any(own.prose):
         return None
     claims = {**outline.claims, name: with_value(own, asked)}
     return record_of(outline._replace(claims=claims), name)

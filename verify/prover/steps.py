@@ -2,8 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from ..kernel.book import open_book
 from ..kernel.records import Step
@@ -23,19 +22,25 @@ _RECURSION_LIMIT = 6_000
 _OBJECTS_BETWEEN_COLLECTIONS = 3_000_000
 
 
-@contextmanager
-def searching() -> Iterator[None]:
+class searching(precision):
     """The process-wide settings that a search needs. One thread has them at a time."""
-    with precision(PRECISION):
-        limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
-        sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
-        if thresholds[0]:  # 0 means that the collector is off
-            gc.set_threshold(max(thresholds[0], _OBJECTS_BETWEEN_COLLECTIONS))
+
+    def __init__(self) -> None:
+        self.bits = PRECISION
+
+    def __enter__(self) -> None:
+        super().__enter__()
+        self._limit, self._thresholds = sys.getrecursionlimit(), gc.get_threshold()
+        sys.setrecursionlimit(max(self._limit, _RECURSION_LIMIT))
+        if self._thresholds[0]:  # 0 means that the collector is off
+            gc.set_threshold(max(self._thresholds[0], _OBJECTS_BETWEEN_COLLECTIONS))
+
+    def __exit__(self, *_: object) -> None:
         try:
-            yield
+            sys.setrecursionlimit(self._limit)
+            gc.set_threshold(*self._thresholds)
         finally:
-            sys.setrecursionlimit(limit)
-            gc.set_threshold(*thresholds)
+            super().__exit__()
 
 
 class Draft:

@@ -104,14 +104,20 @@ class Clock(Budget):
             if operations > 1000 or bits > 1000:
                 Budget().spend(operations, bits)
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self) -> _Running:
         """Inside, `keep_time` reads this clock."""
-        token = _RUNNING.set(self)
-        try:
-            yield
-        finally:
-            _RUNNING.reset(token)
+        return _Running(self)
+
+
+class _Running:
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+
+    def __enter__(self) -> None:
+        self._token = _RUNNING.set(self.clock)
+
+    def __exit__(self, *_: object) -> None:
+        _RUNNING.reset(self._token)
 
 
 _RUNNING: ContextVar[Clock | None] = ContextVar("clock", default=None)
