@@ -264,11 +264,22 @@ def test_a_sweep_does_not_overwrite_an_edited_table(cli, file, old):
     assert "mine" in Path(file).read_text()
 
 
-def test_a_sweep_keeps_the_csv_that_it_replaces(cli):
-    words = ["sweep", "--route", "direct", "--timeout", "300", "--out", "s.csv", "--values", "8"]
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("s.csv", b"8,direct", b"7,direct"),
+        ("s.csv", b"8,direct", "8,direct\u00e9".encode("cp1252")),
+        ("s.csv", b"\n", b"\r\n"),
+        ("s.tex", b"% Do not edit. body:", b"% mine "),
+        ("s.svg", b"</svg>", b"<text>mine</text></svg>"),
+    ],
+)
+def test_a_sweep_keeps_what_it_replaces_if_no_digest_vouches_for_it(cli, file, old, new):
+    words = ["sweep", "--route", "direct", "--timeout", "300", "--out", file, "--values", "8"]
     assert [cli(*words).code, cli(*words).code] == [0, 0]
     assert not list(Path().glob("*.bak"))
-    edit(Path("s.csv"), "8,direct", "7,direct")
+    written = Path(file).read_bytes()
+    Path(file).write_bytes(edited := written.replace(old, new))
     assert cli(*words).code == 0
-    [kept] = Path().glob("s.csv.*.bak")
-    assert "7,direct" in kept.read_text() and "8,direct" in Path("s.csv").read_text()
+    [kept] = Path().glob(f"{file}.*.bak")
+    assert (kept.read_bytes(), Path(file).read_bytes()) == (edited, written)

@@ -17,7 +17,15 @@ from .evidence import CertificateEvidence
 from .file import folded, refuse_reserved
 from .store import text_or_nothing
 from .whole_file import appendix
-from .writing import foreign, is_vacant, locked, refuse_read_only, remove_drafts, write_whole
+from .writing import (
+    backup_path,
+    foreign,
+    is_vacant,
+    locked,
+    refuse_read_only,
+    remove_drafts,
+    write_whole,
+)
 
 _OUR_LAYOUT = re.compile(
     r'\{\n "format": "jao-verify([ -]\w+)",\n "version": (\d+),\n "(claim": \{"|kind")'
@@ -78,11 +86,11 @@ def _is_our_work(folder: Path, stored_json: str, style: Style) -> bool:
     if not _OUR_LAYOUT.match(stored_json):
         return False
     sources = [store.claim_source(stored_json, each) for each in (style, Style(style.name))]
-    if {stamp.source for stamp in stamps} & set(map(store.digest, sources)):
+    if {stamp.source for stamp in stamps} & {store.digest(each.text) for each in sources}:
         return True
     shared = store.stamp_of(text_or_nothing(folder / MACROS))
     source = store.macros_source(_stored_jsons(folder))
-    return shared is not None and shared.source == store.digest(source)
+    return shared is not None and shared.source == store.digest(source.text)
 
 
 def _changes(files: Mapping[Path, str]) -> dict[Path, str]:
@@ -107,7 +115,7 @@ def _claim_changes(folder: Path, proof: Proof) -> dict[Path, str]:
     origin = store.BY_HAND if by_hand else store.digest(text)
     files, source = {path: text}, store.claim_source(text, style)
     if stored != text and _may_be_edited(folder, stored, style.name):
-        files[folder / f"{style.name}.{store.digest(stored)[:8]}.bak"] = stored
+        files[backup_path(folder / style.name, stored.encode())] = stored
     for ending in store.TARGETS:
         path = folder / f"{style.name}{ending}"
         files[path] = store.stamped(path, proof.texts[ending], source, origin)

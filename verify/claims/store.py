@@ -47,21 +47,21 @@ class Stamp(NamedTuple):
         return _COMMENTS[suffix].format(" ".join([_NOTICE, *written]))
 
 
-class _Source(str):
-    """What a printed proof was made from, without the symbols of a paper, which are layout."""
+class Source(NamedTuple):
+    """What a generated file was made from."""
 
-    symbols = ""  # a change of these has the proof printed anew, and is no drift
-    with_symbols = ""  # as release 0.2 stamped it
+    text: str  # without the symbols of a paper, which are layout
+    symbols: str = ""  # a change of these has the proof printed anew, and is no drift
+    with_symbols: str = ""  # the text as release 0.2 stamped it, where that differs
 
 
-def _source(name: object, notation: Mapping[str, str], rest: str) -> _Source:
+def _source(name: object, notation: Mapping[str, str], rest: str) -> Source:
     named = sorted(pair for pair in notation.items() if not pair[0].endswith(AS_TYPED))
     own = [pair for pair in named if pair[0] + AS_TYPED not in notation]
-    source = _Source(json.dumps([name, own]) + rest)
-    if AS_TYPED in notation:
-        source.symbols = json.dumps(sorted(notation.items()))
-        source.with_symbols = json.dumps([name, named]) + rest
-    return source
+    text = json.dumps([name, own]) + rest
+    if AS_TYPED not in notation:
+        return Source(text)
+    return Source(text, json.dumps(sorted(notation.items())), json.dumps([name, named]) + rest)
 
 
 def digest(text: str) -> str:
@@ -76,14 +76,13 @@ def printer() -> str:
     return digest("".join(sorted(path.read_text("utf-8") for path in paths)))[:8]
 
 
-def _wording(source: str) -> str:
-    symbols = source.symbols if isinstance(source, _Source) else ""
-    return digest(printer() + symbols)[:8] if symbols else printer()
+def _wording(source: Source) -> str:
+    return digest(printer() + source.symbols)[:8] if source.symbols else printer()
 
 
-def stamped(path: Path, body: str, source: str, json_origin: str | None = None) -> str:
-    is_proof = json_origin or path.name == APPENDIX
-    stamp = Stamp(digest(source), digest(body), json_origin, _wording(source) if is_proof else None)
+def stamped(path: Path, body: str, source: Source, json_origin: str | None = None) -> str:
+    wording = _wording(source) if json_origin or path.name == APPENDIX else None
+    stamp = Stamp(digest(source.text), digest(body), json_origin, wording)
     return f"{stamp.line(path.suffix)}\n{body}"
 
 
@@ -112,12 +111,11 @@ def _is_intact(content: str, *suffixes: str) -> bool:
     return stamp is not None and first in map(stamp.line, suffixes) and stamp.body == digest(body)
 
 
-def confirm_stamp(path: Path, source: str, sources_name: str) -> Stamp:
+def confirm_stamp(path: Path, source: Source, sources_name: str) -> Stamp:
     stamp = stamp_of(content := stored_text(path))
     if stamp is None or not _is_intact(content, path.suffix):
         raise Drift(f"{path} was edited")
-    earlier = source.with_symbols if isinstance(source, _Source) else ""
-    if stamp.source not in (digest(source), digest(earlier or source)):
+    if stamp.source not in (digest(source.text), digest(source.with_symbols or source.text)):
         raise Drift(f"{path} was made before {sources_name} changed")
     return stamp
 
@@ -142,35 +140,36 @@ def edited(path: Path) -> InputError:
     )
 
 
-def claim_source(stored_json: str, style: Style) -> str:
+def claim_source(stored_json: str, style: Style) -> Source:
     return _source(style.name, style.notation, stored_json)
 
 
-def macros_source(stored_jsons: Mapping[str, str]) -> str:
+def macros_source(stored_jsons: Mapping[str, str]) -> Source:
     names = sorted(stored_jsons)
-    return json.dumps(names) + "".join(stored_jsons[name] for name in names)
+    return Source(json.dumps(names) + "".join(stored_jsons[name] for name in names))
 
 
-def appendix_source(stored_jsons: Mapping[str, str], notation: Mapping[str, str]) -> str:
-    return _source(list(stored_jsons), notation, macros_source(stored_jsons))
+def appendix_source(stored_jsons: Mapping[str, str], notation: Mapping[str, str]) -> Source:
+    return _source(list(stored_jsons), notation, macros_source(stored_jsons).text)
 
 
-def setting_source(setting: Setting) -> str:
+def setting_source(setting: Setting) -> Source:
     """The context and the facts as read. The bibliography's stamp has them, used or not."""
     if not (setting.assume or setting.facts):
-        return ""
+        return Source("")
     statement, names = setting.statement, [(each.name, each.prose) for each in setting.facts]
-    return json.dumps([sorted(statement.integers), list(map(str, statement.hypotheses)), names])
+    hypotheses = list(map(str, statement.hypotheses))
+    return Source(json.dumps([sorted(statement.integers), hypotheses, names]))
 
 
 def confirm_setting(folder: Path, setting: Setting) -> None:
     confirm_stamp(folder / BIBLIOGRAPHY, setting_source(setting), "the context or a fact")
 
 
-def current_body(path: Path, source: str) -> str | None:
+def current_body(path: Path, source: Source) -> str | None:
     """That of an unedited file which this release printed from this source."""
     stamp = stamp_of(content := text_or_nothing(path))
-    is_current = stamp and (stamp.source, stamp.printer) == (digest(source), _wording(source))
+    is_current = stamp and (stamp.source, stamp.printer) == (digest(source.text), _wording(source))
     return content.partition("\n")[2] if is_current and _is_intact(content, path.suffix) else None
 
 

@@ -17,7 +17,7 @@ from .kinds import read_claim
 from .runner import run_claim
 from .store import digest, edited, text_or_nothing
 from .workers import in_parallel, read_jobs
-from .writing import write_marked, write_whole
+from .writing import write_marked
 
 MAX_POINTS = 500
 _SEAL = "% Do not edit. body:"
@@ -113,15 +113,8 @@ def _write_sealed(path: Path, table: str, mark: str) -> None:
     earlier, sealed, rest = text_or_nothing(path).partition(_SEAL)
     if sealed and rest.strip() != digest(earlier):
         raise edited(path)
-    write_marked(path, f"{table}{_SEAL}{digest(table)}\n".encode(), mark.encode())
-
-
-def _write_csv(path: Path, table: str, mark: str) -> None:
-    """CSV has no place for a digest, so a table that is replaced may have been edited."""
-    earlier = text_or_nothing(path)
-    if f"{mark}\n" in earlier and earlier != table:
-        write_whole({path.with_name(f"{path.name}.{digest(earlier)[:8]}.bak"): path.read_bytes()})
-    write_marked(path, table.encode(), f"{mark}\n".encode())  # a column that was added breaks it
+    content = f"{table}{_SEAL}{digest(table)}\n"
+    write_marked(path, content.encode(), mark.encode(), keep=not sealed)
 
 
 def writer_for(path: Path) -> Callable[[Sweep], None]:
@@ -129,8 +122,10 @@ def writer_for(path: Path) -> Callable[[Sweep], None]:
     from ..jao import sweep_tables as tables
 
     ending = path.suffix.lower().lstrip(".")
+    # Neither CSV nor a figure has a digest, so one that is replaced may have been edited.
     if ending == "csv":
-        return lambda sweep: _write_csv(path, tables.as_csv(sweep), tables.CSV_MARK)
+        header = f"{tables.CSV_MARK}\n".encode()  # a column that was added breaks it
+        return lambda sweep: write_marked(path, tables.as_csv(sweep).encode(), header, keep=True)
     if ending == "tex":
         return lambda sweep: _write_sealed(path, tables.latex(sweep), tables.MARK)
     if ending not in ("pdf", "svg", "png"):
@@ -139,4 +134,4 @@ def writer_for(path: Path) -> Callable[[Sweep], None]:
         raise InputError("a figure needs matplotlib: pip install matplotlib")
     from ..jao.sweep_figure import figure
 
-    return lambda sweep: write_marked(path, figure(sweep, ending), tables.MARK.encode())
+    return lambda sweep: write_marked(path, figure(sweep, ending), tables.MARK.encode(), keep=True)

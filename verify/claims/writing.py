@@ -5,6 +5,7 @@ import shutil
 import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
 
 from ..errors import InputError
@@ -60,12 +61,25 @@ def refuse_read_only(path: Path) -> None:
         raise InputError(f"cannot write {path}: it is read-only")
 
 
-def write_marked(path: Path, content: bytes, mark: bytes) -> None:
-    """For a file that the user names. It replaces only an empty file, or one with the mark."""
+def backup_path(base: Path, content: bytes) -> Path:
+    """Where to keep what is replaced, if a person may have edited it."""
+    return base.with_name(f"{base.name}.{sha256(content).hexdigest()[:8]}.bak")
+
+
+def write_marked(path: Path, content: bytes, mark: bytes, keep: bool = False) -> None:
+    """For a file that the user names. It replaces only an empty file, or one with the mark.
+
+    With `keep`, what it replaces stays as a backup.
+    """
+    files: dict[Path, bytes] = {}
     with _writing(path):
-        if not (is_vacant(path) or (path.is_file() and mark in path.read_bytes())):
-            raise foreign(path)
-    write_whole({path: content})
+        if not is_vacant(path):
+            earlier = path.read_bytes() if path.is_file() else b""
+            if mark not in earlier.replace(b"\r\n", b"\n"):
+                raise foreign(path)
+            if keep and earlier != content:
+                files[backup_path(path, earlier)] = earlier
+    write_whole(files | {path: content})
 
 
 def write_whole(files: Mapping[Path, bytes]) -> None:
