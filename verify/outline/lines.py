@@ -15,6 +15,7 @@ from ..kernel.records import Block, Cases, Combine, Each, Instance, Line, Produc
 from ..kernel.rules import apply_rule, scope_after
 from ..kernel.scope import NotEstablished, Scope
 from ..kernel.terms import ONE, Relation, Term, opened, unused_name
+from ..prover.emitter import label_in
 from ..prover.sequences.instances import levels
 from ..prover.sums.forms import is_plain
 from ..prover.workspace import Stuck
@@ -45,7 +46,7 @@ class Lines:
         return cls(helpers, scope, given, count(1))
 
     def label_of(self, relation: Relation) -> str | None:
-        return next((label for label, fact in self.scope.facts.items() if fact == relation), None)
+        return label_in(self.scope, relation)
 
     def add(self, claim: Relation, rule: Rule) -> None:
         line = Line(f"L{next(self.labels)}", claim, rule)

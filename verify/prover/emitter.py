@@ -47,6 +47,10 @@ from .polynomials import one_fraction, product
 from .workspace import Stuck
 
 
+def label_in(scope: Scope, relation: Relation) -> str | None:
+    return next((label for label, fact in scope.facts.items() if fact == relation), None)
+
+
 class Emitter:
     """One block of a proof. A line goes into the outermost block whose hypotheses it needs."""
 
@@ -57,11 +61,8 @@ class Emitter:
         self.labels: Iterator[int] = parent.labels if parent else count(1)
         self.pending: set[Relation] = parent.pending if parent else set()
 
-    def find(self, relation: Relation) -> str | None:
-        return next((label for label, fact in self.scope.facts.items() if fact == relation), None)
-
     def label(self, known: Known) -> str:
-        return self.find(known.relation) or self._home(known).write(known)
+        return label_in(self.scope, known.relation) or self._home(known).write(known)
 
     def _home(self, known: Known) -> Emitter:
         emitter: Emitter | None = self
