@@ -13,6 +13,7 @@ from ..kernel.terms import Statement
 from ..prover.confirming import Counterexample, Example
 from ..prover.contradictions import Contradiction
 from ..prover.decide import Open, decide
+from ..prover.direct import direct_proof
 from ..prover.examples import find_example
 from ..prover.first_look import first_look
 from ..prover.sequences.instances import has_indices
@@ -58,6 +59,8 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
         return Open("whether any point meets the hypotheses")
     if isinstance(example, Counterexample):
         return example
+    if step := direct_proof(CLAIM_LABEL, goal, clock):
+        return Proof(example, [step])
     draft = Draft(clock)
     outcome = decide(draft, CLAIM_LABEL, goal)
     return outcome if isinstance(outcome, Counterexample | Open) else Proof(example, draft.steps)

@@ -8,7 +8,6 @@ are defined. `Scope` sees to that first.
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import count
 from math import gcd
 from typing import NamedTuple
 
@@ -57,7 +56,8 @@ def expanded_exponent(power: Term, version: int = VERSION) -> int | None:
 class Algebra:
     def __init__(self, budget: Budget, version: int = VERSION, theory: Theory = NO_THEORY) -> None:
         self.budget, self.version, self.theory = budget, version, theory
-        self._unused_atoms = count(1)
+        self.atoms: list[Term] = []  # by its number, the first term that each came from
+        self.divisors: dict[Factor, Term] = {}  # and likewise for each factor
         self._known_atoms: dict[Hashable, list[tuple[list[Form], int]]] = {}
         self._factors: dict[Factor, Polynomial] = {}
         self._shapes: dict[Hashable, int] = {}
@@ -106,7 +106,7 @@ class Algebra:
         if op == "pow" and (power := expanded_exponent(term, self.version)) is not None:
             base = self._reciprocal(args[0]) if power < 0 else self.form(args[0])
             return self._power(base, abs(power))
-        atom = next(self._unused_atoms) if op == "variable" else self._atom(term)
+        atom = self._new_atom(term) if op == "variable" else self._atom(term)
         return Form({((atom, 2),): 1}, {})
 
     def _atom(self, term: Term) -> int:
@@ -126,8 +126,12 @@ class Algebra:
         for known, atom in candidates:
             if all(map(self._same, forms, known)):
                 return atom
-        candidates.append((forms, unused := next(self._unused_atoms)))
+        candidates.append((forms, unused := self._new_atom(term)))
         return unused
+
+    def _new_atom(self, term: Term) -> int:
+        self.atoms.append(term)
+        return len(self.atoms) - 1
 
     def _reciprocal(self, term: Term) -> Form:
         if term.op == "mul":
@@ -145,6 +149,7 @@ class Algebra:
             )
         scale, shape = self._shape(top)
         if shape not in self._factors:
+            self.divisors[shape] = term
             self._factors[shape] = {each: _plain(Fraction(top[each], scale)) for each in top}
         return Form(self._expand({(): _plain(Fraction(1, scale))}, bottom.items()), {shape: 1})
 

@@ -170,7 +170,7 @@ class Emitter:
     def _rule(self, known: Known) -> Rule:
         match how := known.how:
             case Evident() | None:
-                return self._evident(known.relation)
+                return evident_rule(self.scope, known.relation)
             case Sum():
                 return Combine(tuple(map(self._product, how.parts)))
             case Rewriting():
@@ -205,18 +205,6 @@ class Emitter:
             merged if self.scope.signs(merged) <= self.scope.signs(whole) else whole, labels
         )
 
-    def _evident(self, claim: Relation) -> Combine:
-        """Names the fact that gives the claim, where one does alone."""
-        for fact, scale, offset in self.scope.matches(claim.gap):
-            alone = Scope(self.scope.algebra).assuming(*fact)
-            is_multiple = fact.relation.op != "!=" and alone.evident(claim)
-            if is_multiple and offset >= 0 and (scale > 0 or fact.relation.op == "="):
-                products = [Product(number(scale), (fact.label,)), Product(number(offset), ())]
-                rule = Combine(tuple(products if offset else products[:1]))
-                if 0 in claim.signs or offset or 0 not in fact.relation.signs:
-                    return rule
-        return Combine((Product(claim.gap, ()),))
-
     def _blocks(self, line: Line, how: Nested) -> dict[str, Any]:
         written, outer = {}, self
         for name, frame in frames(line).items():
@@ -248,6 +236,19 @@ class Emitter:
         label = self.label(known)
         if not self.lines or self.lines[-1].label != label:
             self.write(summed(context, known.relation, [part(ONE, known)]))
+
+
+def evident_rule(scope: Scope, claim: Relation) -> Combine:
+    """Names the fact that gives the claim, where one does alone."""
+    for fact, scale, offset in scope.matches(claim.gap):
+        alone = Scope(scope.algebra).assuming(*fact)
+        is_multiple = fact.relation.op != "!=" and alone.evident(claim)
+        if is_multiple and offset >= 0 and (scale > 0 or fact.relation.op == "="):
+            products = [Product(number(scale), (fact.label,)), Product(number(offset), ())]
+            rule = Combine(tuple(products if offset else products[:1]))
+            if 0 in claim.signs or offset or 0 not in fact.relation.signs:
+                return rule
+    return Combine((Product(claim.gap, ()),))
 
 
 def _required(context: Context, options: tuple[Relation, ...]) -> tuple[Context, Known]:

@@ -1,18 +1,20 @@
 """Gaps as sparse polynomials in shared unknowns, whose exponents may be negative."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from operator import add, sub
+from typing import NamedTuple
 
 from flint import fmpq
 
 from ..kernel.terms import Term
 from .polynomials import Poly, factored, product, quotient, total
-from .simplex import Rational
+from .simplex import Rational, integral
+from .sparse import Sparse, exponents, summed_up, unknown
+from .weighing import Product
 
 Monomial = tuple[int, ...]
-Sparse = dict[Monomial, Rational]
 Powers = tuple[tuple[Term, int], ...]
 Named = tuple[tuple[Powers, Rational], ...]  # each monomial names its own unknowns
 
@@ -27,17 +29,6 @@ def times(first: Monomial, second: Monomial) -> Monomial:
 
 def over(first: Monomial, second: Monomial) -> Monomial:
     return tuple(map(sub, first, second))
-
-
-def summed_up(terms: Iterable[tuple[Monomial, Rational]]) -> Sparse:
-    found: Sparse = {}
-    for monomial, value in terms:
-        found[monomial] = found[monomial] + value if monomial in found else value
-    return {monomial: value for monomial, value in found.items() if value}
-
-
-def multiplied(first: Sparse, second: Sparse) -> Sparse:
-    return summed_up((times(m, n), a * b) for m, a in first.items() for n, b in second.items())
 
 
 def _named(poly: Poly, atoms: Sequence[Term], divisors: Powers = ()) -> Named:
@@ -76,27 +67,48 @@ def as_written(term: Term) -> Named:
     return tuple((powers + below, value) for powers, value in numerator(term))
 
 
+class Cleared(NamedTuple):
+    """A gap is the polynomial, times the scale, over the divisors. It has the polynomial's sign."""
+
+    polynomial: Sparse
+    scale: Rational = 1
+    divisors: Powers = ()
+
+
+def cleared(terms: Mapping[int, Rational], scale: Rational, divisors: Powers) -> Cleared:
+    polynomial, factor = integral(terms)
+    return Cleared(polynomial, scale if factor == 1 else fmpq(scale) / factor, divisors)
+
+
 class Unknowns:
     """Gives each unknown its place in a monomial."""
 
-    def __init__(self, polynomials: Iterable[Named]) -> None:
-        found = (base for each in polynomials for powers, _ in each for base, _ in powers)
-        self.terms = list(dict.fromkeys(found))
-        self.places = {term: place for place, term in enumerate(self.terms)}
-        self.one: Monomial = (0,) * len(self.terms)
+    def __init__(self, terms: list[Term]) -> None:
+        self.terms = terms
 
-    def monomial(self, powers: Powers) -> Monomial:
-        exponents = list(self.one)
-        for base, power in powers:
-            exponents[self.places[base]] += power
-        return tuple(exponents)
+    def sparse(self, polynomial: Named) -> dict[int, Rational]:
+        place = self.terms.index
+        return summed_up(
+            (sum([power * unknown(place(base)) for base, power in powers]), value)
+            for powers, value in polynomial
+        )
 
-    def sparse(self, polynomial: Named) -> Sparse:
-        return summed_up((self.monomial(powers), value) for powers, value in polynomial)
+    def multiplier(
+        self, used: Product, weight: Rational, goal: Cleared, facts: Sequence[Cleared]
+    ) -> tuple[Fraction, Powers]:
+        """What the gaps of the product's facts, and its square, are multiplied by in the goal."""
+        scale, powers = weight * (used.side * goal.scale), dict(self.powers(used.multiplier))
+        for divisor, power in goal.divisors:
+            powers[divisor] = powers.get(divisor, 0) - power
+        for position in used.facts:
+            scale /= facts[position].scale
+            for divisor, power in facts[position].divisors:
+                powers[divisor] = powers.get(divisor, 0) + power
+        return rational(scale), tuple([pair for pair in powers.items() if pair[1]])
 
-    def powers(self, monomial: Monomial) -> Powers:
-        return tuple(pair for pair in zip(self.terms, monomial, strict=True) if pair[1])
+    def powers(self, monomial: int) -> Powers:
+        return tuple([(self.terms[place], power) for place, power in exponents(monomial)])
 
-    def term(self, polynomial: Sparse) -> Term:
-        parts = [product(rational(value), self.powers(m)) for m, value in polynomial.items()]
+    def term(self, terms: Iterable[tuple[int, int]]) -> Term:
+        parts = [product(value, self.powers(monomial)) for monomial, value in terms]
         return total(sorted(parts, key=lambda part: part.op == "neg"))

@@ -1,5 +1,6 @@
 """Applies an increasing function to both sides of a known relation."""
 
+from ..kernel.records import Use
 from ..kernel.terms import Relation, Term, call, number
 from .context import Context
 from .known import Known, part, rewriting, summed, using
@@ -32,9 +33,11 @@ def through(context: Context, function: str, relation: Relation, *needs: Known) 
 
 
 def from_squares(context: Context, claim: Relation, *needs: Known) -> Known:
-    small, op, large = ascending(claim)
-    name = "square-strict-order" if op == "<" else "square-order"
-    return using(context, name, {"x": small, "y": large}, needs, claim)
+    return Known(claim, by_squares(*ascending(claim)), context, needs)
+
+
+def by_squares(small: Term, op: str, large: Term) -> Use:
+    return Use("square-strict-order" if op == "<" else "square-order", 1, {"x": small, "y": large})
 
 
 def power_quotient(x: Term, y: Term, power: int) -> Term:

@@ -171,7 +171,7 @@ def power_of(base: Term, power: int) -> Term:
     return base if power == 1 else base ** number(power)
 
 
-def product(scale: Fraction, factors: Iterable[tuple[Term, int]]) -> Term:
+def product(scale: Fraction | int, factors: Iterable[tuple[Term, int]]) -> Term:
     """As a person writes it: -3*x^2/(2*y)."""
     pairs = list(factors)
     top = [power_of(base, power) for base, power in pairs if power > 0]

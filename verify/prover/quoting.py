@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import permutations, takewhile
 
+from ..kernel.algebra import Algebra
 from ..kernel.library import LIBRARY
+from ..kernel.records import Use
 from ..kernel.terms import Relation, Term
 from .context import Context
-from .known import Known, using
+from .known import Known
 from .polynomials import written_atoms
 
 _MAX_CALLS = 3
@@ -41,18 +43,24 @@ def _values(patterns: list[Term], calls: list[Term]) -> Iterator[dict[str, Term]
             yield {x.name: v for p, each in pairs for x, v in zip(p.args, each.args, strict=True)}
 
 
+def standard_facts(goal: Relation, algebra: Algebra) -> Iterator[Use]:
+    """Those that give the goal, if their guards hold."""
+    if goal.gap.is_total or not 0 < len(calls := _calls(goal.gap)) <= _MAX_CALLS:
+        return
+    for name, patterns in _facts().get(_heads(calls), ()):
+        [claim] = LIBRARY[name][0].claims
+        for at in _values(patterns, calls) if claim.signs == goal.signs else ():
+            if algebra.equal(claim.substitute(at).gap, goal.gap):
+                yield Use(name, 1, at)
+
+
 def by_standard_fact(
     context: Context, goal: Relation, prove: Callable[[Context, Relation], Known | None]
 ) -> Known | None:
     """`prove` gets the guards of the fact."""
-    if not 0 < len(calls := _calls(goal.gap)) <= _MAX_CALLS:
-        return None
-    for name, patterns in _facts().get(_heads(calls), ()):
-        [statement] = LIBRARY[name]
-        for at in _values(patterns, calls) if statement.claims[0].signs == goal.signs else ():
-            if context.scope.algebra.equal(statement.claims[0].substitute(at).gap, goal.gap):
-                guards = [guard.substitute(at) for guard in statement.hypotheses]
-                needs = list(takewhile(bool, (prove(context, guard) for guard in guards)))
-                if len(needs) == len(guards):
-                    return using(context, name, at, filter(None, needs), goal)
+    for use in standard_facts(goal, context.scope.algebra):
+        guards = [guard.substitute(use.at) for guard in LIBRARY[use.name][0].hypotheses]
+        needs = list(takewhile(bool, (prove(context, guard) for guard in guards)))
+        if len(needs) == len(guards):
+            return Known(goal, use, context, tuple(filter(None, needs)))
     return None

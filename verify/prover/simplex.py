@@ -1,24 +1,28 @@
 """Exact linear programming: writes a vector as a combination of others, with no negative weight.
 
-A small problem is pivoted in rational numbers, which is quicker than loading a solver. In a large
+A small problem is pivoted in integers, which is quicker than loading a solver. In a large
 one, HiGHS guesses which columns to use, and their weights are then solved for exactly.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from contextlib import suppress
-from typing import Any
+from math import gcd, lcm
+from typing import Any, TypeVar
 
 from flint import fmpq, fmpq_mat
 
-Rational = Any  # fmpq, whose stubs do not cover mixed arithmetic
+Rational = Any  # an int or an fmpq, whose stubs do not cover mixed arithmetic
 Vector = Mapping[Any, Rational]  # by the name of the row; no entry is 0
 Weights = dict[int, Rational]  # by the position of the column; each is positive
+_Row = dict[int, int]  # by the position of the column
+Key = TypeVar("Key")
 
-_MAX_PIVOTED_ENTRIES = 400
+_MAX_UNSIFTED_ENTRIES, _MAX_PIVOTED_ENTRIES = 60, 400
 _MAX_UPDATES = 8_000
 _MAX_ITERATIONS = 20_000
 _TARGET = -1
+_INT = frozenset([int])
 _STRICT = "strict"
 
 
@@ -29,10 +33,10 @@ def nonnegative_weights(
 
     For a weight of either sign, list the column and its negation. `tick` is called now and then.
     """
-    usable = _usable(columns, target)
-    if usable is None:
+    is_small = sum(map(len, columns)) <= _MAX_UNSIFTED_ENTRIES
+    if (usable := dict(enumerate(columns)) if is_small else _usable(columns, target)) is None:
         return None
-    if sum(map(len, usable.values())) <= _MAX_PIVOTED_ENTRIES:
+    if is_small or sum(map(len, usable.values())) <= _MAX_PIVOTED_ENTRIES:
         with suppress(_TooDense):
             return _pivoted(usable, target)
     tick()
@@ -83,44 +87,88 @@ class _TooDense(Exception):
 
 
 def _pivoted(columns: dict[int, Vector], target: Vector) -> Weights | None:
-    """The first phase of the simplex method, with Bland's rule, which cannot cycle."""
-    by_name: dict[Hashable, dict[int, Rational]] = defaultdict(dict)
-    for position, column in [*columns.items(), (_TARGET, target)]:
-        for name, value in column.items():
-            by_name[name][position] = fmpq(-value if target.get(name, 0) < 0 else value)
-    rows = list(by_name.values())
-    basis = [_TARGET] * len(rows)  # where no column has come in yet
-    shortfall: dict[int, Rational] = {}
-    for row in rows:
-        _subtract(shortfall, -1, row)
+    """The first phase of the simplex method, with Bland's rule, which cannot cycle.
+
+    Each row is kept as a positive multiple of itself that has integer entries.
+    """
+    rows, basis = _first_basis(columns, target)
+    shortfall: _Row = {}
+    for row, position in zip(rows, basis, strict=True):
+        for k, value in row.items() if position == _TARGET else ():
+            shortfall[k] = shortfall.get(k, 0) + value
     updates = 0
-    while _TARGET in shortfall:
+    while shortfall.get(_TARGET):
         if updates > _MAX_UPDATES:
             raise _TooDense
-        entering = min((k for k, v in shortfall.items() if k != _TARGET and v > 0), default=None)
-        if entering is None:
+        if not (helpful := [k for k, value in shortfall.items() if value > 0 and k != _TARGET]):
             return None
-        *_, leaving = min(
-            (row.get(_TARGET, 0) / row[entering], basis[index], index)
-            for index, row in enumerate(rows)
-            if row.get(entering, 0) > 0
-        )
-        scale = rows[leaving][entering]
-        pivot = rows[leaving] = {k: value / scale for k, value in rows[leaving].items()}
-        basis[leaving] = entering
-        for row in (*rows, shortfall):
-            if row is not pivot and entering in row:
-                _subtract(row, row[entering], pivot)
-                updates += len(pivot)
-    return dict(sorted((k, r[_TARGET]) for k, r in zip(basis, rows, strict=True) if _TARGET in r))
+        entering = min(helpful)
+        touched = [index for index, row in enumerate(rows) if entering in row]
+        pivot = rows[leaving := _tightest(rows, basis, touched, entering)]
+        basis[leaving], shortfall = entering, _without(entering, shortfall, pivot)
+        for index in touched:
+            if index != leaving:
+                rows[index] = _without(entering, rows[index], pivot)
+        updates += len(touched) * len(pivot)
+    used = [(k, row) for k, row in zip(basis, rows, strict=True) if _TARGET in row]
+    return dict(sorted([(k, fmpq(row[_TARGET], row[k])) for k, row in used]))
 
 
-def _subtract(row: dict[int, Rational], times: Rational, other: dict[int, Rational]) -> None:
-    for position, value in other.items():
-        if rest := row.get(position, 0) - times * value:
-            row[position] = rest
+def _first_basis(columns: dict[int, Vector], target: Vector) -> tuple[list[_Row], list[int]]:
+    """A row starts with a column that is in no other, if that can meet its target alone."""
+    by_name: dict[Hashable, dict[int, Rational]] = defaultdict(dict)
+    own: dict[Hashable, list[int]] = defaultdict(list)
+    for position, column in (*columns.items(), (_TARGET, target)):
+        for name, value in column.items():
+            by_name[name][position] = value
+        if len(column) == 1 and position != _TARGET:
+            own[name].append(position)
+    rows, basis = [], []
+    for name, entries in by_name.items():
+        wanted, first = (row := integral(entries)[0]).get(_TARGET, 0), _TARGET
+        for position in own.get(name, ()):
+            if row[position] * wanted >= 0:
+                first = position
+                break
+        rows.append({k: -value for k, value in row.items()} if row.get(first, 0) < 0 else row)
+        basis.append(first)
+    return rows, basis
+
+
+def integral(vector: Mapping[Key, Rational]) -> tuple[dict[Key, int], int]:
+    """The least multiple whose entries are integers, and its factor."""
+    if _INT.issuperset(map(type, vector.values())):
+        return dict(vector), 1
+    ratios = [(key, int(each.numerator), int(each.denominator)) for key, each in vector.items()]
+    factor = lcm(*[bottom for _, _, bottom in ratios])
+    return {key: top * (factor // bottom) for key, top, bottom in ratios}, factor
+
+
+def _tightest(rows: list[_Row], basis: list[int], among: list[int], entering: int) -> int:
+    """The row that lets the entering column grow least."""
+    best, top, bottom = 0, 1, 0
+    for index in among:
+        if (entry := rows[index][entering]) > 0:
+            excess = (wanted := rows[index].get(_TARGET, 0)) * bottom - top * entry
+            if excess < 0 or (not excess and basis[index] < basis[best]):
+                best, top, bottom = index, wanted, entry
+    return best
+
+
+def _without(position: int, row: _Row, pivot: _Row) -> _Row:
+    """A combination of the two that has no entry there. The row is used up."""
+    common = gcd(row[position], pivot[position])
+    times, scale = row[position] // common, pivot[position] // common
+    if scale != 1:
+        row = {k: scale * value for k, value in row.items()}
+    for k, value in pivot.items():
+        if rest := row.get(k, 0) - times * value:
+            row[k] = rest
         else:
-            del row[position]
+            del row[k]
+    if scale != 1 and (common := gcd(*row.values())) > 1:
+        return {k: value // common for k, value in row.items()}
+    return row
 
 
 def _row_numbers(vectors: Sequence[Vector]) -> dict[Hashable, int]:
@@ -132,7 +180,7 @@ def _guessed(columns: dict[int, Vector], target: Vector) -> list[int] | None:
     numbers = _row_numbers([target, *columns.values()])
 
     def scaled(vector: Vector) -> dict[int, float]:
-        size = max(map(abs, vector.values()), default=1)
+        size = fmpq(max(map(abs, vector.values()), default=1))
         return {numbers[name]: float(value / size) for name, value in vector.items()}
 
     wanted = scaled(target)

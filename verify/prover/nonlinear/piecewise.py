@@ -12,7 +12,7 @@ from ..polynomials import canonical, coefficients, compound_atoms, constant, is_
 
 _MAX_PIECES = 7
 # The standard facts: two bounds, and the value where the first argument is the larger, or is not.
-_FACTS = {
+PIECES = {
     "abs": ("abs-above", "abs-above-negation", "abs-nonnegative", "abs-nonpositive"),
     "max": ("max-above-left", "max-above-right", "max-left", "max-right"),
     "min": ("min-below-left", "min-below-right", "min-right", "min-left"),
@@ -24,12 +24,18 @@ def pieces_in(context: Context, goal: Relation) -> list[Term]:
     near = [k.relation for k in context.hypotheses if k.relation.variables & goal.variables]
     valued = {known.relation.left for known in context.hypotheses if is_value(known.relation)}
     parts = (part for each in (goal, *near) for part in each.gap.subterms())
-    return list(dict.fromkeys(p for p in parts if is_call(p, *_FACTS) and p not in valued))
+    return list(dict.fromkeys(p for p in parts if is_call(p, *PIECES) and p not in valued))
 
 
 def is_value(relation: Relation) -> bool:
     left, op, right = relation
     return op == "=" and right in (*left.args, *(-arg for arg in left.args))
+
+
+def cases_of(atom: Term) -> list[tuple[Relation, str]]:
+    """Each with the standard fact that gives the atom's value there."""
+    split = Relation(atom.args[0], ">=", atom.args[1] if atom.name != "abs" else ZERO)
+    return list(zip((split, split._replace(op="<=")), PIECES[atom.name][2:], strict=True))
 
 
 def _standard(context: Context, name: str, atom: Term, *needs: Known) -> Known:
@@ -41,7 +47,7 @@ def by_pieces(
 ) -> Known | None:
     """`prove` gets the goal with the value of one more piece among the hypotheses."""
     pieces = pieces_in(context, goal)
-    bounds = [_standard(context, name, atom) for atom in pieces for name in _FACTS[atom.name][:2]]
+    bounds = [_standard(context, name, atom) for atom in pieces for name in PIECES[atom.name][:2]]
     if known := combination(context, goal, [*context.hypotheses, *bounds]):
         return known
     if (hypotheses := _without_caps(context, goal, pieces)) != list(context.hypotheses):
@@ -51,8 +57,7 @@ def by_pieces(
     # A piece that the gap grows with is covered by its bounds, so the others are split first.
     innermost = [p for p in pieces if not any(q in p.subterms() for q in pieces if q != p)]
     atom = min(innermost, key=lambda each: not _hurts(goal, each))
-    split = Relation(atom.args[0], ">=", atom.args[1] if atom.name != "abs" else ZERO)
-    cases = list(zip((split, split._replace(op="<=")), _FACTS[atom.name][2:], strict=True))
+    (split, _), _ = cases = cases_of(atom)
     for relation, name in cases:
         if sign := context.evident(relation) or combination(context, relation, context.hypotheses):
             return prove(context.adding(_standard(context, name, atom, sign)), goal)
@@ -89,7 +94,7 @@ def _without_caps(context: Context, goal: Relation, pieces: list[Term]) -> list[
     for known in context.hypotheses:
         own = [each for each in free if each in known.gap.subterms()]
         if own and (weight := _cap_weight(known.relation, own[0])):
-            for name in _FACTS[own[0].name][:2]:
+            for name in PIECES[own[0].name][:2]:
                 bound = _standard(context, name, own[0])
                 claim = known.relation.rewritten(bound.relation._replace(op="="))
                 parts = [part(ONE, known), part(number(weight), bound)]

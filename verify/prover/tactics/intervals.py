@@ -16,6 +16,7 @@ from ..context import Context, Reduction, done
 from ..known import Known
 from ..numeric import simplest_between
 from ..polynomials import compound_atoms
+from ..workspace import Clock
 
 Box = dict[Term, Interval]
 _BITS = (32, 64, 512)
@@ -29,17 +30,23 @@ class _Cut(NamedTuple):
     above: "_Cut | Box"
 
 
-def gap_bounds(context: Context, goal: Relation, box: Box, bits: int) -> Interval | None:
-    context.workspace.clock.tick()
+def gap_bounds(goal: Relation, box: Box, bits: int, clock: Clock) -> Interval | None:
+    clock.tick()
     try:
-        return Enclosure(box, bits, context.workspace.clock)(goal.gap)
+        return Enclosure(box, bits, clock)(goal.gap)
     except Rejected:
         return None
 
 
-def holds_on(context: Context, goal: Relation, box: Box, bits: int = _BITS[1]) -> bool:
-    interval = gap_bounds(context, goal, box, bits)
+def holds_on(goal: Relation, box: Box, clock: Clock, bits: int = _BITS[1]) -> bool:
+    interval = gap_bounds(goal, box, bits, clock)
     return interval is not None and interval_signs(interval) <= goal.signs
+
+
+def least_precision(goal: Relation, box: Box, clock: Clock) -> int | None:
+    return next(
+        (bits for bits in _BITS[: 2 if box else 3] if holds_on(goal, box, clock, bits)), None
+    )
 
 
 def _enclosed(context: Context, goal: Relation, box: Box, bits: int) -> Known:
@@ -48,10 +55,8 @@ def _enclosed(context: Context, goal: Relation, box: Box, bits: int) -> Known:
 
 
 def evaluated(context: Context, goal: Relation, box: Box) -> Known | None:
-    for bits in _BITS[: 2 if box else 3]:
-        if holds_on(context, goal, box, bits):
-            return _enclosed(context, goal, box, bits)
-    return None
+    bits = least_precision(goal, box, context.workspace.clock)
+    return _enclosed(context, goal, box, bits) if bits else None
 
 
 def evaluate(context: Context, goal: Relation) -> Reduction | None:
@@ -88,7 +93,7 @@ def _box(context: Context, goal: Relation) -> Box | None:
 
 def enclose_whole(context: Context, goal: Relation) -> Reduction | None:
     box = _box(context, goal) if compound_atoms(goal.gap) else None
-    known = box and holds_on(context, goal, box) and evaluated(context, goal, box)
+    known = box and holds_on(goal, box, context.workspace.clock) and evaluated(context, goal, box)
     return done(known) if known else None
 
 
@@ -107,14 +112,14 @@ def _cover(
     context: Context, goal: Relation, box: Box, cuts: Iterator[int], depth: int = 0
 ) -> _Cut | Box | None:
     """Cuts the side whose halves come nearest to settling the goal, while `cuts` lasts."""
-    if holds_on(context, goal, box):
+    if holds_on(goal, box, context.workspace.clock):
         return box
     options = [_halved(box, term) for term, (low, high) in box.items() if low < high]
     if not options or depth == _MAX_DEPTH or next(cuts, None) is None:
         return None
 
     def promise(option: tuple[Relation, Box, Box]) -> Fraction:
-        found = [gap_bounds(context, goal, half, _BITS[0]) for half in option[1:]]
+        found = [gap_bounds(goal, half, _BITS[0], context.workspace.clock) for half in option[1:]]
         return sum((each[0] if each else Fraction(-(10**9)) for each in found), Fraction(0))
 
     split, lower, upper = max(options, key=promise) if len(options) > 1 else options[0]

@@ -210,7 +210,9 @@ def turning_points(
             if (
                 len(ends) == 2
                 and (step < 8 or step % 4 == 0)
-                and holds_on(context, positive(function, True), {variable(name): (low, high)})
+                and holds_on(
+                    positive(function, True), {variable(name): (low, high)}, context.workspace.clock
+                )
             ):
                 brackets.append((low, high))
                 break
