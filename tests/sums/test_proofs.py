@@ -1,6 +1,7 @@
 """The search for proofs about sums, alone. The kernel reads each certificate that it writes."""
 
 from functools import cache
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from verify.kernel.parser import parse_statement
 from verify.kernel.reader import read_certificate
 from verify.kernel.records import Use
 from verify.prover.steps import Draft, searching
+from verify.prover.sums import scalars
 from verify.prover.sums.proving import Search, prove
 from verify.prover.workspace import Clock
 from verify.prover.writer import certificate_text
@@ -120,3 +122,26 @@ def test_an_open_claim_names_the_part(assume, claim, part):
         search = Search(Draft(Clock(60)), "claim", statement)
         assert not search.turn(0)
     assert part in search.left_open().left
+
+
+def test_a_search_that_uses_up_its_effort_leaves_the_next_its_own(monkeypatch):
+    """The exact methods ask the search for side conditions, and do not catch `OutOfEffort`."""
+    asked = []
+
+    def endless(context, goal, depth):
+        context.workspace.exert(10**6)
+
+    def with_a_side_condition(context, goal):
+        asked.append(goal)
+        context.workspace.exert()
+
+    monkeypatch.setattr(scalars, "search", endless)
+    monkeypatch.setattr(scalars, "thoroughly", with_a_side_condition)
+    statement = parse_statement([], ["x > 0"], ["log(1 + x) <= x/sqrt(1 + x)"])
+    with searching():
+        search = Search(Draft(Clock(60)), "claim", statement)
+        workspace = search.place.context.workspace
+        workspace.search = endless
+        assert not search.turn(1)
+    assert statement.claims[0] in asked
+    assert workspace.effort.left == inf

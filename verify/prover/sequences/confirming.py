@@ -12,12 +12,13 @@ from ...kernel.limits import BASE_WORK, MAX_CERTIFICATE_CHARACTERS, Budget
 from ...kernel.points import Point, confirm_counterexample, confirm_example
 from ...kernel.records import Step
 from ...kernel.scope import Scope
-from ...kernel.terms import ZERO, Relation, Statement, Term, opened
+from ...kernel.terms import Relation, Statement, Term, opened
 from ...kernel.theory import NO_THEORY
 from ..confirming import Counterexample, Example
 from ..plain import evaluator, sign
 from ..workspace import Clock, TimedBudget
 from .instances import has_series, is_endless
+from .series import converges
 from .ties import Ties
 
 _GLANCE = 15_000  # past this much work, a proof may be cheaper than evaluating
@@ -63,7 +64,7 @@ class Confirmation:
         return checker.constants
 
     def _prove(self, relation: Relation) -> bool:
-        return self.ties.add(Statement(frozenset(), (), (relation,)))
+        return self.ties.add(relation)
 
     def _meets_hypotheses(self) -> bool:
         for hypothesis in self.statement.hypotheses:
@@ -81,7 +82,7 @@ class Confirmation:
     def _show_failure(self, claim: Relation) -> None:
         for part in claim.gap.subterms():
             if part.op == "series" and not arb(evaluator(part)({})).is_finite():
-                self._prove(Relation(Term("converges", part.args, part.name), "<=", ZERO))
+                self._prove(converges(part).negated())
                 return
         found = sign(evaluator(claim.gap)({}))
         if has_series(claim) and claim.op == "=" and found:

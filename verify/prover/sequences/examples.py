@@ -26,7 +26,7 @@ from ..workspace import Clock, OutOfTime
 from .climbing import UNIFORM, Climber
 from .confirming import Confirmation
 from .contradictions import indexed_contradiction
-from .filling import Filling, Score
+from .filling import Filling, is_met
 from .instances import Values, endless_axes, is_endless, sequences_of
 from .layout import Layout, Style
 from .shapes import Seed, Shapes, seed_of
@@ -65,8 +65,7 @@ class Examples:
         """A later turn looks longer. `first` meets the hypotheses on plain variables."""
         with suppress(OutOfTime), clock.running():
             for seed in self._seeds(turn, first):
-                sizes = {name: seed[name].value for name in self.shapes.sizes}
-                for point in _points(self.statement, seed, sizes, turn):
+                for point in _points(self.statement, seed, self.shapes.sizes_of(seed), turn):
                     if found := self._confirmed(point, clock):
                         return found
         return None
@@ -110,7 +109,7 @@ def _directly(statement: Statement, seed: Seed, sizes: Values, turn: int) -> Ite
                 climber = Climber(
                     filling, dict.fromkeys(names | (filling.layout.scalars - seed.keys()), pattern)
                 )
-                if climber.climb(3_000 * turn, _is_met, True) if turn else _is_met(climber.score):
+                if climber.climb(3_000 * turn, is_met, True) if turn else is_met(climber.score):
                     filling.fill(climber.wishes)
                     if (key := str(filling.known)) not in seen:
                         seen.add(key)
@@ -186,10 +185,6 @@ def _is_near(statement: Statement, hypothesis: Relation, sizes: Values) -> bool:
     return all(
         cell[axis] < _LONG for name, axis in endless_axes(statement) for cell in cells.get(name, ())
     )
-
-
-def _is_met(score: Score) -> bool:
-    return not score.shortfall
 
 
 def _mentions(statement: Statement) -> tuple[Relation, ...]:

@@ -41,6 +41,14 @@ class Score(NamedTuple):
     fails: bool  # the hypotheses hold, and a claim does not
 
 
+def fails(score: Score) -> bool:
+    return score.fails
+
+
+def is_met(score: Score) -> bool:
+    return not score.shortfall
+
+
 class Filling:
     def __init__(self, layout: Layout, seed: Seed, digits: int | None = None) -> None:
         """With `digits`, a long value at the end of its range is rounded inward."""
@@ -92,10 +100,10 @@ class Filling:
             margin = inf if gap.is_finite() else -inf
             return Score(shortfall, margin, margin, not shortfall and margin < 0)
         share = _float(gap / size) if size != 0 else 2.0  # 0 <= 0 is tight, but leads nowhere
-        fails = not shortfall and found not in claim.body.signs
+        is_false = not shortfall and found not in claim.body.signs
         if op == "=":
-            return Score(shortfall, -abs(share) if found else 0, 0, fails)
-        return Score(shortfall, share, _float(gap), fails)
+            return Score(shortfall, -abs(share) if found else 0, 0, is_false)
+        return Score(shortfall, share, _float(gap), is_false)
 
     def _set(self, key: Key, value: Number) -> None:
         self.known[key] = value

@@ -13,7 +13,7 @@ from ..plain import Tests, values_at
 from ..workspace import Clock, OutOfTime
 from .climbing import HIGHS, LOWS, ONES, UNIFORM, Climber, Pattern, Plan
 from .confirming import Confirmation
-from .filling import HIGH, Filling, Score
+from .filling import HIGH, Filling, Score, fails
 from .instances import has_series, levels
 from .layout import Layout, Style
 from .shapes import Seed, Shapes
@@ -95,9 +95,8 @@ class _Part:
         return styles[: 1 + turn * turn] + ([Style(extra=3)] if turn > 1 else [])
 
     def _filling(self, seed: Seed, style: Style, most: int) -> Filling | None:
-        fixed = {name: seed[name].value for name in self.shapes.sizes}
         with suppress(KernelError):
-            return Filling(Layout(self.statement, fixed, style, most), seed)
+            return Filling(Layout(self.statement, self.shapes.sizes_of(seed), style, most), seed)
         return None
 
     def _at(self, seed: Seed, turn: int, work: int) -> Iterator[Climber]:
@@ -106,13 +105,13 @@ class _Part:
                 continue
             patterns = UNIFORM[:4] if self.names else UNIFORM[:1]
             starts = [Climber(filling, self._plan(seed, each)) for each in patterns]
-            starts.sort(key=lambda each: (not each.score.fails, each.score))
+            starts.sort(key=_promise)
             starts[0].try_corners(self.random, 10 * turn)
             for _ in range(turn - 1 if filling.free else 0):
                 starts.insert(1, Climber(filling, {}))
                 starts[1].scatter(self.random)
             for climber in starts[: 1 + 2 * max(0, turn - 1)]:
-                if climber.climb(work, _fails, True) if work else climber.score.fails:
+                if climber.climb(work, fails, True) if work else climber.score.fails:
                     yield climber
                 elif self.best is None or climber.score < self.best[0]:
                     self.best = climber.score, climber.plan, style
@@ -136,8 +135,8 @@ class _Part:
                 if (filling := self._filling(seed, style, most)) is None:
                     break
                 starts = (Climber(filling, plan) for plan in carried)
-                climber = min(starts, key=lambda each: (not each.score.fails, each.score))
-                if climber.climb(2_500 * turn**2 if self.names else 100 * turn, _fails):
+                climber = min(starts, key=_promise)
+                if climber.climb(2_500 * turn**2 if self.names else 100 * turn, fails):
                     yield self._least(climber, grown, reached, size)
                     break
                 carried, reached = [*plans[:2], climber.plan], size
@@ -149,7 +148,7 @@ class _Part:
             middle = (low + high) // 2
             seed = self.shapes.at_least(dict.fromkeys(grown, middle))
             filling = self._filling(seed, style, _MOST_CELLS) if seed else None
-            if filling and (climber := Climber(filling, failing.plan)).climb(0, _fails):
+            if filling and (climber := Climber(filling, failing.plan)).climb(0, fails):
                 failing, high = climber, middle
             else:
                 low = middle
@@ -224,5 +223,6 @@ def _continued(climber: Climber) -> Filling:
     return filling
 
 
-def _fails(score: Score) -> bool:
-    return score.fails
+def _promise(climber: Climber) -> tuple[bool, Score]:
+    """The less, the nearer to a counterexample."""
+    return not climber.score.fails, climber.score

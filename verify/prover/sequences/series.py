@@ -12,6 +12,7 @@ from ..known import Evident, Known, part, summed, using
 from ..numeric import fraction, simplest_between
 from ..plain import evaluator, rational, sign, whole
 from ..polynomials import is_zero
+from ..sums.forms import as_sequence, parameters_of
 from .unfolding import Plain, without_exceptions
 
 _SLACK = Fraction(1, 10**5)  # more than the enclosure of a partial sum loses
@@ -19,11 +20,7 @@ _NOTHING = {"n": ONE, "r": ONE, "x": ZERO, "y": ZERO}  # each partial sum is 0
 _FROM = (1, 10, 1_000)
 
 
-def _values(series: Term) -> dict[str, Term]:
-    return {"a": series.args[0], "f": function([series.name], series.args[1])}
-
-
-def _converges(series: Term) -> Relation:
+def converges(series: Term) -> Relation:
     return Relation(Term("converges", series.args, series.name), ">", ZERO)
 
 
@@ -48,16 +45,18 @@ def convergence(context: Context, goal: Relation) -> Known | None:
     if goal.op == "<=":
         return _divergence(context, goal)
     if is_zero(series.args[1]):
-        return using(context, "converges-limit", _values(series) | _NOTHING, (), goal)
+        return using(context, "converges-limit", parameters_of(series) | _NOTHING, (), goal)
     if (tails := _tail(context, series)) is None:
         return None
     own, plain = tails
     signs = {sign(_term_at(plain, k)) for k in (1_000, 1_001)}
     body = plain.args[1]
     larger = body if -1 not in signs else -body if 1 not in signs else call("abs", body)
-    compared = _values(own) | {"g": function([series.name], larger)}
-    late = using(context, "converges-comparison", compared, (), _converges(own))
-    return using(context, "converges-start", _values(own) | {"b": series.args[0]}, [late], goal)
+    compared = parameters_of(own) | {"g": function([series.name], larger)}
+    late = using(context, "converges-comparison", compared, (), converges(own))
+    return using(
+        context, "converges-start", parameters_of(own) | {"b": series.args[0]}, [late], goal
+    )
 
 
 def _divergence(context: Context, goal: Relation) -> Known | None:
@@ -69,7 +68,7 @@ def _divergence(context: Context, goal: Relation) -> Known | None:
         if all(each > 0 for each in sizes):
             least = min(map(fraction, sizes))
             scale = number(simplest_between(least / 10, least / 2))
-            at = _values(series) | {"n": number(first), "x": scale, "y": number(side)}
+            at = parameters_of(series) | {"n": number(first), "x": scale, "y": number(side)}
             known = using(context, "diverges-harmonic", at, (), goal)
             statement = context.workspace.book["diverges-harmonic"].parts[0]
             if context.show(statement.hypotheses[-1].substitute(at)):
@@ -80,7 +79,7 @@ def _divergence(context: Context, goal: Relation) -> Known | None:
 def past_exceptions(context: Context, series: Term) -> Known | None:
     """An equation: a finite sum, and a series with no `if`."""
     if is_zero(series.args[1]):
-        return using(context, "series-limit", _values(series) | _NOTHING)
+        return using(context, "series-limit", parameters_of(series) | _NOTHING)
     if (tails := _tail(context, series)) is None:
         return None
     own, plain = tails
@@ -88,9 +87,9 @@ def past_exceptions(context: Context, series: Term) -> Known | None:
         end = number(fraction(evaluator(own.args[0] - ONE)({})))
         head = Term("sum", (series.args[0], end, series.args[1]), series.name)
         claim = Relation(series, "=", head + own)
-        return using(context, "series-split", _values(series) | {"b": end}, (), claim)
+        return using(context, "series-split", parameters_of(series) | {"b": end}, (), claim)
     orders = tuple(
-        using(context, "series-order", _values(low) | {"g": _values(high)["f"]})
+        using(context, "series-order", parameters_of(low) | {"g": as_sequence(high)})
         for low, high in ((own, plain), (plain, own))
     )
     return Known(Relation(own, "=", plain), Evident(), context, orders)
@@ -109,7 +108,7 @@ def partial_bound(context: Context, series: Term, goal: Relation) -> Known | Non
             reached = fraction(total)
             bound = number(simplest_between(reached * (1 - _SLACK), reached * (1 - _SLACK / 2)))
             head = Term("sum", (series.args[0], number(end), series.args[1]), series.name)
-            below = using(context, "series-partial", _values(series) | {"b": number(end)})
+            below = using(context, "series-partial", parameters_of(series) | {"b": number(end)})
             value = Known(Relation(head, ">=", bound), Enclose(32, ()), context)
             claim = Relation(series, ">=", bound)
             return summed(context, claim, [part(ONE, below), part(ONE, value)])

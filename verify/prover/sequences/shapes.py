@@ -9,7 +9,7 @@ from ..numeric import fraction
 from ..plain import Number, evaluator, is_exact, rational
 from ..simple_points import Choice, SimplePoints
 from ..workspace import Clock
-from .instances import has_series, levels
+from .instances import Values, has_series, levels
 
 Seed = Mapping[str, Choice]
 _EFFORT = 400
@@ -35,11 +35,11 @@ class Shapes:
         linked = set(self.sizes)
         for _ in self.plain.hypotheses:
             linked.update(*[h.variables for h in self.plain.hypotheses if h.variables & linked])
-        seen = {self.sizes_of(first)}
+        seen = {str(self.sizes_of(first))}
         held = {name: [first[name]] for name in first.keys() - linked}
         for seed in self._seeds(self.plain, effort, held):
-            if self.sizes_of(seed) not in seen:
-                seen.add(self.sizes_of(seed))
+            if (sizes := str(self.sizes_of(seed))) not in seen:
+                seen.add(sizes)
                 yield seed
 
     def ascending(self, effort: int, count: int) -> list[Seed]:
@@ -63,8 +63,8 @@ class Shapes:
         )
         return next(chain.from_iterable(tries), None)
 
-    def sizes_of(self, seed: Seed) -> tuple[str, ...]:
-        return tuple(str(seed[name].value) for name in self.sizes)
+    def sizes_of(self, seed: Seed) -> Values:
+        return {name: seed[name].value for name in self.sizes}
 
     def _seeds(
         self, statement: Statement, effort: int, offered: Mapping[str, Sequence[Choice]]

@@ -10,17 +10,7 @@ from itertools import chain, count
 
 from ...kernel.errors import KernelError
 from ...kernel.records import Each, Induction, Summation
-from ...kernel.terms import (
-    BINDERS,
-    ONE,
-    ZERO,
-    Relation,
-    Statement,
-    Term,
-    for_all,
-    function,
-    variable,
-)
+from ...kernel.terms import BINDERS, ONE, ZERO, Relation, Statement, Term, for_all, variable
 from ..cases import branches, by_cases
 from ..context import Context
 from ..indices import parts_of
@@ -28,6 +18,7 @@ from ..known import Known, positive, rewriting, using
 from ..plain import Tests, rational
 from ..polynomials import canonical, has_varying_exponent
 from ..steps import Draft
+from ..sums.forms import Span, parameters_of
 from ..workspace import Clock, Stuck
 from .instances import is_indexed
 from .leaves import add_leaf
@@ -40,16 +31,17 @@ _STEPS = variable("steps")
 class Ties:
     """Its draft collects the steps."""
 
-    def __init__(self, clock: Clock, label: str = "tie") -> None:
+    def __init__(self, clock: Clock) -> None:
         self.draft, self.clock = Draft(clock), clock
-        self._unused = (f"{label}-{n}" for n in count(1))
+        self._unused = (f"tie-{n}" for n in count(1))
         self.labels: dict[Statement, str | None] = {}
 
-    def add(self, statement: Statement, label: str | None = None) -> bool:
+    def add(self, claim: Relation) -> bool:
+        statement = Statement(frozenset(), (), (claim,))
         context = self.draft.context(statement, self.search)
         with suppress(KernelError, Stuck, RecursionError):
-            proofs = [context.require(claim) for claim in statement.claims]
-            self.draft.add(label or next(self._unused), statement, context, proofs)
+            proofs = [context.require(claim)]
+            self.draft.add(next(self._unused), statement, context, proofs)
             return True
         return False
 
@@ -130,17 +122,16 @@ class Ties:
             yield from self._invariants(context, atom)
         if atom.op not in ("sum", "prod"):
             return
-        start, end, body = atom.args
+        start, end = atom.outer
         index = variable(fresh(context))
-        guards = (Relation(start, "<=", index), Relation(index, "<=", end))
-        at = {"a": start, "b": end, "f": function([atom.name], body)}
+        guards = Span(start, end).containing(index)
         for op in (">", ">=", "<=") if atom.op == "sum" else (">", ">="):
             claim = Relation(atom, op, ZERO)
             if atom.op == "prod":
                 each = for_all(index.name, guards, Relation(atom.body_at(index), op, ZERO))
                 if termwise := context.show(each):
                     name = "prod-positive" if op == ">" else "prod-nonnegative"
-                    yield using(context, name, at, [termwise], claim)
+                    yield using(context, name, parameters_of(atom), [termwise], claim)
                     return
             elif op != ">" or context.evident(Relation(start, "<=", end)):
                 with suppress(Stuck):

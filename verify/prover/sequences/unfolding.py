@@ -11,17 +11,7 @@ from ...kernel.errors import KernelError
 from ...kernel.frames import frames
 from ...kernel.records import BlockRule, Enclose, Line, Range, Summation, Unfold
 from ...kernel.signs import NONNEGATIVE
-from ...kernel.terms import (
-    ONE,
-    RANGED,
-    ZERO,
-    Relation,
-    Term,
-    condition,
-    function,
-    number,
-    variable,
-)
+from ...kernel.terms import ONE, RANGED, ZERO, Relation, Term, condition, function, number, variable
 from ..context import Context
 from ..indices import parts_of
 from ..known import Known, Nested, using
@@ -29,6 +19,7 @@ from ..normalising import tightened
 from ..numeric import fraction
 from ..plain import Tests, evaluator, is_exact, rational
 from ..polynomials import constant, expanded, is_zero
+from ..sums.forms import as_sequence, parameters_of
 from ..workspace import Stuck
 from .instances import is_indexed
 
@@ -112,7 +103,7 @@ def last_step(context: Context, term: Term, nonempty: Known) -> Known:
     if term.op == "pow":
         claim = Relation(term, "=", first * shorter) if before.variables else None
         return using(context, "power-step", {"x": first, "n": before}, [nonempty], claim)
-    each = function([term.name], body[0])
+    each = as_sequence(term)
     if term.op == "iterate":
         claim = Relation(term, "=", term.body_at(shorter))
         return using(
@@ -120,7 +111,7 @@ def last_step(context: Context, term: Term, nonempty: Known) -> Known:
         )
     if term.op == "prod":
         claim = Relation(term, "=", shorter * term.body_at(steps))
-        return using(context, "prod-last", {"a": first, "b": steps, "f": each}, [nonempty], claim)
+        return using(context, "prod-last", parameters_of(term), [nonempty], claim)
     return Known(
         Relation(term, "=", shorter + term.body_at(steps)), Unfold(term), context, (nonempty,)
     )
@@ -135,9 +126,9 @@ def simpler(context: Context, part: Term) -> Known | Relation | None:
     if not part.variables and is_exact(value := evaluator(part)({})):
         return evaluated(context, Relation(part, "=", number(fraction(value))))
     if part.op == "iterate":
-        first, steps, body = part.args
+        first, steps = part.outer
         if over := context.evident(Relation(steps, "<=", ZERO)):
-            at = {"x": first, "n": steps, "f": function([part.name], body)}
+            at = {"x": first, "n": steps, "f": as_sequence(part)}
             return using(context, "iterate-zero", at, [over], Relation(part, "=", first))
         return None
     return _shorter(context, part) if part.op in ("sum", "prod") else None
@@ -157,7 +148,7 @@ def _branch(context: Context, choice: Term) -> Known | Relation:
 
 def _shorter(context: Context, part: Term) -> Known | Relation | None:
     start, end, body = part.args
-    at = {"a": start, "b": end, "f": function([part.name], body)}
+    at = parameters_of(part)
     if empty := context.evident(Relation(end, "<", start)):
         claim = Relation(part, "=", ZERO if part.op == "sum" else ONE)
         return using(context, f"{part.op}-empty", at, [empty], claim)
@@ -206,7 +197,7 @@ def _past_exceptions(context: Context, part: Term) -> Known | Relation | None:
     last, plain = found
     if plain == body:
         return None
-    at = {"a": start, "b": end, "f": function([part.name], body)}
+    at = parameters_of(part)
     if last is not None and not context.evident(Relation(start, ">", cut := number(last))):
         for wanted in (Relation(start, "<=", cut), Relation(cut, "<=", end)):
             if not context.evident(wanted):

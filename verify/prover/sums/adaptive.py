@@ -5,18 +5,7 @@ from dataclasses import replace
 
 from ...kernel.terms import ONE, Relation, Term, variable
 from ..polynomials import canonical, is_zero, tidy
-from .forms import (
-    Span,
-    at,
-    cofactor,
-    divides,
-    neat,
-    offset_between,
-    opaque_atoms,
-    plus,
-    span_of,
-    term_at,
-)
+from .forms import Span, at, cofactor, divides, neat, offset_between, opaque_atoms, plus, span_of
 from .generals import generals
 from .growth import antiderivative
 from .linearity import telescoping
@@ -32,14 +21,14 @@ def by_parts(place: Place, span: Span, body: Term) -> Iterator[Lead]:
     inner, index = place.inside(span)
     totals = [each for general in generals(place) for each in general.patterns if each.op == "sum"]
     for total in totals:
-        step = canonical(term_at(total, index))
+        step = canonical(total.body_at(index))
         is_running = total.args[1].variables - place.variables and is_zero(
             total.args[0] - span.start
         )
         is_flat = all(each.op != "sum" for each in opaque_atoms(body))
         if is_running and is_flat and step != body and divides(step, body):
             weight, other = cofactor(body, step), inner.new_index(span)
-            upto = Span(span.start, index).over(other, term_at(total, other))
+            upto = Span(span.start, index).over(other, total.body_at(other))
             change = upto * (weight - neat(at(weight, index, plus(index, 1))))
             last = at(upto * weight, index, COUNTER)
             claim = Relation(
@@ -57,7 +46,7 @@ def by_running_total(place: Place, span: Span, body: Term) -> Iterator[Lead]:
         lag = offset_between(total.args[1], index) if total.op == "sum" else None
         if lag not in (0, 1) or index.name in total.args[0].variables | total.args[2].variables:
             continue
-        step = term_at(total, index)
+        step = total.body_at(index)
         curve = tidy((body / step).replace(total, _X))
         if index.name in curve.variables or not (integral := antiderivative(curve, _X)):
             continue

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...kernel.errors import KernelError
 from ...kernel.records import Member
-from ...kernel.terms import ONE, RANGED, Relation, Term, for_all, opened, variable
-from ..known import Evident, Instantiating, Known, part, restated, rewriting, summed, using
+from ...kernel.terms import RANGED, Relation, Term, for_all, opened, variable
+from ..known import Evident, Instantiating, Known, restated, rewriting, using
 from ..workspace import Stuck
 from .forms import as_sequence, heads, is_leaf, is_opaque, neat, span_of
 from .generals import General, generals, hypotheses, instances_of
@@ -105,7 +105,7 @@ def _under(place: Place, whole: Term, plainly: bool) -> Lead | None:
             return place.use("prod-equal", claim, f=as_sequence(old), g=as_sequence(new), **ends)
         if whole.op == "sum":
             known = summation(place, span, Relation(old, "=", new), each_term)
-            return known if old == whole else summed(place.context, claim, [part(ONE, known)])
+            return known if old == whole else place.added(claim, known)
         both = (_extremum_below(place, *pair, plainly) for pair in ((old, new), (new, old)))
         return Known(claim, Evident(), place.context, tuple(both))
 
@@ -114,8 +114,8 @@ def _under(place: Place, whole: Term, plainly: bool) -> Lead | None:
 
 def _extremum_below(place: Place, first: Term, second: Term, plainly: bool) -> Known:
     """Two maxima or minima have the same terms, once the definitions are in."""
-    (start, end), name = span_of(first), variable(first.name)
-    guards = [Relation(start, "<=", name), Relation(name, "<=", end)]
+    span, name = span_of(first), variable(first.name)
+    guards = span.containing(name)
     general = for_all(name.name, guards, bounded(first.body_at(name), side_of(first), second))
     inner, index = place.within(general)
     bodies = Relation(first.body_at(index), "=", second.body_at(index))
@@ -123,7 +123,7 @@ def _extremum_below(place: Place, first: Term, second: Term, plainly: bool) -> K
     known = Known(own, Member(second, index), inner.context)
     equations = put_in(inner, bodies, plainly).known(inner)
     body = rewriting(inner.context, opened(general, index).body, equations, known)
-    values = {"a": start, "b": end, "f": as_sequence(first), "x": second}
+    values = {"a": span.start, "b": span.end, "f": as_sequence(first), "x": second}
     return using(
         place.context, f"{first.op}-bound", values, [inner.generalised(general, index, body)]
     )
@@ -177,7 +177,7 @@ def put_in(place: Place, relation: Relation, plainly: bool) -> Written:
 
 
 def by_definitions(place: Place, goal: Relation, written: Written, aside: bool) -> Known:
-    known = restated(place.context, place.need(written.relation, aside), written.relation)
+    known = place.need_as_written(written.relation, aside)
     place.define(written.relation.left, written.relation.right)
     return rewriting(place.context, goal, written.known(place), known)
 

@@ -50,6 +50,9 @@ class Span(NamedTuple):
         """Whether `length` is the number of terms."""
         return Relation(self.length, ">=", ZERO)
 
+    def containing(self, index: Term) -> list[Relation]:
+        return [Relation(self.start, "<=", index), Relation(index, "<=", self.end)]
+
     def over(self, index: Term, body: Term, op: str = "sum") -> Term:
         return Term(op, (self.start, self.end, body), index.name)
 
@@ -91,11 +94,6 @@ def leaves(term: Term) -> tuple[Term, ...]:
 @lru_cache(_CACHED)
 def heads(term: Term) -> frozenset[str]:
     return frozenset(each.name for each in leaves(term))
-
-
-@lru_cache(_CACHED)
-def term_at(binder: Term, index: Term) -> Term:
-    return binder.body_at(index)
 
 
 @lru_cache(_CACHED)
@@ -253,6 +251,11 @@ def as_sequence(binder: Term) -> Term:
     return function([binder.name], binder.args[-1])
 
 
+def parameters_of(binder: Term) -> dict[str, Term]:
+    """Its limits and its body, by their names in a standard fact."""
+    return {**dict(zip("ab", binder.outer, strict=False)), "f": as_sequence(binder)}
+
+
 def solved(gap: Term, name: str) -> Term | None:
     """The value of the variable at which the gap is 0, if it has a fixed slope in it."""
     row = coefficients(gap, variable(name))
@@ -278,6 +281,10 @@ def neat(term: Term) -> Term:
     if has_varying_exponent(term) and constant(term.args[1]) is not None:
         return term  # the kernel tells x^2 from x^(n - n + 2)
     return Term(term.op, tuple(map(neat, term.args)), term.name)
+
+
+def neat_sides(relation: Relation) -> Relation:
+    return Relation(neat(relation.left), relation.op, neat(relation.right))
 
 
 def gap_op(goal: Relation) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import count, islice
+from itertools import islice
 
 from ...kernel.domains import needs
 from ...kernel.errors import KernelError
@@ -13,18 +13,7 @@ from ..indices import binders_in
 from ..known import Evident, Instantiating, Known, Needing, using
 from ..polynomials import compound_atoms, expanded, is_zero
 from ..workspace import Stuck
-from .forms import (
-    Span,
-    heads,
-    is_leaf,
-    is_opaque,
-    is_plain,
-    leaves,
-    opaque_atoms,
-    plus,
-    solved,
-    term_at,
-)
+from .forms import Span, heads, is_leaf, is_opaque, is_plain, leaves, opaque_atoms, plus, solved
 from .place import Place
 from .restating import restatements
 from .run import Lead
@@ -96,7 +85,7 @@ def _from_book(place: Place) -> Iterator[General]:
                 for name in each.variables
             }
             free = sorted(statement.variables - entry.rigid - shared)
-            names = {f"?{k}": name for k, name in zip(count(), free)}
+            names = {f"?{k}": name for k, name in enumerate(free)}
             _, guards, (body,) = statement.substitute({n: variable(k) for k, n in names.items()})
             integers = frozenset(k for k, name in names.items() if name in statement.integers)
             if body.is_general:
@@ -118,7 +107,7 @@ def match(pattern: Term, target: Term, binding: Binding) -> Iterator[Binding]:
         return
     if heads(pattern).isdisjoint(heads(target)) and heads(pattern) | heads(target):
         return
-    own, other = term_at(pattern, _BOUND), term_at(target, _BOUND)
+    own, other = pattern.body_at(_BOUND), target.body_at(_BOUND)
     limits = [pair for pair in zip(pattern.outer, target.outer, strict=True) if _open(pair[0], {})]
     pairs = [(a, b) for a in opaque_atoms(own) for b in opaque_atoms(other)]
     pairs += [(a, b) for a in leaves(own) for b in leaves(other) if (a, b) not in pairs]
@@ -251,13 +240,15 @@ def _may_be_whole(place: Place, term: Term) -> bool:
     return is_built and all(_may_be_whole(place, arg) for arg in term.args)
 
 
-def _needed(place: Place, lead: Lead) -> Iterator[Lead]:
-    def script(condition: Relation) -> Known:
-        return Known(condition, Needing(lead.force(place.run)), place.context)
+def _from_definedness(place: Place, lead: Lead, condition: Relation) -> Known:
+    return Known(condition, Needing(lead.force(place.run)), place.context)
 
+
+def _needed(place: Place, lead: Lead) -> Iterator[Lead]:
     for _, (condition, *_), _ in needs(lead.relation, place.context.scope.integers):
         if any(map(is_leaf, opaque_atoms(condition.gap))) and condition.op != "!=":
-            yield Lead(condition, partial(script, condition), lead.origin, lead.guess)
+            script = partial(_from_definedness, place, lead, condition)
+            yield Lead(condition, script, lead.origin, lead.guess)
 
 
 def nonzero_divisor(place: Place, goal: Relation) -> Known | None:
@@ -265,7 +256,7 @@ def nonzero_divisor(place: Place, goal: Relation) -> Known | None:
     for lead in (each for atom in opaque_atoms(goal.gap) for each in instances(place, atom)):
         for _, (condition, *_), _ in needs(lead.relation, place.context.scope.integers):
             if condition.op == "!=" and is_zero(condition.gap - goal.gap):
-                known = Known(condition, Needing(lead.force(place.run)), place.context)
+                known = _from_definedness(place, lead, condition)
                 return Known(goal, Evident(), place.context, (known,))
     return None
 
@@ -294,7 +285,7 @@ def learn_needs(place: Place) -> None:
         for condition in (each for each in fixed if each.variables and not scope.evident(each)):
             for lead in islice(unprompted(place, general), 1):
                 with suppress(Stuck):
-                    place.learn(Known(condition, Needing(lead.force(place.run)), place.context))
+                    place.learn(_from_definedness(place, lead, condition))
 
 
 def hypotheses(place: Place) -> list[Lead]:

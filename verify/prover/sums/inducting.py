@@ -7,11 +7,7 @@ from functools import reduce
 from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term, call, number, variable
 from ..known import Known, part, positive, summed
-from ..polynomials import (
-    canonical,
-    is_call,
-    tidy,
-)
+from ..polynomials import canonical, is_call, tidy
 from ..workspace import Stuck
 from . import induction, recurrences
 from .forms import (
@@ -30,6 +26,7 @@ from .forms import (
 )
 from .gathering import about
 from .place import Place
+from .recurrences import COUNTER
 
 
 def by_induction(place: Place, goal: Relation) -> Known | None:
@@ -39,22 +36,21 @@ def by_induction(place: Place, goal: Relation) -> Known | None:
             with suppress(Stuck, KernelError):
                 if name not in rigid:
                     return induction.induct(place, goal, name, start)
-                moving = goal.substitute({name: (counter := variable("?counter"))})
-                return induction.induct_on_term(place, moving, variable(name), start, counter)
+                moving = goal.substitute({name: COUNTER})
+                return induction.induct_on_term(place, moving, variable(name), start, COUNTER)
     return None
 
 
 def backward(place: Place, goal: Relation) -> Known | None:
     """Induction from the last index of a recurrence down."""
-    counter = variable("?counter")
     for leaf in opaque_atoms(goal.gap):
         for link in recurrences.links(place, leaf):
             name = leaf.args[link.position]
             if link.end and name.op == "variable" and name.name not in link.end.variables:
-                moving = goal.substitute({name.name: link.end - counter})
+                moving = goal.substitute({name.name: link.end - COUNTER})
                 with suppress(Stuck):
                     return induction.induct_on_term(
-                        place, moving, link.end - name, ZERO, counter, goal
+                        place, moving, link.end - name, ZERO, COUNTER, goal
                     )
     return None
 
@@ -97,8 +93,7 @@ def by_slack(place: Place, goal: Relation) -> Known | None:
         unspent = spare * (edge - call("min", edge, total))
         claim = Relation(goal.gap, gap_op(goal), unspent)
         if place.may_hold(claim) and (known := by_induction(place, claim)):
-            parts = [part(ONE, known), part(ONE, place.need(positive(unspent, False)))]
-            return summed(place.context, goal, parts)
+            return place.added(goal, known, place.need(positive(unspent, False)))
     return None
 
 

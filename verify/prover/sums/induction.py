@@ -11,14 +11,7 @@ from ..known import Instantiating, Known, Nested, restated, rewriting
 from ..polynomials import canonical, coefficients, tidy
 from ..workspace import Stuck
 from .eliminating import Outcome, assembled
-from .forms import (
-    form,
-    is_leaf,
-    is_plain,
-    neat,
-    opaque_atoms,
-    solved,
-)
+from .forms import Span, form, is_leaf, is_plain, neat_sides, opaque_atoms, solved
 from .generals import hypotheses, instances
 from .peeling import peeled
 from .place import Place
@@ -42,8 +35,7 @@ def induct(place: Place, goal: Relation, name: str, start: Term) -> Known:
         if known := _unfolded(inner, target, goal.substitute({name: variable(rule.fresh)})):
             results[block] = known
             continue
-        shown = Relation(neat(target.left), target.op, neat(target.right))
-        shown = shown.substitute({rule.fresh: variable(name)})
+        shown = neat_sides(target).substitute({rule.fresh: variable(name)})
         part = (
             f"base case {name} = {start}" if block == "base" else f"step from {name} to {name} + 1"
         )
@@ -105,7 +97,7 @@ def induct_on_term(
 ) -> Known:
     """Proves the goal for each `at` from `start` to `value`, and takes it at the last."""
     index = place.new_index((start, value))
-    guards = [Relation(start, "<=", index), Relation(index, "<=", value)]
+    guards = Span(start, value).containing(index)
     general = for_all(index.name, guards, goal.substitute({at.name: index}))
     how = Instantiating(for_each_by_induction(place, general, start), (value,))
     needs = (place.need(Relation(start, "<=", value)),)
@@ -144,20 +136,16 @@ def _in_case(place: Place, goal: Relation, failed: Relation | None = None) -> Kn
     if failed is None or not is_plain(failed):
         return place.need(goal, aside=False)
     gap = failed.gap + ONE if 0 in failed.signs else failed.gap
-    names = [name for name in sorted(gap.variables & goal.variables) if solved(gap, name)]
-    if not names:
-        return place.need(goal, aside=False)
-    name = max(names, key=lambda each: each not in place.root.variables)
-    equation = Relation(variable(name), "=", solved(gap, name) or ZERO)
-    if not place.samples.allow(equation):
-        if len(gap.variables) == 1 and place.samples.allow(
-            Relation(gap, ">=", number(-LATER_STARTS[-1]))
-        ):
-            return cases(
-                place, goal, Relation(gap, ">=", ZERO), lambda inner: _pinned(inner, goal, equation)
-            )
-        return place.need(goal, aside=False)
-    return _pinned(place, goal, equation)
+    if names := [name for name in sorted(gap.variables & goal.variables) if solved(gap, name)]:
+        name = max(names, key=lambda each: each not in place.root.variables)
+        equation = Relation(variable(name), "=", solved(gap, name) or ZERO)
+        pinned = partial(_pinned, goal=goal, equation=equation)
+        if place.samples.allow(equation):
+            return pinned(place)
+        near = Relation(gap, ">=", number(-LATER_STARTS[-1]))
+        if len(gap.variables) == 1 and place.samples.allow(near):
+            return cases(place, goal, Relation(gap, ">=", ZERO), pinned)
+    return place.need(goal, aside=False)
 
 
 def at_only_index(place: Place, goal: Relation, index: Term) -> Known:
@@ -171,7 +159,7 @@ def at_only_index(place: Place, goal: Relation, index: Term) -> Known:
 
 def _pinned(place: Place, goal: Relation, equation: Relation) -> Known:
     context = place.context
-    known = restated(context, place.need(equation), equation)
+    known = place.need_as_written(equation)
 
     def learn() -> None:
         for given in place.facts:
@@ -183,14 +171,14 @@ def _pinned(place: Place, goal: Relation, equation: Relation) -> Known:
 
     place.once(("pinned", equation), learn)
     simpler = goal.rewritten(equation)
-    result = restated(context, place.need(simpler, aside=False), simpler)
+    result = place.need_as_written(simpler, aside=False)
     return result if simpler == goal else rewriting(context, goal, [known], result)
 
 
 def strongly(place: Place, goal: Relation, name: str, start: Term) -> Known:
     """With the claim at all earlier values to go on."""
     counter, index = variable(name), place.new_index((start, variable(name)))
-    guards = [Relation(start, "<=", index), Relation(index, "<=", counter)]
+    guards = Span(start, counter).containing(index)
     general = for_all(index.name, guards, goal.substitute({name: index}))
     known = induct(place, general, name, start)
     return Known(goal, Instantiating(known, (counter,)), place.context)

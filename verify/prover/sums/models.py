@@ -18,7 +18,7 @@ from ...kernel.terms import RANGED, Relation, Statement, Term
 from ..numeric import NAN, Column, Samples
 from ..plain import Number, Tests, evaluator, sequence_key
 from ..sequences.climbing import Climber
-from ..sequences.filling import Filling
+from ..sequences.filling import Filling, fails, is_met
 from ..sequences.instances import Values, has_series
 from ..sequences.layout import Key, Layout, Style
 from ..sequences.shapes import Seed, Shapes
@@ -81,11 +81,10 @@ def models_of(statement: Statement, clock: Clock) -> Models:
     random, found = Random(0), list[Values]()
     shapes = Shapes(statement, clock)
     for seed in _seeds(shapes, random, _SIZES if statement.sequences else (*_SIZES, _LONG)):
-        sizes = {name: seed[name].value for name in shapes.sizes}
         for late in (0, 1):  # some variables are easily chosen only after the cells
             before = len(found)
             with suppress(KernelError):
-                layout = Layout(statement, sizes, Style(late, extra=2), _MOST_CELLS)
+                layout = Layout(statement, shapes.sizes_of(seed), Style(late, extra=2), _MOST_CELLS)
                 found += _filled(Filling(layout, seed), random)
             if len(found) > before + 1 or not statement.sequences:
                 break
@@ -113,9 +112,9 @@ def _filled(filling: Filling, random: Random) -> Iterator[Values]:
     for turn in range(_PER_SIZE if filling.free else 1):
         climber.scatter(random)
         if turn == 1:
-            climber.climb(_CLIMB, lambda score: score.fails, True)
+            climber.climb(_CLIMB, fails, True)
         elif climber.score.shortfall:
-            climber.climb(_CLIMB, lambda score: not score.shortfall, True)
+            climber.climb(_CLIMB, is_met, True)
         # A table that fails the claim may have no way to go on, or else the claim is false.
         if not (climber.score.shortfall or climber.score.fails):
             filling.fill(climber.wishes)

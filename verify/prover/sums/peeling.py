@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import reduce
 
 from ...kernel.errors import KernelError
-from ...kernel.terms import ONE, RANGED, Relation, Term
-from ..known import Known, part, restated, rewriting, summed, using
+from ...kernel.terms import RANGED, Relation, Term
+from ..known import Known, restated, rewriting
 from ..polynomials import is_zero, tidy
 from ..workspace import Stuck
 from .forms import Span, plus, span_of
@@ -15,6 +15,7 @@ from .linearity import expansion, summation
 from .place import Place
 from .ranges import fact, is_short, last_term, written_out
 from .run import Lead
+from .scalars import power_zero
 
 _NESTING = 4  # a new term may have sums of its own
 
@@ -30,14 +31,10 @@ def peeled(place: Place, goal: Relation, before: Relation) -> tuple[Relation, li
                     steps.append(restated(place.context, lead.force(place.run), equation))
                     goal = goal.rewritten(equation)
                     break
-    for power in dict.fromkeys(p for p in goal.gap.subterms() if p.op == "pow"):
-        base, exponent = power.args
-        if exponent.variables and is_zero(exponent) and place.context.scope.is_integer(exponent):
-            equation = Relation(power, "=", ONE)
-            steps.append(
-                using(place.context, "power-zero", {"x": base, "n": exponent}, (), equation)
-            )
-            goal = goal.rewritten(equation)
+    for each in dict.fromkeys(goal.gap.subterms()):
+        if known := power_zero(place.context, each):
+            steps.append(known)
+            goal = goal.rewritten(known.relation)
     return goal, steps
 
 
@@ -74,12 +71,10 @@ def _rescaled(place: Place, new: Term, old: Term) -> Iterator[Lead]:
 
     def each_term(target: Relation) -> Known:
         rest = reduce(Relation.rewritten, [each.relation for each in steps], target)
-        known = restated(inner.context, inner.need(rest), rest)
-        return rewriting(inner.context, target, steps, known)
+        return rewriting(inner.context, target, steps, inner.need_as_written(rest))
 
     def script() -> Known:
         place.define(claim.right)
-        known = summation(place, span, claim, each_term)
-        return summed(place.context, claim._replace(left=new), [part(ONE, known)])
+        return place.added(claim._replace(left=new), summation(place, span, claim, each_term))
 
     yield Lead(claim, script)

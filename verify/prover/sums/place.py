@@ -9,14 +9,14 @@ from ...kernel.domains import index_range
 from ...kernel.frames import Frame
 from ...kernel.records import Each
 from ...kernel.scope import NotEstablished, Scope
-from ...kernel.terms import ZERO, Relation, Term, for_all, opened, unused_name, variable
+from ...kernel.terms import ONE, ZERO, Relation, Term, for_all, opened, unused_name, variable
 from ..context import SAMPLE_COUNT, Context
-from ..known import FALSE, Known, Nested, restated, using
+from ..known import FALSE, Known, Nested, part, restated, summed, using
 from ..linear import combination
 from ..numeric import Samples
 from ..region import Region
 from ..workspace import Stuck
-from .forms import Span, is_opaque, is_plain, neat
+from .forms import Span, is_opaque, is_plain, neat_sides
 from .models import Models
 from .run import STAGES, Lead, Run
 
@@ -164,6 +164,14 @@ class Place:
             raise Stuck(goal)
         return known
 
+    def need_as_written(self, goal: Relation, aside: bool = True) -> Known:
+        """What `need` gives may be rearranged, or stronger."""
+        return restated(self.context, self.need(goal, aside), goal)
+
+    def added(self, claim: Relation, *facts: Known) -> Known:
+        """The claim, as the sum of these facts."""
+        return summed(self.context, claim, [part(ONE, each) for each in facts])
+
     def bounds(self, term: Term, side: int) -> list[tuple[Term, Lead]]:
         """Plain upper bounds or, with side -1, lower ones."""
         return self.run.bounds(self, term, side)
@@ -272,9 +280,8 @@ def bounded(term: Term, side: int, bound: Term) -> Relation:
 
 
 def _neat(relation: Relation) -> Relation:
-    if relation.right.name == "floor":  # it makes a term an integer only to the letter
-        return relation
-    return Relation(neat(relation.left), relation.op, neat(relation.right))
+    # `floor` makes a term an integer only to the letter.
+    return relation if relation.right.name == "floor" else neat_sides(relation)
 
 
 def _tells(relation: Relation) -> bool:

@@ -111,8 +111,7 @@ def side_of(extremum: Term) -> int:
 
 
 def member(place: Place, extremum: Term, position: Term) -> Iterator[Lead]:
-    start, end = span_of(extremum)
-    guards = [Relation(start, "<=", position), Relation(position, "<=", end)]
+    guards = span_of(extremum).containing(position)
     if position.variables <= place.variables and all(map(place.seems, guards)):
         claim = bounded(neat(extremum.body_at(position)), side_of(extremum), extremum)
         rule = Member(extremum, position)

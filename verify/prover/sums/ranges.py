@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...kernel.records import Swap, Unfold
 from ...kernel.terms import ONE, Relation, Term, function, variable
-from ..known import Known, part, restated, summed
+from ..known import Known, restated
 from ..polynomials import canonical, constant, expanded, is_zero, tidy, total
 from .forms import (
     Span,
@@ -17,7 +17,6 @@ from .forms import (
     opaque_atoms,
     plus,
     span_of,
-    term_at,
     times,
 )
 from .generals import match
@@ -58,7 +57,7 @@ def written_out(place: Place, ranged: Term) -> Iterator[Lead]:
             steps = [each.force(place.run) for sum_ in shorter for each in last_term(place, sum_)]
             if not steps:
                 return restated(place.context, first, claim)
-            return summed(place.context, claim, [part(ONE, each) for each in (first, *steps)])
+            return place.added(claim, first, *steps)
 
         yield Lead(claim, script)
 
@@ -123,9 +122,9 @@ def aligned(place: Place, first: Term, second: Term) -> Iterator[Lead]:
         return
     own, other = span_of(first), span_of(second)
     index = place.inside(own)[1]
-    body = term_at(first, index)
+    body = first.body_at(index)
     below, above = offset_between(own.start, other.start), offset_between(other.end, own.end)
-    is_same = body == term_at(second, index)
+    is_same = body == second.body_at(index)
     if above in (1, 2) and (is_same or below == 0):
         yield from last_term(place, first)
     if below in (1, 2) and (is_same or above == 0):
@@ -138,13 +137,13 @@ def aligned(place: Place, first: Term, second: Term) -> Iterator[Lead]:
     if is_same and is_zero(own.end + ONE - other.start):
         joined = Span(own.start, other.end).over(index, body)
         yield from fact(place, "split", joined, j=own.end)
-    if not is_same and len(factors(body)) == len(factors(term_at(second, index))):
+    if not is_same and len(factors(body)) == len(factors(second.body_at(index))):
         yield from _moved(place, first, second, index)
 
 
 def _moved(place: Place, first: Term, second: Term, index: Term) -> Iterator[Lead]:
     own, other = span_of(first), span_of(second)
-    body, wanted = term_at(first, index), term_at(second, index)
+    body, wanted = first.body_at(index), second.body_at(index)
 
     def ratio_at(position: Term) -> Term | None:
         moved = at(body, index, position)

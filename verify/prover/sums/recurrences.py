@@ -10,10 +10,11 @@ from ..indices import parts_of
 from ..known import Instantiating, Known
 from ..polynomials import constant, expanded
 from .forms import (
+    Span,
     heads,
     is_leaf,
     leaves,
-    neat,
+    neat_sides,
     offset_between,
     opaque_atoms,
     plus,
@@ -137,10 +138,7 @@ def inductive(place: Place, claim: Relation, value: Term, start: Term) -> Iterat
     is_free = place.inductions < 2 and constant(value - start) is None
     if is_free and place.seems(Relation(value, ">=", start)):
         script = partial(induct_on_term, place, claim, value, start, COUNTER)
-        stated = claim.substitute({COUNTER.name: value})
-        yield Lead(
-            Relation(neat(stated.left), claim.op, neat(stated.right)), script, "induction", True
-        )
+        yield Lead(neat_sides(claim.substitute({COUNTER.name: value})), script, "induction", True)
 
 
 def trends(place: Place, leaf: Term) -> list[int]:
@@ -180,9 +178,7 @@ def _for_all_indices(
 ) -> Iterator[Lead]:
     """It is proved once, outside every block."""
     index, value = place.root.new_index((start,)), claim.left.args[0]
-    guards = [Relation(index, ">=", start)]
-    if end:
-        guards = [Relation(start, "<=", index), Relation(index, "<=", end)]
+    guards = Span(start, end).containing(index) if end else [Relation(index, ">=", start)]
     general = for_all(index.name, guards, claim._replace(left=moved(claim.left, 0, index)))
     here = [each.substitute({index.name: value}) for each in guards]
     if general.variables <= place.root.variables and all(map(place.seems, here)):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from ...kernel.terms import ONE, Relation, Term, call, number
-from ..known import Known, part, summed
+from ...kernel.terms import Relation, Term, call, number
+from ..known import Known
 from ..polynomials import flat_factors, has_varying_exponent, is_call, total
 from .forms import is_leaf, is_opaque, times
 from .place import Place
@@ -22,8 +22,7 @@ def _without_abs(place: Place, lead: Lead) -> Iterator[Lead]:
     low, high = (left, right) if "<" in op else (right, left)
 
     def script(name: str, claim: Relation) -> Known:
-        facts = (lead.force(place.run), place.use(name, x=low.args[0]))
-        return summed(place.context, claim, [part(ONE, each) for each in facts])
+        return place.added(claim, lead.force(place.run), place.use(name, x=low.args[0]))
 
     if is_call(low, "abs") and is_opaque(low) and op != "=":
         for name, value in (("abs-above", low.args[0]), ("abs-above-negation", -low.args[0])):

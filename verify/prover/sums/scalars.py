@@ -31,8 +31,8 @@ from ..polynomials import canonical, coefficients, constant, expanded, is_call, 
 from ..pruning import without_idle_hypotheses
 from ..search import search
 from ..steps import Draft
-from ..workspace import FRESH_PREFIX, OutOfEffort, Stuck
-from .forms import is_leaf
+from ..workspace import FRESH_PREFIX, Stuck
+from .forms import gap_op, is_leaf
 from .place import Place
 from .run import STAGES
 
@@ -56,7 +56,7 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
         return None
     if step := _power_step(context, goal):
         simpler = goal.rewritten(step.relation)
-        factored = Relation(tidy(simpler.gap), goal.op.replace("<", ">"), ZERO)
+        factored = Relation(tidy(simpler.gap), gap_op(goal), ZERO)
         if known := scalar(place, context, factored):
             return rewriting(context, goal, [step], restated(context, known, simpler))
     place.run.spend(3)
@@ -66,33 +66,38 @@ def scalar(place: Place, context: Context, goal: Relation) -> Known | None:
         return None
     progress = context.once(("progress", goal), lambda: _Progress(Attempt(context, [goal])))
     turns = STAGES[place.run.stage].turns - (place.run.lightly > 0)
-    effort = context.workspace.effort.left  # a turn sets its own
-    try:
-        if not progress.glanced:
-            place.run.spend(_GLANCE)
-            progress.glanced = True
-            if known := _glance(progress.attempt, goal):
-                progress.attempt.proofs[goal] = known
-        while goal not in progress.attempt.proofs and progress.turns < turns:
-            place.run.spend(_TURN_FUEL * (1 / 2 + progress.turns))
-            progress.turns += 1
-            context.workspace.effort.left = inf  # the last search may have used it all
+    if not progress.glanced:
+        place.run.spend(_GLANCE)
+        progress.glanced = True
+        if known := _glance(progress.attempt, goal):
+            progress.attempt.proofs[goal] = known
+    while goal not in progress.attempt.proofs and progress.turns < turns:
+        place.run.spend(_TURN_FUEL * (1 / 2 + progress.turns))
+        progress.turns += 1
+        with context.workspace.effort.at_most(inf):  # a turn sets its own limit, which ends here
             if progress.turns == 1 and (known := thoroughly(context, goal)):
                 progress.attempt.proofs[goal] = known
             else:
                 progress.attempt.turn(progress.turns - 1)
-    finally:
-        context.workspace.effort.left = effort
     return progress.attempt.proofs.get(goal)
 
 
 def _glance(attempt: Attempt, goal: Relation) -> Known | None:
     for context, depths in ((attempt.written, (1, 2, 3)), (attempt.context, (1,))):
-        context.workspace.effort.left = _GLANCE
-        with suppress(OutOfEffort):
+        with context.workspace.effort.at_most(_GLANCE):
             for depth in depths:
                 if known := search(context, goal, depth):
                     return known
+    return None
+
+
+def power_zero(context: Context, term: Term) -> Known | None:
+    """Such as x^(n - n) = 1."""
+    if term.op == "pow":
+        base, exponent = term.args
+        if exponent.variables and context.scope.is_integer(exponent) and is_zero(exponent):
+            values = {"x": base, "n": exponent}
+            return using(context, "power-zero", values, (), Relation(term, "=", ONE))
     return None
 
 
@@ -103,9 +108,8 @@ def _power_step(context: Context, goal: Relation) -> Known | None:
     for power, other in pairs(parts, repeat=2):
         *base, exponent = power.args
         is_whole = bool(base) and context.scope.is_integer(exponent)
-        if is_whole and is_zero(exponent):
-            claim = Relation(power, "=", ONE)
-            return using(context, "power-zero", {"x": base[0], "n": exponent}, (), claim)
+        if known := power_zero(context, power):
+            return known
         if other.op != power.op or (base and not is_zero(base[0] - other.args[0])):
             continue
         lower, excess = other.args[-1], tidy(exponent - other.args[-1])

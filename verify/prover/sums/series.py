@@ -15,13 +15,13 @@ from ...kernel.terms import (
     number,
     variable,
 )
-from ..known import Known, restated, using
+from ..known import Known, using
 from ..linear import combination
 from ..polynomials import constant, expanded, is_zero, neatened, tidy, total
 from ..workspace import Stuck
 from .definitions import written_series
 from .explicit import HEADS
-from .forms import Span, as_sequence, at, form_in, heads, is_opaque, neat, plus
+from .forms import Span, as_sequence, at, form_in, heads, is_opaque, neat, parameters_of, plus
 from .growth import antidifference, geometric_part, powers_of, slope_in
 from .induction import induct
 from .linearity import split
@@ -55,7 +55,7 @@ def limits(place: Place, series: Term, side: int) -> Iterator[Term]:
 def converging(place: Place, goal: Relation) -> Iterator[Lead]:
     """Each lead has the goal as its relation."""
     series = goal.left
-    start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
+    start, values = series.args[0], parameters_of(series)
     tail, index = place.beyond(start, "k")
     body = series.body_at(index)
     for known in place.facts:
@@ -94,7 +94,7 @@ def _mixture(body: Term, index: Term) -> dict[str, Term] | None:
 
 
 def about_series(place: Place, series: Term) -> Iterator[Lead]:
-    start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
+    start, values = series.args[0], parameters_of(series)
     index = place.beyond(start, "k")[1]
     body = series.body_at(index)
     if not heads(body):
@@ -123,13 +123,10 @@ def _value(place: Place, series: Term, index: Term) -> Iterator[Lead]:
     if potential is None or curved is None:
         return
     value = neat(-at(potential, index, start))
-    if is_opaque(potential):
+    if is_opaque(potential) or curved[0] != ONE:
         claim = Relation(series, "=", value)
-        yield Lead(claim, partial(_by_falling_tail, place, claim, index, potential), guess=True)
-        return
-    if curved[0] != ONE:
-        claim = Relation(series, "=", value)
-        yield Lead(claim, partial(_by_shifting, place, claim, index, potential), guess=True)
+        way = _by_falling_tail if is_opaque(potential) else _by_shifting
+        yield Lead(claim, partial(way, place, claim, index, potential), guess=True)
         return
     first = start if place.seems(Relation(start, ">=", ONE)) else ONE
     tail, last = place.beyond(first, "i")
@@ -149,7 +146,7 @@ def _by_falling_tail(place: Place, claim: Relation, index: Term, potential: Term
     left, most = tidy(-at(potential, index, plus(last, 1))), tidy(value * start)
     partial_sum = Span(start, last).over(variable(series.name), series.args[1])
     relations = [Relation(partial_sum, "=", value - left), at_least(left, 1)]
-    facts = [restated(tail.context, tail.need(each), each) for each in relations]
+    facts = list(map(tail.need_as_written, relations))
     facts.append(induct(tail, Relation(left * plus(last, 1), "<=", most), last.name, start))
     near = Relation(call("abs", partial_sum - value), "<=", most / last**ONE)
     known = from_facts(tail, near, facts, [left, value])
@@ -185,7 +182,7 @@ def _by_shifting(place: Place, claim: Relation, index: Term, potential: Term) ->
 
 def with_series(place: Place, series: Term, other: Term) -> Iterator[Lead]:
     """Compares a series with another, or with a finite sum of its terms."""
-    start, values = series.args[0], {"a": series.args[0], "f": as_sequence(series)}
+    start, values = series.args[0], parameters_of(series)
     tail, index = place.beyond(start, "k")
     body, wanted = series.body_at(index), other.body_at(index)
     if is_zero(body - wanted):
@@ -196,9 +193,7 @@ def with_series(place: Place, series: Term, other: Term) -> Iterator[Lead]:
             yield from place.standard("series-split", b=plus(other.args[0], -1), **values)
     elif other.op == "series":
         for shift in dict.fromkeys([ONE, expanded(start - other.args[0])]):
-            if constant(at(body, index, index + shift) / wanted) or is_zero(
-                at(body, index, index + shift) - wanted
-            ):
+            if constant(at(body, index, index + shift) / wanted):
                 later = {**values, "a": expanded(other.args[0] + shift)}
                 yield from place.standard("series-shift", j=shift, **later)
         if is_zero(start - other.args[0]) and tail.seems(Relation(body, "<=", wanted)):

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from ...kernel.terms import ONE, ZERO, Relation, Term
-from ..known import Evident, Known, part, summed
+from ..known import Evident, Known
 from ..polynomials import canonical, is_call
 from ..workspace import Stuck
 from .forms import (
@@ -72,7 +72,7 @@ def by_parts(place: Place, goal: Relation) -> Known | None:
         for side, arg in zip(("left", "right"), term.args, strict=True):
             if known := place.sign(arg, strict):
                 above = place.use(f"max-above-{side}", x=term.args[0], y=term.args[1])
-                return summed(place.context, goal, [part(ONE, above), part(ONE, known)])
+                return place.added(goal, above, known)
         return None
     else:
         needs = list(_of_factors(place, term, strict))
@@ -107,6 +107,5 @@ def _of_sum(place: Place, goal: Relation) -> Known | None:
     for end in span:
         if sign := place.sign(neat(whole.body_at(end)), strict=True):
             for lead in fact(place, "member", whole, j=end):
-                facts = (sign, lead.force(place.run))
-                return summed(place.context, goal, [part(ONE, each) for each in facts])
+                return place.added(goal, sign, lead.force(place.run))
     return None

@@ -12,13 +12,7 @@ from ...kernel.terms import ONE, ZERO, Relation, Term, number
 from ..known import Known, part, positive, restated, summed
 from ..laurent import divisors_of
 from ..linear import combination
-from ..polynomials import (
-    canonical,
-    coefficients,
-    constant,
-    is_zero,
-    tidy,
-)
+from ..polynomials import canonical, coefficients, constant, is_zero, tidy
 from ..workspace import Stuck
 from . import induction
 from .eliminating import Outcome, assembled, useful
@@ -108,7 +102,7 @@ def _termwise(place: Place, goal: Relation, span: Span, dividing: bool) -> Known
         place.define(share)
         pieces.append((share, span.length))
     known = summation(place, span, balanced(pieces, gap_op(goal)), each_term)
-    return summed(place.context, goal, [part(ONE, known)])
+    return place.added(goal, known)
 
 
 def with_a_hypothesis(place: Place, goal: Relation) -> Known | None:
@@ -154,7 +148,7 @@ def from_every_part(place: Place, goal: Relation, aside: bool) -> Known | None:
         bound = combined(others)
         if canonical(atom) in map(canonical, opaque_atoms(bound)) or (name == "series" and strict):
             continue
-        claim = Relation(atom, (">" if side > 0 else "<") + ("" if strict else "="), bound)
+        claim = at_least(atom, side, strict)._replace(right=bound)
         with suppress(Stuck):
             known = _each_part(place, claim, aside)
             factor = tidy(weight * number(side))
@@ -172,11 +166,7 @@ def _each_part(place: Place, claim: Relation, aside: bool) -> Known:
         values = atom.args if atom.name != "abs" else (atom.args[0], -atom.args[0])
         if not all(place.may_hold(Relation(each, op, bound)) for each in values):
             raise Stuck(claim)
-        facts = [place.need(Relation(each, op, bound), aside) for each in values]
-        facts = [
-            restated(place.context, k, Relation(v, op, bound))
-            for k, v in zip(facts, values, strict=True)
-        ]
+        facts = [place.need_as_written(Relation(each, op, bound), aside) for each in values]
         return from_facts(place, claim, facts, [*atom.args, bound])
     start, sequence = atom.args[0], as_sequence(atom)
     if atom.op == "series":
