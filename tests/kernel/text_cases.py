@@ -141,6 +141,7 @@ CERTIFICATES = {
     "a regime for form dsat": (_claim(THEOREM, form="dsat"), "unknown key 'min_arms'"),
     "a constant that varies": (_claim(THEOREM, constant="1/T"), "must be a number, but mentions T"),
     "a bare constant": (_claim(THEOREM, constant=0.033), "constant must be a string"),
+    "a bare hypothesis": (_claim(assume=[1]), "each entry of assume must be a string"),
     "e for Euler's number": (_claim(claim="eˣ > 0"), "write exp(1)"),
     "an integer that does not occur": (_claim(integers=["n"]), "n occurs in neither"),
     "a term as an integer": (_claim(integers=["2*x"]), "is not the name of a variable"),

@@ -7,13 +7,13 @@ are defined. `Scope` sees to that first.
 
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from functools import lru_cache
 from math import gcd
 from typing import NamedTuple
 
 from .domains import whole_exponent
 from .errors import Rejected, TooLarge
 from .limits import MAX_DEGREE, Budget
+from .memo import remembered
 from .records import VERSION
 from .terms import BINDERS, Term, unused_name, variable
 from .terms import bit_size as bit_size
@@ -26,13 +26,9 @@ Coefficient = int | Fraction  # integers are much quicker
 Polynomial = dict[Monomial, Coefficient]  # no coefficient is 0
 Factor = int  # its shape, which is a key of `Algebra._factors`
 _UNIT: Polynomial = {(): 1}
-
-
-class Form(NamedTuple):
-    """The denominator stays a product, so that a long sum needs no gcd to stay short."""
-
-    top: Polynomial
-    bottom: dict[Factor, int]
+_CONSTANT = frozenset(_UNIT)
+# The top and the bottom. That stays a product, so that a long sum needs no gcd to stay short.
+Form = tuple[Polynomial, dict[Factor, int]]
 
 
 class Affine(NamedTuple):
@@ -63,6 +59,7 @@ class Algebra:
         self._shapes: dict[Hashable, int] = {}
         self._forms: dict[Term, Form] = {}
         self._affine: dict[Term, Affine] = {}
+        self._supports: dict[Term, frozenset[Monomial]] = {}
 
     def form(self, term: Term) -> Form:
         if (known := self._forms.get(term)) is None:
@@ -76,6 +73,15 @@ class Algebra:
     def constant(self, term: Term) -> Fraction | None:
         top, bottom = self.form(term)
         return None if bottom or len(top) > (() in top) else Fraction(top.get((), 0))
+
+    def support(self, term: Term) -> frozenset[Monomial]:
+        """The numerator's monomials, but for 1. Terms of one shape share it, and it is cheaper."""
+        if (known := self._supports.get(term)) is None:
+            top, _ = self.form(term)
+            if len(top) >= 64:
+                self.budget.spend(len(top) // 64)
+            known = self._supports[term] = frozenset(top) - _CONSTANT
+        return known
 
     def affine(self, term: Term) -> Affine:
         """The scale is 0 exactly when the term is a constant."""
@@ -100,14 +106,14 @@ class Algebra:
         if op == "neg":
             return self._negate(self.form(args[0]))
         if op == "number":
-            return Form({(): _plain(term.value)} if term.value else {}, {})
+            return {(): value} if (value := _plain(term.value)) else {}, {}
         if op == "div":
             return self._multiply(self.form(args[0]), self._reciprocal(args[1]))
         if op == "pow" and (power := expanded_exponent(term, self.version)) is not None:
             base = self._reciprocal(args[0]) if power < 0 else self.form(args[0])
             return self._power(base, abs(power))
         atom = self._new_atom(term) if op == "variable" else self._atom(term)
-        return Form({((atom, 2),): 1}, {})
+        return {((atom, 2),): 1}, {}
 
     def _atom(self, term: Term) -> int:
         """Atoms agree if their arguments do, and their bodies at one new index."""
@@ -144,24 +150,27 @@ class Algebra:
         if len(top) == 1:
             [(monomial, coefficient)] = top.items()
             inverse = tuple((atom, -exponent) for atom, exponent in monomial)
-            return Form(
-                self._expand({inverse: _plain(Fraction(1, coefficient))}, bottom.items()), {}
-            )
+            return self._expand({inverse: _inverse(coefficient)}, bottom.items()), {}
         scale, shape = self._shape(top)
         if shape not in self._factors:
             self.divisors[shape] = term
-            self._factors[shape] = {each: _plain(Fraction(top[each], scale)) for each in top}
-        return Form(self._expand({(): _plain(Fraction(1, scale))}, bottom.items()), {shape: 1})
+            self._factors[shape] = (
+                top if scale == 1 else {each: _plain(Fraction(top[each], scale)) for each in top}
+            )
+        return self._expand({(): _inverse(scale)}, bottom.items()), {shape: 1}
 
     def _same(self, left: Form, right: Form) -> bool:
-        self.budget.spend(1 + (len(left.top) + len(left.bottom)) // 8)
-        if left.bottom == right.bottom:
-            return left.top == right.top
-        return not self._add([left, self._negate(right)]).top
+        (top, bottom), (other_top, other_bottom) = left, right
+        self.budget.spend(1 + (len(top) + len(bottom)) // 8)
+        if bottom == other_bottom:
+            return top == other_top
+        difference, _ = self._add([left, self._negate(right)])
+        return not difference
 
     def _negate(self, form: Form) -> Form:
-        self._pay(form.top)
-        return Form({monomial: -value for monomial, value in form.top.items()}, form.bottom)
+        top, bottom = form
+        self._pay(top)
+        return {monomial: -value for monomial, value in top.items()}, bottom
 
     def _add(self, forms: list[Form]) -> Form:
         common: dict[Factor, int] = {}
@@ -174,24 +183,25 @@ class Algebra:
             if bottom != common:
                 top = self._expand(top, [(f, n - bottom.get(f, 0)) for f, n in common.items()])
             self._accumulate(total, top)
-        return Form(total, common if total else {})
+        return total, common if total else {}
 
     def _multiply(self, left: Form, right: Form) -> Form:
-        bottom = left.bottom or right.bottom
-        if left.bottom and right.bottom:
-            self.budget.spend(len(left.bottom) + len(right.bottom))
-            bottom = bottom | {f: n + bottom.get(f, 0) for f, n in right.bottom.items()}
-        top = self._times(left.top, right.top)
-        return Form(top, bottom if top else {})
+        (top, bottom), (other_top, other_bottom) = left, right
+        if bottom and other_bottom:
+            self.budget.spend(len(bottom) + len(other_bottom))
+            bottom = bottom | {f: n + bottom.get(f, 0) for f, n in other_bottom.items()}
+        top = self._times(top, other_top)
+        return top, (bottom or other_bottom) if top else {}
 
     def _power(self, form: Form, power: int) -> Form:
         """The 0th power of anything is 1."""
-        degrees = [*form.bottom.values(), *[abs(own) // 2 for each in form.top for _, own in each]]
+        top, bottom = form
+        degrees = [*bottom.values(), *[abs(own) // 2 for each in top for _, own in each]]
         self.budget.spend(len(degrees) // 4)
         if degrees and max(degrees) * power > MAX_DEGREE:
             raise TooLarge(f"a power of a power is past the limit of degree {MAX_DEGREE:,}")
-        bottom = {factor: own * power for factor, own in form.bottom.items() if power}
-        return Form(self._raise(form.top, power), bottom)
+        bottom = {factor: own * power for factor, own in bottom.items()} if bottom and power else {}
+        return self._raise(top, power), bottom
 
     def _expand(self, top: Polynomial, factors: Iterable[tuple[Factor, int]]) -> Polynomial:
         for factor, power in factors:
@@ -213,6 +223,10 @@ class Algebra:
             return right
         if len(right) == 1:
             left, right = right, left
+        if len(right) == 1:  # the usual case, which needs none of the loops below
+            [(first, a)], [(second, b)] = left.items(), right.items()
+            self.budget.spend(2 + (len(first) + len(second)) // 6, bit_size(a) + bit_size(b))
+            return {_merge(first, second): b if a == 1 else a * b}
         atoms = max(map(len, left)) + max(map(len, right))
         self.budget.spend(1 + len(left) * len(right) * (1 + atoms // 6), _bits(left) + _bits(right))
         product: Polynomial = {}
@@ -224,13 +238,14 @@ class Algebra:
         return product
 
     def _accumulate(self, total: Polynomial, more: Polynomial) -> None:
-        shared = [(monomial, total[monomial]) for monomial in total.keys() & more.keys()]
-        total.update(more)
-        for monomial, earlier in shared:
-            total[monomial] = coefficient = earlier + more[monomial]
-            self.budget.spend(1, bit_size(coefficient))
-            if not coefficient:
-                del total[monomial]
+        for monomial, value in more.items():
+            if monomial in total:
+                value = total[monomial] + value
+                self.budget.spend(1, bit_size(value))
+                if not value:
+                    del total[monomial]
+                    continue
+            total[monomial] = value
 
     def _pay(self, polynomial: Polynomial, factor: Coefficient = 1) -> None:
         """For multiplying or dividing it by a number."""
@@ -256,14 +271,23 @@ class Algebra:
 
 
 def _bits(polynomial: Polynomial) -> int:
-    return max(map(bit_size, polynomial.values())) if polynomial else 0
+    most = 0
+    for value in polynomial.values():
+        if (bits := value.bit_length() if type(value) is int else bit_size(value)) > most:
+            most = bits
+    return most
 
 
 def _plain(value: Fraction) -> Coefficient:
-    return value.numerator if value.denominator == 1 else value
+    top, bottom = value.as_integer_ratio()
+    return top if bottom == 1 else value
 
 
-@lru_cache(maxsize=4096)
+def _inverse(value: Coefficient) -> Coefficient:
+    return value if value == 1 else _plain(Fraction(1, value))
+
+
+@remembered
 def _merge(first: Monomial, second: Monomial) -> Monomial:
     if not first or not second:
         return first or second

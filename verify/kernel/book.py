@@ -31,13 +31,14 @@ def open_book(theory: Theory) -> Book:
 
 
 def step_entry(statement: Statement, used: list[Entry], theory: Theory) -> Entry:
-    gaps = [relation.gap for relation in statement.hypotheses + statement.claims]
+    integers, hypotheses, claims = statement
+    gaps = [each.gap for each in hypotheses + claims] if theory.symbols else []
     about_model = any(entry.about_model for entry in used) or any(
         mentions_model(gap, theory) for gap in gaps
     )
     return Entry(
         "step",
-        tuple(statement._replace(claims=(claim,)) for claim in statement.claims),
+        tuple([Statement(integers, hypotheses, (claim,)) for claim in claims]),
         about_model,
         frozenset().union(*[entry.cited for entry in used]),
         theory.rigid.union(statement.sequences) if about_model else frozenset(),

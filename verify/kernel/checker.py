@@ -56,7 +56,7 @@ def check(text: str, budget: type[Budget] = Budget, memory: Memory | None = None
 def _check(certificate: Certificate, budget: Budget, memory: Memory | None = None) -> Checked:
     checker = Checker(certificate.theory, budget, certificate.version)
     # A step may have the name of a standard fact that was added after it was written.
-    for label in LIBRARY.keys() & {step.label for step in certificate.steps}:
+    for label in {step.label for step in certificate.steps if step.label in LIBRARY}:
         del checker.book[label]
     support = {step.label: checker.add(step, memory) for step in certificate.steps}
     if not certificate.steps:
@@ -81,9 +81,12 @@ def lines_of(block: Iterable[Line]) -> Iterator[Line]:
             yield from lines_of(inner)
 
 
+def uses_of(step: Step) -> list[str]:
+    return [line.rule.name for line in lines_of(step.proof) if isinstance(line.rule, Use)]
+
+
 def entry_of(step: Step, book: Book, theory: Theory) -> Entry:
-    used = [book[line.rule.name] for line in lines_of(step.proof) if isinstance(line.rule, Use)]
-    return step_entry(step.statement, used, theory)
+    return step_entry(step.statement, [book[name] for name in uses_of(step)], theory)
 
 
 class _Proved(NamedTuple):
@@ -102,25 +105,29 @@ class Checker:
         self.constants = Scope(self.algebra)
 
     def add(self, step: Step, memory: Memory | None = None) -> Support:
-        label, statement, proof = step
-        memory, budget = {} if memory is None else memory, self.algebra.budget
-        # A step's verdict depends on these alone. The memory keeps the step, and so its id.
-        used = [line.rule.name for line in lines_of(proof) if isinstance(line.rule, Use)]
-        key = (id(step), id(self.algebra.theory), self.algebra.version, *map(self.book.get, used))
+        label, statement, _ = step
+        budget = self.algebra.budget
         with located(step=label):
             if label in self.book:
                 raise Rejected("the label is taken")
-            if key in memory:
-                budget.left -= memory[key].work
-            else:
-                memory[key] = self._proved(step)
+            proved = self._proved(step) if memory is None else self._recalled(step, memory)
             budget.start_line()
             budget.spend(0)
             if not (statement.variables or statement.hypotheses or statement.sequences):
                 self.constants = self.constants.assuming_all(label, list(statement.claims))
-        proved: _Proved = memory[key]
         self.book[label] = proved.entry
         return proved.support
+
+    def _recalled(self, step: Step, memory: Memory) -> _Proved:
+        # A step's verdict depends on these alone. The memory keeps the step, and so its id.
+        used = map(self.book.get, uses_of(step))
+        key = (id(step), id(self.algebra.theory), self.algebra.version, *used)
+        if key in memory:
+            self.algebra.budget.left -= memory[key].work
+        else:
+            memory[key] = self._proved(step)
+        proved: _Proved = memory[key]
+        return proved
 
     def _proved(self, step: Step) -> _Proved:
         support: Support = {}

@@ -9,6 +9,8 @@ from .errors import Rejected, TooLarge
 from .limits import MAX_EVALUATED_RANGE, Budget
 from .terms import ONE, RANGED, TWO, Signs, Term, bit_size, call, condition, number, variable
 
+_SIGNS_BETWEEN = {(a, b): frozenset(range(a, b + 1)) for a in (-1, 0, 1) for b in (-1, 0, 1)}
+
 
 class Undefined(Rejected):
     """The term has no value anywhere in the box."""
@@ -23,9 +25,8 @@ class Unresolved(Rejected):
 
 
 def interval_signs(interval: Interval) -> Signs:
-    low, high = interval
-    possible = {-1: low < 0, 0: low <= 0 <= high, 1: high > 0}
-    return frozenset(sign for sign in possible if possible[sign])
+    low, high = interval[0].numerator, interval[1].numerator
+    return _SIGNS_BETWEEN[(low > 0) - (low < 0), (high > 0) - (high < 0)]
 
 
 def indices(first: int, last: int) -> range:
@@ -44,25 +45,29 @@ class Enclosure:
         self._partial: dict[tuple[str, str, Term, int], list[Interval]] = {}
 
     def __call__(self, term: Term) -> Interval:
-        if term not in self.known:
-            self.known[term] = self._shorten(*self._evaluate(term))
-        return self.known[term]
+        if (known := self.known.get(term)) is None:
+            known = self.known[term] = self._shorten(*self._evaluate(term))
+        return known
 
     def _shorten(self, low: Fraction, high: Fraction) -> Interval:
-        self.budget.spend(4, max(bit_size(low), bit_size(high)))
-        return outward(low, high, self.bits)
+        size = bit_size(low) if low is high else max(bit_size(low), bit_size(high))
+        self.budget.spend(4, size)
+        return (low, high) if size <= self.bits else outward(low, high, self.bits)
 
     def _evaluate(self, term: Term) -> Interval:
+        """The two ends of a single number stay one object, which halves the work."""
+        if term.op == "number":
+            return term.value, term.value
         head = term.name if term.op == "call" else term.op
         match head, [self(arg) for arg in term.outer]:
-            case "number", _:
-                return term.value, term.value
-            case "add", [total, *rest]:
-                for low, high in rest:
-                    total = self._shorten(total[0] + low, total[1] + high)
-                return total
+            case "add", [(low, high), *rest]:
+                for below, above in rest:
+                    least = low + below
+                    is_number = low is high and below is above
+                    low, high = self._shorten(least, least if is_number else high + above)
+                return low, high
             case "neg", [(low, high)]:
-                return -high, -low
+                return (least := -high), least if low is high else -low
             case "mul", [left, right]:
                 return self._product(left, right)
             case "div", [left, right]:
@@ -140,6 +145,8 @@ class Enclosure:
         return at_low if low == high else (at_low[0], bounds(high, self.bits)[1])
 
     def _product(self, left: Interval, right: Interval) -> Interval:
+        if left[0] is left[1] and right[0] is right[1]:
+            return self._shorten(value := left[0] * right[0], value)
         corners = [a * b for a in set(left) for b in set(right)]
         return self._shorten(min(corners), max(corners))
 
@@ -149,7 +156,7 @@ class Enclosure:
             return self._real_power(term, base, exponent)
         power = low.numerator
         base = _reciprocal(term, base) if power < 0 else base
-        result = (Fraction(1), Fraction(1))
+        result = (ONE.value, ONE.value)
         for bit in bin(abs(power))[2:]:
             result = self._product(_magnitude(result), _magnitude(result))
             result = self._product(result, base) if bit == "1" else result
@@ -195,9 +202,11 @@ def _integer(term: Term, limit: Interval) -> int:
 def _reciprocal(term: Term, divisor: Interval) -> Interval:
     low, high = divisor
     _demand(term, low > 0 or high < 0, low == high == 0, "it divides by 0")
-    return 1 / high, 1 / low
+    return (least := 1 / high), least if low is high else 1 / low
 
 
 def _magnitude(interval: Interval) -> Interval:
     low, high = interval
+    if low is high:
+        return (size := abs(low)), size
     return max(low, -high, Fraction(0)), max(-low, high)

@@ -16,8 +16,10 @@ def typed(value: object, kind: type[Value], what: str) -> Value:
 
 
 def strings(value: object, what: str) -> list[str]:
-    entry = f"each entry of {what}"
-    return [typed(item, str, entry) for item in typed(value, list, what)]
+    for item in (items := typed(value, list, what)):
+        if type(item) is not str:
+            raise Malformed(f"each entry of {what} must be a string")
+    return [*items]
 
 
 def one_of(value: object, choices: Collection[str], what: str) -> str:
@@ -31,8 +33,10 @@ def record(
 ) -> dict[str, Any]:
     """An object with exactly these keys: a key that is ignored could mislead a reader."""
     found: dict[str, Any] = typed(value, dict, what)
-    if missing := [key for key in keys if key not in found]:
-        raise Malformed(f"{what} lacks the key {missing[0]!r}")
-    if unknown := [key for key in found if key not in keys and key not in optional]:
-        raise Malformed(f"{what} has the unknown key {unknown[0]!r}")
+    for key in keys:
+        if key not in found:
+            raise Malformed(f"{what} lacks the key {key!r}")
+    for key in found:
+        if key not in keys and key not in optional:
+            raise Malformed(f"{what} has the unknown key {key!r}")
     return found

@@ -31,8 +31,10 @@ def build_goal(claim: object) -> Statement:
 
 
 def authors_facts(claim: dict[str, Any]) -> list[AuthorsFact]:
+    if "facts" not in claim:
+        return []
     facts = []
-    for each in typed(claim.get("facts", []), list, "facts"):
+    for each in typed(claim["facts"], list, "facts"):
         fact = record(each, "a fact", AuthorsFact._fields)
         name, source = (typed(fact[key], str, f"a fact's {key}") for key in ("name", "source"))
         facts.append(AuthorsFact(name, source, strings(fact["claim"], "a fact's claim")))
@@ -64,21 +66,30 @@ def _inequality(claim: dict[str, Any]) -> Statement:
         *strings(claim["assume"], "assume"),
     ]
     goal = parse_statement(integers, assume, [typed(claim["claim"], str, "claim")], None, sequences)
+    best = [parse_name(typed(claim[key], str, key)) for key in direction]
+    _require_fitting_names(goal, frozenset(integers), frozenset(sequences), frozenset(best))
+    if not best:
+        return goal
+    fixed = Relation(variable(best[0]), "=", _number(claim["value"], "value"))
+    return goal._replace(hypotheses=(*goal.hypotheses, fixed))
+
+
+@remembered
+def _require_fitting_names(
+    goal: Statement, integers: frozenset[str], sequences: frozenset[str], best: frozenset[str]
+) -> None:
     if "e" in goal.variables and not any("e" in each.variables for each in goal.hypotheses):
         raise Malformed("no hypothesis mentions e; for Euler's number write exp(1), or exp(x)")
-    best = [parse_name(typed(claim[key], str, key)) for key in direction]
-    if both := {*integers, *best}.intersection(sequences):
+    if both := (integers | best) & sequences:
         raise Malformed(f"{min(both)} is a sequence, so it cannot also be a number")
     # An author may list an index among the integers, which it is anyway.
-    gaps = [each.gap for each in goal.hypotheses + goal.claims]
+    gaps = [gap for each in goal.hypotheses + goal.claims if not (gap := each.gap).is_total]
     indices = set[str]().union(*map(_indices, gaps)) if integers else set()
-    named = {*integers} - indices | {*best, *sequences}
+    named = integers - indices | best | sequences
     if absent := named.difference(goal.variables, goal.sequences):
         raise Malformed(f"{min(absent)} occurs in neither the claim nor a hypothesis")
     for gap in gaps:
         _require_integer_indices(gap, goal.integers)
-    fixed = [Relation(variable(name), "=", _number(claim["value"], "value")) for name in best]
-    return goal._replace(hypotheses=(*goal.hypotheses, *fixed))
 
 
 @remembered  # a list of names repeats the other side of its relation

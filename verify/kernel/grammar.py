@@ -98,7 +98,7 @@ class TermParser:
         return self.error(f"{cause}; {hint}" if hint else cause)
 
     def sum(self) -> Term:
-        parts = [-self.product() if self.accept("-") else self.product()]
+        parts = [-self.product() if self.next.text == "-" and self.take() else self.product()]
         while self.next.text in ("+", "-"):
             parts.append(self.product() if self.take().text == "+" else -self.product())
         return Term("add", tuple(parts)) if len(parts) > 1 else parts[0]
@@ -113,9 +113,9 @@ class TermParser:
         self.nesting += 1
         if self.nesting > MAX_TERM_DEPTH:
             raise TooLarge(f"an expression is nested deeper than the limit of {MAX_TERM_DEPTH}")
-        if self.next.text in ("+", "-"):
+        if (first := self.next.text) in ("+", "-"):
             term = self.factor() if self.take().text == "+" else -self.factor()
-        elif self.next.text == "√":
+        elif first == "√":
             self.take()
             term = call("sqrt", self.atom())
             if self.next.text == "^":
@@ -124,7 +124,7 @@ class TermParser:
             term = self.atom()
             if self.next.text == "^":
                 self.take()
-                term = term ** self.factor()
+                term = Term("pow", (term, self.factor()))
         self.nesting -= 1
         return term
 

@@ -35,9 +35,13 @@ class Budget:
     def start_line(self) -> None:
         self.kept_for_later = max(self.left - BASE_WORK, 0)
 
+    def before_long_work(self) -> None:
+        """A caller's subclass may give up here, as when its time is over."""
+
     def spend(self, operations: int, bits: int = 0) -> None:
         """Pay for `operations` on numbers of `bits` bits; a gcd is quadratic in that."""
-        if bits >= 500:
+        if operations > 8 or bits >= 500:
+            self.before_long_work()
             if bits > MAX_NUMBER_BITS:
                 raise TooLarge(f"a number needs more than the limit of {MAX_NUMBER_BITS:,} bits")
             operations *= 1 + bits // 500 + (bits // 1500) ** 2

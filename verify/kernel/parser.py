@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 from .domains import is_integer
@@ -46,6 +47,10 @@ def _parse_term(text: str, symbols: _Table, sequences: frozenset[str]) -> Term:
 
 @lru_cache(maxsize=512)  # a certificate repeats most of its hypotheses and claims
 def _parse_chain(text: str, symbols: _Table, sequences: frozenset[str]) -> tuple[Relation, ...]:
+    if symbols == ():
+        # A proof's grammar only adds to an author's, whose own text has been read already.
+        with suppress(Malformed):
+            return _parse_chain(text, None, sequences)
     parser = _FormulaParser(text, None if symbols is None else dict(symbols), sequences)
     return tuple(parser.formula())
 
@@ -59,12 +64,12 @@ def parse_statement(
 ) -> Statement:
     """Of `integers`, the statement keeps the names that occur in it."""
     table, names = _table(symbols), frozenset(sequences)
-    hypotheses, conclusions = [
-        tuple([link for text in texts for link in _parse_chain(text, table, names)])
-        for texts in (assume, claims)
-    ]
-    variables = Statement(frozenset(), hypotheses, conclusions).variables
-    return Statement(variables.intersection(integers), hypotheses, conclusions)
+    hypotheses = tuple([link for text in assume for link in _parse_chain(text, table, names)])
+    links = tuple([link for text in claims for link in _parse_chain(text, table, names)])
+    statement = Statement(frozenset(integers), hypotheses, links)
+    if statement.integers <= statement.variables:
+        return statement
+    return statement._replace(integers=statement.integers & statement.variables)
 
 
 def parse_sequence_name(text: str, symbols: Symbols = None) -> str:
@@ -96,16 +101,18 @@ class _FormulaParser(TermParser):
                 self.take()
                 lists.append(self.ranges(sum(map(len, lists))))
             start, part = self.next, self.part()
-            ranges = [index for own in lists for index in own]
-            if self.symbols is None and parts and (name := _idle_index(lists, part)):
-                cause = f"it is unclear whether for {name} covers this part; give it by itself"
-                raise self.error(cause, start)
-            parts += part if ranges else []
-            found += [quantified(ranges, each) for each in part]
+            if lists:
+                if self.symbols is None and parts and (name := _idle_index(lists, part)):
+                    cause = f"it is unclear whether for {name} covers this part; give it by itself"
+                    raise self.error(cause, start)
+                parts += part
+                ranges = [index for own in lists for index in own]
+                part = [quantified(ranges, each) for each in part]
+            found += part
             if not self.accept("and"):
                 break
         self.expect("")
-        size = sum(each.left.size + each.right.size for each in found)
+        size = sum([left.size + right.size for left, _, right in found])
         if size > MAX_PARTS_PER_CHARACTER * len(self.text):
             raise TooLarge(
                 "written out, a formula has more than the limit of "
@@ -120,21 +127,23 @@ class _FormulaParser(TermParser):
         return found
 
     def part(self) -> list[Relation]:
-        subjects = [*map(variable, self.listed_names()), self.sum()]
+        subjects = self.subjects()
         if self.accept("in"):
             return [each for guards in self.interval(subjects) for each in guards]
-        first, *rest = self.links(subjects[-1])
-        if len(subjects) > 1 and (rest or subjects[-1].op != "variable"):
+        links = self.links(subjects[-1])
+        if len(subjects) == 1:
+            return links
+        if len(links) > 1 or subjects[-1].op != "variable":
             raise self.error("a list takes names and one relation, as in S, A >= 1")
-        return [*[Relation(each, first.op, first.right) for each in subjects], *rest]
+        return [links[0]._replace(left=each) for each in subjects]
 
-    def listed_names(self) -> list[str]:
-        """All but the last of `x, y, z`."""
+    def subjects(self) -> list[Term]:
+        """One term, or a list such as `x, y, z`."""
         names = []
         while self.next.kind == "name" and self.follows(","):
-            names.append(self.index())
+            names.append(variable(self.index()))
             self.take()
-        return names
+        return [*names, self.sum()]
 
     def links(self, left: Term) -> list[Relation]:
         links = []
@@ -191,7 +200,7 @@ class _FormulaParser(TermParser):
 
     def one_range(self) -> list[Index]:
         integer, first = not self.accept("real"), self.next
-        subjects = [*map(variable, self.listed_names()), self.sum()]
+        subjects = self.subjects()
         guards: list[list[Relation]] = [[] for _ in subjects]
         dotted = False
         if self.accept("in"):

@@ -58,17 +58,20 @@ def read_certificate(text: str, memory: dict[Hashable, Any] | None = None) -> Ce
     reader = _Reader(theory.symbols, version)
     example = reader.assignment(data["example"], "example")
     roots = tuple(map(reader.root, typed(data["roots"], list, "roots")))
-    steps, memory = [], {} if memory is None else memory
+    steps = []
     for value in typed(data["steps"], list, "steps"):
-        if (key := (version, id(theory), repr(value))) not in memory:
-            memory[key] = reader.step(value)
-        steps.append(memory[key])
+        if memory is None:
+            steps.append(reader.step(value))
+        elif (key := (version, id(theory), repr(value))) in memory:
+            steps.append(memory[key])
+        else:
+            steps.append(memory.setdefault(key, reader.step(value)))
     return Certificate(data["claim"], goal, example, tuple(steps), version, roots, theory, outline)
 
 
 def _decode(text: str) -> object:
     try:
-        return json.loads(text, object_pairs_hook=_unique_keys, parse_int=lambda n: int(literal(n)))
+        return _DECODER.decode(text)
     except ValueError as error:
         raise Malformed(f"not JSON: {error}") from None
     except RecursionError:
@@ -79,6 +82,9 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     if len(found := dict(pairs)) < len(pairs):
         raise Malformed("an object repeats a key")
     return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_int=lambda n: int(literal(n)))
 
 
 def _label(value: object, what: str) -> str:
@@ -135,13 +141,12 @@ class _Reader:
                 record(value, "the line", ["label", "claim", "rule", "fresh", "limit", "each"])
                 end = Term("add", (self.term(value.pop("limit"), "limit"), -ONE))
                 value |= {"start": str(ZERO), "end": str(end)}
-            given = [key for key in rule._fields if key in value or key not in defaults(rule)]
+            fields = {**(optional := defaults(rule))}
+            given = [key for key in rule._fields if key in value or key not in optional]
             record(value, "the line", ["label", "claim", "rule", *given])
-            fields = [
-                self.field(key, value[key], depth) if key in given else defaults(rule)[key]
-                for key in rule._fields
-            ]
-            return Line(label, self.relation(value["claim"], "claim"), rule(*fields))
+            for key in given:
+                fields[key] = self.field(key, value[key], depth)
+            return Line(label, self.relation(value["claim"], "claim"), rule(**fields))
 
     def field(self, key: str, value: object, depth: int) -> object:
         match key:
@@ -196,13 +201,13 @@ class _Reader:
         values = {}
         for key, text in typed(value, dict, what).items():
             name, bracket, _ = key.partition("(")
-            head = parse_term(key, None, [name]) if bracket else ZERO
-            arguments = [self.variable(str(arg)) for arg in head.args]
-            if (
-                name in values
-                or len(set(arguments)) < len(arguments)
-                or (bracket and head.op != "sequence")
-            ):
+            arguments = self.arguments(key, name) if bracket else []
+            if name in values or arguments is None:
                 raise Malformed(f"{key!r} must give a sequence once, with distinct arguments")
             values[name] = function(arguments, self.term(text, what))
         return values
+
+    def arguments(self, key: str, name: str) -> list[str] | None:
+        head = parse_term(key, None, [name])
+        names = [self.variable(str(arg)) for arg in head.args]
+        return names if head.op == "sequence" and len(set(names)) == len(names) else None

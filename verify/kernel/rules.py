@@ -33,6 +33,8 @@ from .scope import Scope
 from .signs import NULL, POSITIVE, plus, times
 from .terms import ONE, ZERO, Relation, Term, condition, opened, variable
 
+_SHOWING_DEFINED = Cases | Each | Induction | Needed  # these show their claims defined
+
 
 def apply_rule(line: Line, scope: Scope, book: Book) -> None:
     claim, rule = line.claim, line.rule
@@ -40,19 +42,19 @@ def apply_rule(line: Line, scope: Scope, book: Book) -> None:
         given = _instance(rule, scope)
         scope.assuming("@", given).require_implied(given, claim)
         return
-    if isinstance(rule, Cases | Each | Induction | Needed):  # these show the claim defined
+    if isinstance(rule, _SHOWING_DEFINED):
         if unknown := claim.variables - scope.variables:
             raise Rejected(f"the variable {min(unknown)} is not in scope")
     else:
         scope.require_defined(*[] if isinstance(rule, Define) else [claim.left], claim.right)
     match rule:
+        case Combine():
+            _combine(rule, claim, scope)
         case Define():
             if claim != Relation(variable(rule.fresh), "=", claim.right):
                 raise Rejected(f"a definition must read {rule.fresh} = ...")
         case Rewrite():
             scope.require_implied(*rewritten(rule, claim, scope))
-        case Combine():
-            _combine(rule, claim, scope)
         case Enclose():
             _enclose(rule, claim, scope)
         case Cases():
@@ -113,10 +115,12 @@ def _combine(rule: Combine, claim: Relation, scope: Scope) -> None:
     summands, signs = [ZERO, ZERO], NULL
     for multiplier, labels in rule.products:
         scope.require_defined(multiplier)
-        facts = [scope.fact(label) for label in labels]
-        own = reduce(times, [fact.signs for fact in facts], POSITIVE)
+        own, factors = POSITIVE, []
+        for fact in map(scope.fact, labels):
+            own = times(own, fact.signs)
+            factors.append(fact.gap)
         signs = plus(signs, own if own == NULL else times(own, scope.signs(multiplier)))
-        summands.append(reduce(mul, [*[fact.gap for fact in facts], multiplier]))
+        summands.append(reduce(mul, [*factors, multiplier]))
     if not scope.algebra.equal(claim.gap, Term("add", tuple(summands))):
         raise Rejected(f"the products do not add up to the gap of {claim}")
     if not signs <= claim.signs:

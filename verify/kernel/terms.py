@@ -67,7 +67,7 @@ class Term:
             return known
         if next(_MADE) % _TERMS_BETWEEN_FORGETTING == 0:
             forget()
-        term = super().__new__(cls)
+        term = object.__new__(cls)
         term.op, term.args, term.name = op, args, name
         term._measure()
         with _ADDING:
@@ -133,6 +133,8 @@ class Term:
     def __repr__(self) -> str:
         """Text that parses back to this very tree."""
         match self.op, self.args:
+            case "variable" | "number", _:
+                pass
             case "add", (first, *rest):
                 head = repr(first) if first.op == "neg" else _bracket(first, PRODUCT)
                 return head + "".join(
@@ -248,7 +250,7 @@ def _is_small(exponent: Term) -> bool:
 
 
 def _bracket(term: Term, level: int) -> str:
-    return f"({term})" if PRECEDENCE.get(term.op, ATOM) < level else repr(term)
+    return f"({term!r})" if PRECEDENCE.get(term.op, ATOM) < level else repr(term)
 
 
 def bit_size(value: int | Fraction) -> int:
@@ -413,11 +415,12 @@ class Statement(NamedTuple):
     @property
     def sequences(self) -> dict[str, int]:
         """The number of arguments of each."""
-        found = [
-            each.left.sequences | each.right.sequences for each in self.hypotheses + self.claims
-        ]
+        found = _NONE
         arities: dict[str, int] = {}
-        for name, arity in sorted(_NONE.union(*found)):
+        for left, _, right in self.hypotheses + self.claims:
+            if left.sequences or right.sequences:
+                found |= left.sequences | right.sequences
+        for name, arity in sorted(found):
             if arities.setdefault(name, arity) != arity:
                 raise Malformed(f"{name} has {arities[name]} argument(s), and elsewhere {arity}")
         return arities

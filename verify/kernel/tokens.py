@@ -5,6 +5,7 @@ import unicodedata
 
 from .errors import Malformed, TooLarge
 from .limits import MAX_EXPRESSION_CHARACTERS, MAX_LITERAL_DIGITS
+from .memo import remembered
 
 _SPELLINGS = {
     **dict.fromkeys(["≤", "⩽", "≦"], "<="),
@@ -22,7 +23,7 @@ _LOWERED = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣ�
 _VULGAR = "¼½¾⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
 _TOKEN = re.compile(
     rf"""[\s\u200b\ufeff]*+ (?: \Z
-    | (?P<plain>[-+/^(),]|\*(?!\*))
+    | (?P<plain>[-+/^(),]|\*(?!\*)|[<>]=?)
     | (?P<vulgar>[{_VULGAR}]|[0-9]+⁄[0-9]+(?![0-9.eE]))
     | (?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
     | (?P<raised>[{_RAISED}]+)
@@ -66,12 +67,12 @@ def tokenize(text: str) -> list[Token]:
         found, column = match[kind], match.start(kind) + 1
         if kind == "plain":
             tokens.append(Token("symbol", found, column))
+        elif kind == "name":
+            if not (found.isascii() or (found := ascii_name(found)).isascii()):
+                raise malformed(text, column, f"{match[kind]} is not a name; {_NAME_HINT}")
+            tokens.append(Token(kind, found, column))
         elif kind == "number":
             tokens.append(Token(kind, literal(found.replace("−", "-")), column))
-        elif kind == "name":
-            if not (name := ascii_name(found)).isascii():
-                raise malformed(text, column, f"{found} is not a name; {_NAME_HINT}")
-            tokens.append(Token(kind, name, column))
         elif kind == "symbol":
             tokens.append(Token(kind, _SPELLINGS.get(found, found), column))
         else:
@@ -104,6 +105,7 @@ def ascii_name(name: str) -> str:
     return _LETTER_NAMES.get(letter, letter) + plain[1:] + index
 
 
+@remembered
 def literal(text: str) -> str:
     digits, _, exponent = text.lower().partition("e")
     if len(exponent) > 8 or len(digits) + abs(int(exponent or 0)) > MAX_LITERAL_DIGITS:

@@ -1,7 +1,7 @@
 """Names the index of a sum as the author names that of a like one."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..kernel.terms import BINDERS, RANGED, Statement, Term, unused_name, variable
 from .polynomials import ANONYMOUS, tidy
@@ -23,10 +23,14 @@ def binders_in(term: Term) -> tuple[Term, ...]:
 
 class Indices:
     def __init__(self, statement: Statement, reserved: frozenset[str]) -> None:
+        self.statement = statement
         self.taken = reserved.union(statement.variables, statement.sequences)
-        self.binders = [
+
+    @cached_property
+    def binders(self) -> list[Term]:
+        return [
             part
-            for relation in statement.claims + statement.hypotheses
+            for relation in self.statement.claims + self.statement.hypotheses
             for part in binders_in(relation.gap)
             if part.op in (*RANGED, "series") and not part.name.startswith(ANONYMOUS)
         ]
@@ -42,7 +46,7 @@ class Indices:
         )
 
     def spelled(self, term: Term) -> Term:
-        if not binders_in(term):
+        if term.is_total or not binders_in(term):
             return term
         if term.op in BINDERS and term.name.startswith(ANONYMOUS):
             name = self.name(term.outer, term.names)

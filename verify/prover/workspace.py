@@ -137,10 +137,8 @@ def count_work(amount: float) -> None:
 class TimedBudget(Budget):
     """The kernel's own budget, which also stops when the running clock does."""
 
-    def spend(self, operations: int, bits: int = 0) -> None:
-        if operations > 8 or bits > 1000:
-            keep_time()
-        Budget.spend(self, operations, bits)
+    def before_long_work(self) -> None:
+        keep_time()
 
 
 class Workspace:

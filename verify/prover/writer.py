@@ -1,12 +1,12 @@
 """Writes a certificate as JSON that reads well in a diff: one line of proof to a line of text."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, count
 
 from ..kernel.checker import lines_of
 from ..kernel.records import BLOCK_FIELDS, FORMAT, VERSION, Block, Line, Root, Step, defaults
-from ..kernel.terms import Relation, Term, parameters, variable
+from ..kernel.terms import Relation, Statement, Term, parameters, variable
 from ..kernel.theories import THEORIES
 from .indices import Indices, binders_in
 from .workspace import FRESH_PREFIX
@@ -56,11 +56,7 @@ class _StepWriter:
         self.step = step
         lines = list(lines_of(step.proof))
         self.labels = {line.label: str(position) for position, line in enumerate(lines, 1)}
-        declared = dict.fromkeys(str(getattr(line.rule, "fresh", "")) for line in lines)
-        indices = [binder.name for line in lines for binder in binders_in(line.claim.gap)]
-        stated = [*step.statement.variables, *step.statement.sequences]
-        short = _short_names({*declared, *stated, *indices, *_RIGID})
-        self.names = {name: variable(next(short)) for name in declared if FRESH_PREFIX in name}
+        self.names = _short_names(step.statement, lines)
         self.indices = Indices(step.statement, _RIGID)
 
     def text(self) -> str:
@@ -80,23 +76,30 @@ class _StepWriter:
         return f"[\n{rows}\n{' ' * (indent - 1)}]"
 
     def line(self, line: Line, indent: int) -> str:
-        rule = line.rule
-        fields = {"label": self.labels[line.label], "claim": self.plain(line.claim)}
-        fields["rule"] = type(rule).__name__.lower()
-        rows = [f'"{key}": {_json(value)}' for key, value in fields.items()]
-        for key, value in rule._asdict().items():
-            if (key, value) in defaults(type(rule)).items():
+        rule, optional = line.rule, defaults(type(line.rule))
+        fields: dict[str, object] = {
+            "label": self.labels[line.label],
+            "claim": str(self.relation(line.claim)),
+            "rule": type(rule).__name__.lower(),
+        }
+        inner = ""
+        for key, value in zip(rule._fields, rule, strict=True):
+            if (key, value) in optional.items():
                 continue
             if key in BLOCK_FIELDS:
-                rows.append(f'"{key}": {self.block(value, indent + 2)}')
+                inner += f', "{key}": {self.block(getattr(rule, key), indent + 2)}'
+            elif inner:
+                inner += f', "{key}": {_json(self.field(key, value))}'
             else:
-                rows.append(f'"{key}": {_json(self.field(key, value))}')
-        return f"{{{', '.join(rows)}}}"
+                fields[key] = self.field(key, value)
+        return f"{_json(fields)[:-1]}{inner}}}"
 
     def field(self, key: str, value: object) -> object:
         match key, value:
             case "products", tuple(products):
-                return [[self.plain(times), *map(self.reference, of)] for times, of in products]
+                return [
+                    [str(self.named(times)), *map(self.reference, of)] for times, of in products
+                ]
             case "by", tuple(labels):
                 return list(map(self.reference, labels))
             case "of", str(label):
@@ -115,7 +118,9 @@ class _StepWriter:
         return list(map(self.plain, value)) if isinstance(value, tuple) else value
 
     def relation(self, relation: Relation) -> Relation:
-        return Relation(self.named(relation.left), relation.op, self.named(relation.right))
+        left, op, right = relation
+        is_final = left.is_total and right.is_total and not self.names
+        return relation if is_final else Relation(self.named(left), op, self.named(right))
 
     def named(self, term: Term) -> Term:
         return self.indices.spelled(term.substitute(self.names) if self.names else term)
@@ -125,9 +130,15 @@ class _StepWriter:
         return self.labels.get(line, line) + dot + position
 
 
-def _short_names(taken: set[str]) -> Iterator[str]:
-    numbered = (f"t{position}" for position in count(1))
-    return (name for name in chain("tuvwszyx", numbered) if name not in taken)
+def _short_names(statement: Statement, lines: Sequence[Line]) -> dict[str, Term]:
+    declared = dict.fromkeys([str(getattr(line.rule, "fresh", "")) for line in lines])
+    if not (own := [name for name in declared if FRESH_PREFIX in name]):
+        return {}
+    indices = [binder.name for line in lines for binder in binders_in(line.claim.gap)]
+    taken = {*declared, *statement.variables, *statement.sequences, *indices, *_RIGID}
+    names = chain("tuvwszyx", (f"t{position}" for position in count(1)))
+    free = (variable(name) for name in names if name not in taken)
+    return dict(zip(own, free, strict=False))
 
 
 def _chained(relations: Sequence[Relation]) -> list[str]:

@@ -10,7 +10,7 @@ from flint import fmpq
 from ...kernel.errors import TooLarge
 from ...kernel.limits import MAX_EVALUATED_RANGE
 from ...kernel.terms import BINDERS, Opened, Relation, Statement, opened, variable
-from ..indices import parts_of
+from ..indices import binders_in, parts_of
 from ..numeric import fraction
 from ..plain import Number, Tests, evaluator, whole
 
@@ -31,7 +31,8 @@ def has_indices(statement: Statement) -> bool:
 
 @lru_cache(1 << 12)
 def is_indexed(relation: Relation) -> bool:
-    return any(part.op == "sequence" or part.op in BINDERS for part in parts_of(relation.gap))
+    gap = relation.gap
+    return bool(gap.sequences or (not gap.is_total and binders_in(gap)))
 
 
 def sequences_of(relation: Relation) -> frozenset[str]:
