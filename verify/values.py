@@ -14,7 +14,7 @@ from typing import Protocol
 from .kernel.algebra import Algebra, bit_size
 from .kernel.elementary import Interval
 from .kernel.enclosure import Enclosure, Unresolved
-from .kernel.errors import KernelError
+from .kernel.errors import KernelError, TooLarge
 from .kernel.limits import MAX_PRECISION_BITS, Budget
 from .kernel.terms import Term, number
 
@@ -45,7 +45,7 @@ class ClosedForm:
         return str(self.term)
 
     def decimal(self) -> str:
-        return certified_decimal(lambda bits: bounds(self.term, bits))
+        return _digits(self.term)
 
     def __str__(self) -> str:
         return self.exact()
@@ -65,6 +65,11 @@ class Formula:
 
 def bounds(term: Term, bits: int = 128) -> Interval:
     return Enclosure({}, bits, Budget())(term)
+
+
+@lru_cache(64)  # a message asks for them several times
+def _digits(term: Term) -> str:
+    return certified_decimal(partial(bounds, term))
 
 
 def value_of(term: Term) -> Fraction | ClosedForm:
@@ -146,7 +151,8 @@ def certified_decimal(enclose: Callable[[int], Interval], length: int = DIGITS) 
     """The digits on which both ends agree, or the two ends if no precision makes them agree."""
     text = "[-inf, inf]"
     for bits in _PRECISIONS:
-        with suppress(Unresolved):
+        # An exact 0 in disguise takes the precision up, perhaps past the limit on work.
+        with suppress(Unresolved, *([TooLarge] if bits > _PRECISIONS[0] else [])):
             text = common_digits(enclose(bits), partial(_rounded, length=length))
         if not text.startswith("["):
             break

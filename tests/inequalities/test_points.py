@@ -7,9 +7,8 @@ import pytest
 import verify
 from verify.kernel.parser import parse_statement, parse_term
 from verify.prover.confirming import as_counterexample
-from verify.prover.first_look import first_look
+from verify.prover.first_look import first_look, simplest
 from verify.prover.polynomials import factored, quotient
-from verify.prover.shrinking import simplest
 from verify.prover.steps import searching
 from verify.prover.workspace import Clock, OutOfTime
 
@@ -26,8 +25,9 @@ def names(count):
     ("assume", "point"),
     [
         (["0 < x < 1", "y > x"], {"x": "1/2", "y": "1"}),
-        (["a > 0", "b > 0", "2*a + 3*b = 11"], {"a": "1", "b": "3"}),
-        (["eta = sqrt(K/T)", "T >= K >= 2"], {"K": "2", "T": "2", "eta": "sqrt(2/2)"}),
+        (["a > 0", "b > 0", "2*a + 3*b = 11"], {"a": "4", "b": "1"}),
+        (["eta = sqrt(K/T)", "T >= K >= 2"], {"K": "2", "T": "2", "eta": "1"}),
+        (["eta = sqrt(2*K)", "K = 1"], {"K": "1", "eta": "sqrt(2*1)"}),
         (["T > 960", "T < 961"], {"T": "1921/2"}),
     ],
 )

@@ -19,10 +19,9 @@ from ..outline.trimming import statement_of
 from ..prover.confirming import Counterexample, Doubt, Example
 from ..prover.contradictions import Contradiction
 from ..prover.decide import Open
-from ..prover.first_look import first_look
+from ..prover.first_look import first_look, second_look
 from ..prover.sequences.hunting import Hunt
 from ..prover.sequences.instances import has_indices
-from ..prover.shrinking import simplest
 from ..prover.steps import Draft, searching
 from ..prover.workspace import Clock, OutOfTime
 from ..result import Result, Step
@@ -233,8 +232,8 @@ class _Hunt:
                 self.indexed = self.indexed or Hunt(self.statement, self.clock)
                 found = self.indexed.turn(number, clock)
             elif not number:
-                if isinstance(found := first_look(self.statement, clock), Counterexample):
-                    found = simplest(self.statement, found, clock)
+                if not isinstance(found := first_look(self.statement, clock), Counterexample):
+                    found = second_look(self.statement, clock)
             elif not self.is_true:
                 with suppress(InputError):  # the search for an example reports it, with its place
                     self.is_true = isinstance(found := settle(self.statement, clock), Proof)

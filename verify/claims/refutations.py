@@ -10,8 +10,10 @@ from ..kernel.errors import KernelError
 from ..kernel.limits import Budget
 from ..kernel.points import Point, Violation
 from ..kernel.records import Root
-from ..kernel.terms import Relation, Statement, Term, opened, parameters, variable
+from ..kernel.terms import Relation, Statement, Term, number, opened, parameters, variable
 from ..prover.confirming import Counterexample, Doubt
+from ..prover.numeric import fraction
+from ..prover.plain import Number, evaluator, is_exact, values_at
 from ..prover.polynomials import neatened
 from ..prover.sequences.instances import is_indexed
 from ..prover.workspace import OutOfTime
@@ -30,6 +32,7 @@ from ..values import (
 )
 from .certificates import link_of
 
+_SHORT_BITS = 32
 _OPPOSITES = {"<": "at least", "<=": "above", ">": "at most", ">=": "below", "=": "other than"}
 
 
@@ -140,14 +143,28 @@ def failure(found: Counterexample) -> tuple[dict[str, Value], str]:
         return {}, f"{next(parts, undefined.term)} is undefined: {undefined.cause}"
     if is_indexed(claim):
         return _long_sides(claim.substitute(found.point))
-    left, right = (
-        _value(term.substitute(found.point), found.roots) for term in (claim.left, claim.right)
-    )
+    left, right = (_side(term, found) for term in (claim.left, claim.right))
     if isinstance(left, AtRoots) or isinstance(right, AtRoots):
         left_text, right_text = (_within(left), _within(right))
     else:
         left_text, right_text = contrasted(left, right)
     return {"left": left, "right": right}, f"the left side is {left_text}, the right {right_text}"
+
+
+def _side(term: Term, found: Counterexample) -> Fraction | ClosedForm | AtRoots:
+    if found.roots:
+        return _value(term.substitute(found.point), found.roots)
+    numbers = values_at({name: found.point[name] for name in term.variables})
+    if is_exact(value := evaluator(term)(numbers)):
+        return fraction(value)
+    return _value(_folded(term, numbers).substitute(found.point), ())
+
+
+def _folded(term: Term, numbers: Mapping[str, Number]) -> Term:
+    """With a number for each part that has a short rational value."""
+    if is_exact(value := evaluator(term)(numbers)) and value.height_bits() < _SHORT_BITS:
+        return number(fraction(value))
+    return Term(term.op, tuple([_folded(arg, numbers) for arg in term.args]), term.name)
 
 
 def _long_sides(claim: Relation) -> tuple[dict[str, Value], str]:

@@ -15,9 +15,8 @@ from ..prover.contradictions import Contradiction
 from ..prover.decide import Open, decide
 from ..prover.direct import direct_proof
 from ..prover.examples import find_example
-from ..prover.first_look import first_look
+from ..prover.first_look import first_look, second_look, simplest
 from ..prover.sequences.instances import has_indices
-from ..prover.shrinking import among_simple_points, simplest
 from ..prover.sizes import excess
 from ..prover.steps import Draft
 from ..prover.witnesses import Hunter
@@ -41,7 +40,7 @@ class Proof(NamedTuple):
 def settle(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
     if has_indices(goal):
         return settle_indexed(goal, clock)
-    seen = first_look(goal, clock)
+    seen = first_look(goal, clock) or second_look(goal, clock)
     if isinstance(seen, Counterexample):
         return seen
     outcome = _search(goal, seen, clock)
@@ -61,6 +60,8 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
         return example
     if step := direct_proof(CLAIM_LABEL, goal, clock):
         return Proof(example, [step])
+    if seen and (found := second_look(goal, clock)):
+        return found
     draft = Draft(clock)
     outcome = decide(draft, CLAIM_LABEL, goal)
     return outcome if isinstance(outcome, Counterexample | Open) else Proof(example, draft.steps)
@@ -109,7 +110,7 @@ def oversized(goal: Statement) -> InputError | None:
 def _brief_hunt(goal: Statement, clock: Clock) -> Counterexample | None:
     """What is too large to be proved can still be refuted."""
     with suppress(KernelError, OutOfTime):
-        if found := among_simple_points(goal, clock):
+        if found := second_look(goal, clock):
             return found
         hunter = Hunter(goal, Draft(clock).context(goal))
         return hunter.at_samples() or hunter.by_descent(1)

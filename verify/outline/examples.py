@@ -9,7 +9,7 @@ from ..kernel.terms import ONE, Relation, Statement, Term, function
 from ..prover.confirming import Example, as_example
 from ..prover.contradictions import Contradiction
 from ..prover.examples import find_example
-from ..prover.first_look import first_look
+from ..prover.first_look import simple_example
 from ..prover.sequences.confirming import Confirmation
 from ..prover.sequences.examples import indexed_example
 from ..prover.sequences.instances import has_indices
@@ -94,6 +94,6 @@ def _confirmed(group: Statement, point: dict[str, Term], clock: Clock) -> Exampl
 def _search(group: Statement, clock: Clock, turns: int = _TURNS) -> Example | Contradiction | None:
     if not has_indices(group):
         trivial = group._replace(claims=(Relation(ONE, "=", ONE),))
-        outcome = first_look(trivial, clock) or find_example(trivial, clock)
+        outcome = simple_example(trivial, clock) or find_example(trivial, clock)
         return outcome if isinstance(outcome, Example | Contradiction) else None
     return next(filter(None, (indexed_example(group, clock, turn) for turn in range(turns))), None)

@@ -85,8 +85,11 @@ class Tests:
                 return True
         return False
 
-    def are_exact(self, point: Mapping[str, Number]) -> bool:
-        return all(is_exact(gap(point)) for gap, _ in self.gaps)
+    def hold_exactly(self, point: Mapping[str, Number]) -> bool:
+        for gap, signs in self.gaps:
+            if not is_exact(value := gap(point)) or sign(value) not in signs:
+                return False
+        return True
 
 
 @lru_cache(1 << 14)
@@ -194,6 +197,8 @@ def _quotient(top: Number, bottom: Number) -> Number:
 
 
 def _power(base: Number, exponent: Number) -> Number:
+    if is_exact(base) and is_exact(exponent) and base == 1:
+        return base
     if is_exact(base) and is_exact(exponent) and exponent.q == 1:
         power = int(exponent.p)
         if abs(power) * base.height_bits() <= _EXACT_BITS:
@@ -204,4 +209,6 @@ def _power(base: Number, exponent: Number) -> Number:
 def _call(function: str, args: list[Number]) -> Number:
     if function in _RATIONAL and all(map(is_exact, args)):
         return _RATIONAL[function](*args)
+    if function == "sqrt" and is_exact(x := args[0]) and x.p.is_square() and x.q.is_square():
+        return fmpq(x.p.isqrt(), x.q.isqrt())
     return FUNCTIONS[function](*map(arb, args))
