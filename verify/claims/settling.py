@@ -13,7 +13,7 @@ from ..kernel.terms import Statement
 from ..prover.confirming import Counterexample, Example
 from ..prover.contradictions import Contradiction
 from ..prover.decide import Open, decide
-from ..prover.direct import direct_proof
+from ..prover.direct.proving import direct_proof
 from ..prover.examples import find_example
 from ..prover.first_look import first_look, second_look, simplest
 from ..prover.sequences.instances import has_indices

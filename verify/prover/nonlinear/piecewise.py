@@ -56,7 +56,7 @@ def by_pieces(
         return None
     # A piece that the gap grows with is covered by its bounds, so the others are split first.
     innermost = [p for p in pieces if not any(q in p.subterms() for q in pieces if q != p)]
-    atom = min(innermost, key=lambda each: not _hurts(goal, each))
+    atom = min(innermost, key=lambda each: not hurts(goal, each))
     (split, _), _ = cases = cases_of(atom)
     for relation, name in cases:
         if sign := context.evident(relation) or combination(context, relation, context.hypotheses):
@@ -104,6 +104,6 @@ def _without_caps(context: Context, goal: Relation, pieces: list[Term]) -> list[
     return hypotheses
 
 
-def _hurts(goal: Relation, atom: Term) -> bool:
+def hurts(goal: Relation, atom: Term) -> bool:
     small, large = (goal.left, goal.right) if "<" in goal.op else (goal.right, goal.left)
     return atom in (large if atom.name == "min" else small).subterms()

@@ -1,0 +1,119 @@
+"""Writes the line that adds up a claim from facts."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+
+from flint import fmpq
+
+from ...kernel.algebra import Monomial
+from ...kernel.records import Combine, Line, Product
+from ...kernel.terms import ZERO, Relation, Term
+from ...values import short_number
+from ..laurent import Cleared, Powers, Unknowns, cleared
+from ..polynomials import product, total
+from ..simplex import Rational
+from ..sparse import unknown
+from ..weighing import Scales, Weighed
+from ..workspace import Stuck
+from .facts import Definitions, facts_of
+from .page import Page
+
+_MAX_PRODUCTS = 50
+_Share = tuple[Fraction, Powers]
+
+
+class Adding:
+    """Each atom of the kernel's algebra is an unknown."""
+
+    def __init__(self, page: Page, claim: Relation, definitions: Definitions) -> None:
+        self.page, self.claim, self.unknowns = page, claim, Unknowns(page.algebra.atoms)
+        self.goal, self.facts, self.gaps = self._gap(claim.gap, page.either), [], []
+        for fact in facts_of(page, definitions):
+            try:
+                self.gaps.append(self._gap(fact.relation.gap, self._evident))
+                self.facts.append(fact)
+            except Stuck:
+                continue
+        self.scales = Scales(
+            [gap.polynomial for gap in self.gaps],
+            [fact.relation.signs for fact in self.facts],
+            list(map(page.scope.signs, page.algebra.atoms)),
+            page.clock.tick,
+        )
+
+    def linearly(self) -> Line | None:
+        """With numbers as the multipliers of the facts."""
+        return self._line(0)
+
+    def with_products(self) -> Line | None:
+        return self._line(_MAX_PRODUCTS)
+
+    def _line(self, most: int) -> Line | None:
+        found = self.scales.weigh(self.goal.polynomial, self.claim.signs, 2, most)
+        return found and self._written(self.claim, self.goal, found)
+
+    def _gap(self, term: Term, choose: Callable[[Relation, Relation], Relation]) -> Cleared:
+        """`choose` says which sign a divisor has."""
+        algebra = self.page.algebra
+        top, bottom = algebra.form(term)
+        scale: Rational = 1
+        side, divisors, waiting = 1, [], list(bottom.items())
+        for factor, power in waiting:
+            # The factor is the divisor's own top, over the first coefficient of that.
+            own, below = algebra.form(divisor := algebra.divisors[factor])
+            divisors.append((divisor, power))
+            waiting += [(inner, power * times) for inner, times in below.items()]
+            scale *= fmpq(*own[min(own)].as_integer_ratio()) ** power
+            if power % 2:
+                sign = choose(Relation(divisor, ">", ZERO), Relation(divisor, "<", ZERO))
+                side *= 1 if sign.op == ">" else -1
+        if (side < 0) == (scale < 0):
+            return cleared({_packed(m): top[m] for m in top}, scale, tuple(divisors))
+        return cleared({_packed(m): -top[m] for m in top}, -scale, tuple(divisors))
+
+    def _evident(self, *options: Relation) -> Relation:
+        for option in filter(self.page.scope.evident, options):
+            return option
+        raise Stuck(options[0])
+
+    def _written(self, claim: Relation, goal: Cleared, found: Weighed) -> Line:
+        page = self.page
+        for sign in found.needs:
+            if sign.reason:
+                wanted = Relation(self.unknowns.terms[sign.place], sign.op, ZERO)
+                if not page.scope.evident(wanted):
+                    page.know(self._written(wanted, Cleared({}), sign.reason))
+        groups: dict[tuple[tuple[int, ...], Powers], list[_Share]] = {}
+        for each, weight in found.products:
+            scale, powers = self.unknowns.multiplier(each, weight, goal, self.gaps)
+            above = tuple([pair for pair in powers if pair[1] > 0])
+            above += ((self.unknowns.term(each.square), 2),) if each.square else ()
+            below = tuple([pair for pair in powers if pair[1] < 0])
+            groups.setdefault((each.facts, below), []).append((scale, above))
+        products = []
+        for (positions, below), shares in groups.items():
+            labels = tuple([self.facts[position].label(page) for position in positions])
+            for times in _multipliers(shares, below):
+                if not times.is_total and times.variables:
+                    page.define(times)
+                products.append(Product(times, labels))
+        return page.line(claim, Combine(tuple(products)))
+
+
+@lru_cache(1 << 12)
+def _packed(monomial: Monomial) -> int:
+    return sum([doubled // 2 * unknown(atom) for atom, doubled in monomial])
+
+
+def _multipliers(shares: list[_Share], below: Powers) -> list[Term]:
+    """Those that have the same divisors become one fraction."""
+    if len(shares) == 1 or not below:
+        return [
+            product(scale, above + below) if above or below else short_number(scale)
+            for scale, above in shares
+        ]
+    common = lcm(*[scale.denominator for scale, _ in shares])
+    top = total([product(scale * common, above) for scale, above in shares])
+    return [product(Fraction(1, common), [(top, 1), *below])]

@@ -1,0 +1,113 @@
+"""The lines of a direct proof, and what they put in scope."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from ...kernel.algebra import Algebra
+from ...kernel.frames import frames
+from ...kernel.library import LIBRARY
+from ...kernel.records import Cases, Line, Rule, Use
+from ...kernel.scope import NotEstablished, Scope
+from ...kernel.terms import Relation, Statement, Term
+from ..workspace import Clock, Stuck
+
+_MAX_TRIES = 12
+
+
+class Page:
+    """Each method raises `Stuck` if it fails. `prove` returns the line that states a relation."""
+
+    def __init__(
+        self, statement: Statement, clock: Clock, prove: Callable[[Page, Relation], Line]
+    ) -> None:
+        self.clock, self.algebra, self.prove = clock, Algebra(clock), prove
+        self.scope = Scope.of(statement, self.algebra)
+        self.lines: list[Line] = []
+        self._labels: Iterator[int] = count(1)
+        self._tries = 0
+
+    def line(self, claim: Relation, rule: Rule) -> Line:
+        return Line(f"L{next(self._labels)}", claim, rule)
+
+    def spend(self, claim: Relation) -> None:
+        self._tries += 1
+        if self._tries > _MAX_TRIES:
+            raise Stuck(claim)
+
+    def state(self, claim: Relation) -> None:
+        """For a line that no later one uses."""
+        self.define(claim.left, claim.right)
+        line = self.prove(self, claim)
+        self.lines.append(line)
+
+    def know(self, line: Line) -> str:
+        """The label of the line, or of one before it that says the same."""
+        for label, fact in self.scope.facts.items():
+            if fact == line.claim:
+                return label
+        self.lines.append(line)
+        self.scope = self.scope.assuming(line.label, line.claim)
+        return line.label
+
+    def show(self, claim: Relation) -> None:
+        """Makes a relation evident, whose sides are defined."""
+        if claim.op == "!=":
+            self.either(claim._replace(op=">"), claim._replace(op="<"))
+        elif not self.scope.evident(claim):
+            self.know(self.prove(self, claim))
+
+    def either(self, *options: Relation) -> Relation:
+        """Makes one of them evident."""
+        for option in options:
+            if self.scope.evident(option):
+                return option
+        for option in options:
+            with self.attempt():
+                self.show(option)
+                return option
+        raise Stuck(options[0])
+
+    def attempt(self) -> _Attempt:
+        """What gets stuck inside is given up, and leaves no line behind."""
+        return _Attempt(self)
+
+    def define(self, *terms: Term) -> None:
+        while True:
+            try:
+                return self.scope.require_defined(*terms)
+            except NotEstablished as missing:
+                self.spend(missing.options[0])
+                self.either(*missing.options)
+
+    def using(self, claim: Relation, use: Use) -> Line:
+        """A standard fact, after its guards."""
+        for guard in reversed(LIBRARY[use.name][0].hypotheses):
+            self.show(guard.substitute(use.at))
+        return self.line(claim, use)
+
+    def by_cases(self, claim: Relation, split: Relation) -> Line:
+        line, scope, lines = self.line(claim, Cases(split, (), ())), self.scope, self.lines
+        blocks = []
+        try:
+            for frame in frames(line).values():
+                self.scope, self.lines = frame.enter(scope, line.label), []
+                self.state(claim)
+                blocks.append(tuple(self.lines))
+        finally:
+            self.scope, self.lines = scope, lines
+        return line._replace(rule=Cases(split, *blocks))
+
+
+class _Attempt:
+    def __init__(self, page: Page) -> None:
+        self.page, self.scope, self.length = page, page.scope, len(page.lines)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: object, __: object) -> bool:
+        if is_stuck := isinstance(error, Stuck):
+            self.page.scope, self.page.lines[self.length :] = self.scope, []
+        return is_stuck

@@ -1,0 +1,118 @@
+"""The order in which a direct proof tries its rules."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ...kernel.errors import KernelError
+from ...kernel.records import Enclose, Line, Rewrite, Step
+from ...kernel.terms import ZERO, Relation, Statement, Term
+from ..emitter import evident_rule
+from ..nonlinear.piecewise import PIECES, cases_of, hurts
+from ..orders import by_squares
+from ..polynomials import is_call, total
+from ..quoting import standard_facts
+from ..tactics.intervals import least_precision
+from ..workspace import Clock, Stuck
+from .adding import Adding
+from .facts import Definitions, definitions_in, evident_case, unfolded
+from .page import Page
+
+_MAX_SIZE = 300
+_MAX_PIECES = 2
+
+
+def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
+    """For a statement without sums or sequences."""
+    if sum([each.gap.size for each in statement.hypotheses + statement.claims]) > _MAX_SIZE:
+        return None
+    try:
+        page = Page(statement, clock, _line)
+        for claim in statement.claims:
+            page.state(claim)
+    except (Stuck, KernelError):
+        return None
+    return Step(label, statement, tuple(page.lines))
+
+
+def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -> Line:
+    """The claim's sides are defined. If `definitions` are given, it mentions none of them."""
+    if page.scope.evident(claim):
+        return page.line(claim, evident_rule(page.scope, claim))
+    if not claim.variables and (bits := least_precision(claim, {}, page.clock)):
+        return page.line(claim, Enclose(bits, ()))
+    for use in standard_facts(claim, page.algebra):
+        with page.attempt():
+            return page.using(claim, use)
+    page.spend(claim)
+    adding = Adding(page, claim, definitions or {})
+    if line := adding.linearly():
+        return line
+    if definitions is None and (found := definitions_in(page.scope)):
+        return _unfolding(page, claim, found)
+    if split := _split(page, claim):
+        return page.by_cases(claim, split)
+    if halves := _around_root(claim):
+        return page.using(claim, by_squares(*halves))
+    if line := adding.with_products():
+        return line
+    if claim.op != "=":
+        raise Stuck(claim)
+    page.show(claim._replace(op=">="))
+    page.show(claim._replace(op="<="))
+    return page.line(claim, evident_rule(page.scope, claim))
+
+
+def _unfolding(page: Page, claim: Relation, definitions: Definitions) -> Line:
+    plain, by = unfolded(claim, definitions)
+    page.define(plain.left, plain.right)
+    if by and plain.op in ("<=", ">=", "=") and page.algebra.constant(plain.gap) == 0:
+        return page.line(claim, Rewrite(by, None))
+    line = _line(page, plain, definitions)
+    return page.line(claim, Rewrite(by, page.know(line))) if by else line
+
+
+def _split(page: Page, claim: Relation) -> Relation | None:
+    """On an abs, a min or a max of the claim, whose bounds are on the wrong side for it."""
+    parts = () if claim.gap.is_total else dict.fromkeys(claim.gap.subterms())
+    pieces = [
+        each
+        for each in parts
+        if is_call(each, *PIECES)
+        and (claim.op == "=" or hurts(claim, each))
+        and not evident_case(each, page.scope)
+    ]
+    if len(pieces) > _MAX_PIECES:
+        raise Stuck(claim)
+    return cases_of(pieces[0])[0][0] if pieces else None
+
+
+def _around_root(claim: Relation) -> tuple[Term, str, Term] | None:
+    """The claim, with the one summand that a square root multiplies alone on its side."""
+    if claim.op == "=" or claim.gap.is_total:
+        return None
+    summands = list(_summands(claim.gap, 1))
+    roots = [(root, each) for each in summands for root in _roots(each[0])]
+    counts = Counter([root for root, _ in roots])
+    if (lone := next((each for root, each in roots if counts[root] == 1), None)) is None:
+        return None
+    summands.remove(lone)
+    rest = [term if side != lone[1] else -term for term, side in summands]
+    rest.sort(key=lambda each: each.op == "neg")
+    op = "<=" if 0 in claim.signs else "<"
+    return (total(rest), op, lone[0]) if lone[1] > 0 else (lone[0], op, total(rest))
+
+
+def _summands(term: Term, side: int) -> Iterator[tuple[Term, int]]:
+    if term.op == "neg":
+        yield from _summands(term.args[0], -side)
+    elif term.op == "add":
+        for arg in term.args:
+            yield from _summands(arg, side)
+    elif term != ZERO:
+        yield term, side
+
+
+def _roots(term: Term) -> list[Term]:
+    if term.op in ("mul", "div"):
+        return _roots(term.args[0]) + _roots(term.args[1])
+    return [term] if is_call(term, "sqrt") else []
