@@ -53,10 +53,10 @@ class Page:
 
     def show(self, claim: Relation) -> None:
         """Makes a relation evident, whose sides are defined."""
-        if claim.op == "!=":
-            self.either(claim._replace(op=">"), claim._replace(op="<"))
-        elif not self.scope.evident(claim):
-            self.know(self.prove(self, claim))
+        if not self.scope.evident(claim):
+            line = self.prove(self, claim)
+            if not self.scope.evident(claim):  # the lines before it may do that already
+                self.know(line)
 
     def either(self, *options: Relation) -> Relation:
         """Makes one of them evident."""
@@ -87,13 +87,14 @@ class Page:
             self.show(guard.substitute(use.at))
         return self.line(claim, use)
 
-    def by_cases(self, claim: Relation, split: Relation) -> Line:
+    def by_cases(self, claim: Relation, split: Relation, work: Callable[[str], None]) -> Line:
+        """`work` writes the lines of a case, and gets the label of its assumption."""
         line, scope, lines = self.line(claim, Cases(split, (), ())), self.scope, self.lines
         blocks = []
         try:
             for frame in frames(line).values():
                 self.scope, self.lines = frame.enter(scope, line.label), []
-                self.state(claim)
+                work(f"{line.label}.{frame.first}")
                 blocks.append(tuple(self.lines))
         finally:
             self.scope, self.lines = scope, lines

@@ -9,13 +9,14 @@ from ...kernel.terms import ZERO, Relation, Statement, Term
 from ..emitter import evident_rule
 from ..nonlinear.piecewise import PIECES, cases_of, hurts
 from ..orders import by_squares
-from ..polynomials import is_call, total
+from ..polynomials import flat_factors, is_call, total
 from ..quoting import standard_facts
 from ..tactics.intervals import least_precision
 from ..workspace import Clock, Stuck
 from .adding import Adding
 from .facts import Definitions, definitions_in, evident_case, unfolded
 from .page import Page
+from .signs import learn_signs, nonzero_factor, sign_split
 
 _MAX_SIZE = 300
 _MAX_PIECES = 2
@@ -38,6 +39,8 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
     """The claim's sides are defined. If `definitions` are given, it mentions none of them."""
     if page.scope.evident(claim):
         return page.line(claim, evident_rule(page.scope, claim))
+    if claim.op == "!=":
+        return _nonzero(page, claim)
     if not claim.variables and (bits := least_precision(claim, {}, page.clock)):
         return page.line(claim, Enclose(bits, ()))
     for use in standard_facts(claim, page.algebra):
@@ -50,16 +53,37 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
     if definitions is None and (found := definitions_in(page.scope)):
         return _unfolding(page, claim, found)
     if split := _split(page, claim):
-        return page.by_cases(claim, split)
+        return page.by_cases(claim, split, lambda _: page.state(claim))
     if halves := _around_root(claim):
         return page.using(claim, by_squares(*halves))
     if line := adding.with_products():
         return line
+    if learn_signs(page):
+        return _line(page, claim, definitions)
+    if split := sign_split(page, claim):
+        return page.by_cases(claim, split, lambda _: _state_with_signs(page, claim))
     if claim.op != "=":
         raise Stuck(claim)
     page.show(claim._replace(op=">="))
     page.show(claim._replace(op="<="))
     return page.line(claim, evident_rule(page.scope, claim))
+
+
+def _nonzero(page: Page, claim: Relation) -> Line:
+    """Its right side is 0."""
+    if line := nonzero_factor(page, claim):
+        return line
+    if (term := claim.left).op in ("mul", "div", "pow"):
+        for factor in [each for each in flat_factors(term)[1] if each != term]:
+            page.show(Relation(factor, "!=", ZERO))
+    if not page.scope.evident(claim):
+        page.either(claim._replace(op=">"), claim._replace(op="<"))
+    return page.line(claim, evident_rule(page.scope, claim))
+
+
+def _state_with_signs(page: Page, claim: Relation) -> None:
+    learn_signs(page)
+    page.state(claim)
 
 
 def _unfolding(page: Page, claim: Relation, definitions: Definitions) -> Line:
