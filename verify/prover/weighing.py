@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
-from itertools import chain, combinations_with_replacement, compress, count
+from itertools import chain, combinations_with_replacement, compress, count, filterfalse
 from math import gcd
 from typing import NamedTuple
 
@@ -168,34 +168,49 @@ class Scales:
         if all(m == UNIT or lone_place(m) is not None for vector in vectors for m in vector):
             return  # between linear facts and a linear goal, no further factor is of use
         side, factors = self.sides.side, self._factors(target, facts, degree)
-        waiting = [(m, v) for m, v in target.items() if side(m) * v <= 0 or len(signs) == 1]
+        positives = {m: abs(v) for m, v in target.items() if side(m) * v > 0}
+        waiting = [(m, v) for m, v in target.items() if m not in positives or signs == NULL]
         asked = {(monomial, value > 0) for monomial, value in waiting}
         seen: set[Hashable] = {(each.facts, 1, UNIT) for each in facts}
-        positives = {m: abs(v) for m, v in target.items() if side(m) * v > 0}
-        has_squares = degree > 1 and signs != NULL
-        while waiting:
-            layer, wanted, waiting = list[Product](), waiting, []
+        later: list[_Move] = []
+
+        def moves(wanted: list[tuple[Monomial, int]]) -> Iterator[_Move]:
+            """One that divides a fact, or multiplies two, waits for the next layer."""
             for monomial, value in wanted:
                 self.tick()
-                moves = self._covers(monomial, value, factors)
-                if has_squares:
-                    moves[:0] = self._squares(monomial, value, positives, not moves)
-                for factor, way, multiplier in moves:
-                    if (key := (factor.facts or factor.square, way, multiplier)) not in seen:
-                        seen.add(key)
-                        layer.append(factor.scaled(way, multiplier))
-                        if len(layer) == most:
-                            yield layer
-                            return
-                    for own, entry in factor.polynomial.items():
-                        other, entry = own + multiplier, way * entry
-                        if side(other) * entry < 0:
-                            positives.setdefault(other, abs(entry))
-                        elif other != monomial and (other, entry < 0) not in asked:
-                            asked.add((other, entry < 0))
-                            waiting.append((other, -entry))
-            most -= len(layer)
+                covers = self._covers(monomial, value, factors)
+                if degree > 1 and signs != NULL:
+                    yield from self._squares(monomial, value, positives, not covers)
+                plain = list(filter(self._is_plain, covers))
+                later.extend(filterfalse(self._is_plain, covers) if plain else ())
+                yield from plain or covers
+
+        # Only a strict goal can need a fact about a term that already has the right sign.
+        spare = [(m, target[m]) for m in positives if 0 not in signs]
+        while waiting or later or spare:
+            if not (waiting or later):
+                waiting, spare = spare, []
+            layer, pending = list[Product](), chain(moves(waiting), later)
+            waiting, later = [], []
+            for factor, way, multiplier in pending:
+                if (key := (factor.facts or factor.square, way, multiplier)) in seen:
+                    continue
+                seen.add(key)
+                layer.append(found := factor.scaled(way, multiplier))
+                if len(layer) == most:
+                    break
+                for other, entry in found.polynomial.items():
+                    if side(other) * entry < 0:
+                        positives.setdefault(other, abs(entry))
+                    elif (other, entry < 0) not in asked and (other, entry > 0) not in asked:
+                        asked.add((other, entry < 0))
+                        waiting.append((other, -entry))
             yield layer
+            if not (most := most - len(layer)):
+                return
+
+    def _is_plain(self, move: _Move) -> bool:
+        return len(move[0].facts) == 1 and self.sides.is_natural(move[2])
 
     def _covers(self, monomial: Monomial, value: int, factors: list[Product]) -> list[_Move]:
         side, moves = self.sides.side, []
