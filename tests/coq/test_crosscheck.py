@@ -9,6 +9,7 @@ import verify
 from tests.inequalities.oracle import read_cases
 from tests.kernel.build import certificate, combine, step
 from tests.kernel.text_cases import FALSE_ROOTS, ROOTS
+from tests.prover.test_direct import DIRECT
 from tests.prover.test_nonlinear import TWINS
 from tests.prover.test_root_points import SOLVED, decide_text
 from tests.released.test_version_1 import EXPANDING, LEANING
@@ -61,6 +62,13 @@ def test_inequalities(with_library, case):
 @pytest.mark.parametrize("name", ["holder-over-quotients", "close-to-exp", "harmonic-mean"])
 def test_bounds_by_the_exact_methods(with_library, name):
     _, assume, claim, true, _ = TWINS[name]
+    result = decide({"claim": claim.format(true), "assume": assume})
+    assert_accepted(with_library(coq_text(result.certificate)))
+
+
+@pytest.mark.parametrize("name", ["nested-divisor", "definition", "identity", "unknown-signs"])
+def test_direct_proofs(with_library, name):
+    assume, claim, true, *_ = DIRECT[name]
     result = decide({"claim": claim.format(true), "assume": assume})
     assert_accepted(with_library(coq_text(result.certificate)))
 

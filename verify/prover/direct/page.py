@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from ...kernel.algebra import Algebra
+from ...kernel.errors import Rejected
 from ...kernel.frames import frames
 from ...kernel.library import LIBRARY
-from ...kernel.records import Cases, Line, Rule, Use
+from ...kernel.records import Cases, Combine, Line, Rule, Use
+from ...kernel.rules import apply_rule
 from ...kernel.scope import NotEstablished, Scope
 from ...kernel.terms import Relation, Statement, Term
 from ..workspace import Clock, Stuck
@@ -26,10 +28,17 @@ class Page:
         self.scope = Scope.of(statement, self.algebra)
         self.lines: list[Line] = []
         self._labels: Iterator[int] = count(1)
-        self._tries = 0
+        self._tries = self._cases = 0
 
     def line(self, claim: Relation, rule: Rule) -> Line:
-        return Line(f"L{next(self._labels)}", claim, rule)
+        line = Line(f"L{next(self._labels)}", claim, rule)
+        if self._cases and isinstance(rule, Combine):
+            # A case may be impossible, and then the kernel can find other signs than we did.
+            try:
+                apply_rule(line, self.scope, {})
+            except Rejected:
+                raise Stuck(claim) from None
+        return line
 
     def spend(self, claim: Relation) -> None:
         self._tries += 1
@@ -91,6 +100,7 @@ class Page:
         """`work` writes the lines of a case, and gets the label of its assumption."""
         line, scope, lines = self.line(claim, Cases(split, (), ())), self.scope, self.lines
         blocks = []
+        self._cases += 1
         try:
             for frame in frames(line).values():
                 self.scope, self.lines = frame.enter(scope, line.label), []
@@ -98,6 +108,7 @@ class Page:
                 blocks.append(tuple(self.lines))
         finally:
             self.scope, self.lines = scope, lines
+            self._cases -= 1
         return line._replace(rule=Cases(split, *blocks))
 
 

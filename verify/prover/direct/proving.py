@@ -7,6 +7,7 @@ from ...kernel.errors import KernelError
 from ...kernel.records import Enclose, Line, Rewrite, Step
 from ...kernel.terms import ZERO, Relation, Statement, Term
 from ..emitter import evident_rule
+from ..known import FALSE
 from ..nonlinear.piecewise import PIECES, cases_of, hurts
 from ..orders import by_squares
 from ..polynomials import flat_factors, is_call, total
@@ -23,7 +24,7 @@ _MAX_PIECES = 2
 
 
 def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
-    """For a statement without sums or sequences."""
+    """For a statement without sums or sequences, whose hypotheses some point meets."""
     if sum([each.gap.size for each in statement.hypotheses + statement.claims]) > _MAX_SIZE:
         return None
     try:
@@ -53,7 +54,7 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
     if definitions is None and (found := definitions_in(page.scope)):
         return _unfolding(page, claim, found)
     if split := _split(page, claim):
-        return page.by_cases(claim, split, lambda _: page.state(claim))
+        return page.by_cases(claim, split, lambda _: _in_case(page, claim))
     if halves := _around_root(claim):
         return page.using(claim, by_squares(*halves))
     if line := adding.with_products():
@@ -61,7 +62,7 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
     if learn_signs(page):
         return _line(page, claim, definitions)
     if split := sign_split(page, claim):
-        return page.by_cases(claim, split, lambda _: _state_with_signs(page, claim))
+        return page.by_cases(claim, split, lambda _: _in_case(page, claim))
     if claim.op != "=":
         raise Stuck(claim)
     page.show(claim._replace(op=">="))
@@ -81,9 +82,15 @@ def _nonzero(page: Page, claim: Relation) -> Line:
     return page.line(claim, evident_rule(page.scope, claim))
 
 
-def _state_with_signs(page: Page, claim: Relation) -> None:
-    learn_signs(page)
-    page.state(claim)
+def _in_case(page: Page, claim: Relation) -> None:
+    with page.attempt():
+        learn_signs(page)
+        page.state(claim)
+        return
+    page.spend(claim)
+    if (absurd := Adding(page, FALSE, {}).linearly()) is None:
+        raise Stuck(claim)
+    page.lines.append(absurd)
 
 
 def _unfolding(page: Page, claim: Relation, definitions: Definitions) -> Line:
