@@ -102,6 +102,70 @@ TWINS = {
     "either-sign": (reduced, ["y >= 0", "x^2 <= y"], "x^3 <= {}*y*sqrt(y)", "1", "0.9"),
     "cube-root": (reduced, ["x > 0"], "(8 + x)^(1/3) <= 2 + x/{}", "12", "12.1"),
     "pieces": (quickly, [], "max(x, y) - min(x, z) <= abs(x - y) + {}*abs(x - z)", "1", "0.9"),
+    "nested-pieces": (
+        quickly,
+        [],
+        "abs(max(min(x, z), 0) - max(min(y, z), 0)) <= {}*abs(x - y)",
+        "1",
+        "0.9",
+    ),
+    "three-roots": (
+        quickly,
+        ["x >= 0", "y >= 0"],
+        "sqrt(4*x*y) + sqrt(x + y) <= sqrt(({} + 4*x)*(x + 2*y))",
+        "1",
+        "0.99",
+    ),
+    "root-solved-for": (
+        quickly,
+        [*POSITIVE, "x <= sqrt(2*x*y/z) + 1"],
+        "x <= 2 + {}*y/z",
+        "2",
+        "1.9",
+    ),
+    "dependent-roots": (
+        quickly,
+        [*POSITIVE, "z = sqrt(x/y)"],
+        "x/z + y*z <= {}*sqrt(x*y)",
+        "2",
+        "1.99",
+    ),
+    "root-of-a-number": (
+        quickly,
+        [*POSITIVE, "z = sqrt(2*x/y)"],
+        "x/z + y*z <= {}*sqrt(x*y)",
+        "2.13",
+        "2.12",
+    ),
+    "mixed-degrees": (quickly, ["x >= 1"], "x^(2/3) + sqrt(x) <= {}*x^(3/4)", "2", "1.99"),
+    "factors-that-vanish": (
+        quickly,
+        ["x >= 0", "y >= 0"],
+        "sqrt(x*y) + sqrt(x) <= sqrt(x)*(sqrt(y) + {})",
+        "1",
+        "0.99",
+    ),
+    "quadratic-fact": (
+        quickly,
+        ["y >= 0", "z >= 0", "x^2 <= y*x + z^2"],
+        "x <= {}*y + z",
+        "1",
+        "0.99",
+    ),
+    "scaling": (
+        quickly,
+        [*POSITIVE, "w >= 1"],
+        "{}*x*y*z*w^2 <= x^3 + (y*z*w^2)^2/x + x*y*z*w^2",
+        "3",
+        "3.01",
+    ),
+    "derived-sign": (
+        quickly,
+        ["y > 0", "z > 0", "x*z >= y"],
+        "sqrt(y/x) <= {}*sqrt(z)",
+        "1",
+        "0.99",
+    ),
     "symmetric": (ordered, POSITIVE, "(x + y + z)^3 >= {}*x*y*z", "27", "27.01"),
     "long-sum-of-products": (
         reduced,
@@ -275,6 +339,11 @@ def test_cuts_between_integers_prove_what_is_false_for_reals(assume, claim, true
     assert steps_by(over_integers, assume, claim.format(true), "mn")
     assert steps_by(over_integers, assume, claim.format(false), "mn") is None
     assert steps_by(exhaustively, assume, claim.format(true)) is None
+
+
+def test_a_case_in_which_a_derived_fact_plainly_fails():
+    assume = ["y >= 1", "z > 0", "0 < g < 1", "w = min(sqrt((z + 1)^2*y*y), (1 - g)^3)"]
+    assert steps_by(quickly, assume, "w^2 <= sqrt((z + 1)^2*y*y)*(1 - g)^3 + 8*(1 - g)^3")
 
 
 def test_bounds_on_absolute_values_need_no_cases():

@@ -62,12 +62,16 @@ def _proof(ring: Ring, context: Context, claim: Relation, tree: Tree, extra: lis
         terms = _terms(poly)
         used = places(poly if square is None else poly * square)
         needs += [known for place in sorted(used) if (known := tree.sides[place].known)]
-        whole = _whole(poly, bases, order, of) if len(terms) > _MAX_LISTED else None
-        # Where the hypotheses clash, a sum that restates one would be given that one's sign.
-        if whole and not any(context.scope.matches(whole.factors[0])):
-            found = [whole]
-        else:
-            found = [_listed(tree, bases, powers, value, of) for powers, value in terms]
+        found = []
+        if len(terms) > _MAX_LISTED:
+            # Where the facts clash, a sum that restates one would be given that one's sign.
+            apart = int(tree.is_empty)
+            whole = _whole(
+                poly.context().from_dict(dict([*poly.terms()][apart:])), bases, order, of
+            )
+            if not any(context.scope.matches(whole.factors[0])):
+                found, terms = [whole], terms[:apart]
+        found += [_listed(tree, bases, powers, value, of) for powers, value in terms]
         squared = () if square is None else (_nested(_terms(square), bases, order) ** TWO,)
         parts += [each._replace(factors=each.factors + squared) for each in found]
     return summed(context, FALSE if tree.is_empty else claim, parts, dict.fromkeys(needs))

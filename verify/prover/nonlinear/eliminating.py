@@ -1,10 +1,12 @@
 """Removes one unknown from a goal: by an equation, by a bound, or by completing a square."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ..known import Known
 from ..polynomials import Poly
 from .ratios import by_ratios
+from .signs import stripped, with_signs
 from .system import Fact, Sign, System, by_power, small_power
 
 
@@ -67,35 +69,68 @@ def _leading_sign(system: System, fact: Fact, place: int) -> Sign | None:
     return None
 
 
-def _rewritten(system: System, old: Fact, source: Fact, place: int, sign: Sign) -> Fact:
+def _rewritten(system: System, old: Fact, source: Fact, place: int, sign: Sign) -> Fact | None:
     reduced, (scale, count) = _modulo(old.poly, sign.side * source.poly, place)
     excess = (reduced - scale**count * old.poly) / source.poly
     parts = [system.ring.part([(scale, count)], old.known)]
     parts.append(system.ring.part([(excess, 1)], source.known))
-    return system.stripped(system.derived(old, reduced, parts, [sign.known]))
+    return stripped(system, system.derived(old, reduced, parts, [sign.known]))
 
 
-def _with_sign(system: System, facts: Iterable[Fact], scale: Poly, sign: Sign) -> System:
-    every = (*facts, Fact(scale, sign.known)) if scale.total_degree() > 1 else facts
-    return system.having(fact for fact in every if not fact.poly.is_constant())
+def _with_sign(system: System, facts: Sequence[Fact | None], scale: Poly, sign: Sign) -> System:
+    if scale.total_degree() > 1:
+        facts = [*facts, stripped(system, Fact(scale, sign.known))]
+    return with_signs(system.having(filter(None, facts)))
+
+
+class Removal(NamedTuple):
+    """An equation, solved for the highest power of one unknown."""
+
+    equation: Fact
+    place: int
+    sign: Sign  # of that power's coefficient
+    rest: System  # without the unknown, if that power is the first
+
+
+def removal(system: System, equation: Fact, place: int) -> Removal | None:
+    def remove() -> Removal | None:
+        if (sign := _leading_sign(system, equation, place)) is None:
+            return None
+        if equation.poly.degrees()[place] > 1:
+            return Removal(equation, place, sign, system)
+        system.allowance.spend(5 * len(system.facts))
+        facts = [
+            _rewritten(system, fact, equation, place, sign) if place in fact.places else fact
+            for fact in system.without(equation).facts
+        ]
+        scale = sign.side * equation.poly.derivative(place)
+        return Removal(equation, place, sign, _with_sign(system, facts, scale, sign))
+
+    return system.once((equation, place), remove)
+
+
+def after(
+    removals: Sequence[Removal], goal: Poly, prove: Callable[[System, Poly], Known | None]
+) -> Known | None:
+    """`prove` gets what is left of the system and of the goal."""
+    (equation, place, sign, rest), *later = removals
+    reduced, factor = _modulo(goal, sign.side * equation.poly, place)
+    known = after(later, reduced, prove) if later else prove(rest, reduced)
+    if known is None or not factor[1]:
+        return known
+    return lifted(rest, goal, known, reduced, factor, equation, [sign.known])
 
 
 def eliminating(
     system: System, goal: Poly, strict: bool, equation: Fact, place: int
 ) -> Known | None:
-    if (sign := _leading_sign(system, equation, place)) is None:
-        return None if strict else _by_reciprocal(system, goal, equation, place)
-    reduced, factor = _modulo(goal, sign.side * equation.poly, place)
-    inner, known = system, None
-    if equation.poly.degrees()[place] == 1:
-        facts = [
-            _rewritten(system, fact, equation, place, sign) if place in fact.places else fact
-            for fact in system.without(equation).facts
-        ]
-        inner = _with_sign(system, facts, factor[0], sign)
-        known = by_ratios(inner, reduced, strict, equation.poly)
-    known = known or inner.nonnegative(reduced, strict)
-    return known and lifted(system, goal, known, reduced, factor, equation, [sign.known])
+    def prove(rest: System, reduced: Poly) -> Known | None:
+        known = None if rest is system else by_ratios(rest, reduced, strict, equation.poly)
+        return known or rest.nonnegative(reduced, strict)
+
+    if found := removal(system, equation, place):
+        return after([found], goal, prove)
+    return None if strict else _by_reciprocal(system, goal, equation, place)
 
 
 def _by_reciprocal(system: System, goal: Poly, equation: Fact, place: int) -> Known | None:
@@ -115,17 +150,26 @@ def _by_reciprocal(system: System, goal: Poly, equation: Fact, place: int) -> Kn
     return system.following(claim, ring.part([(reciprocal, count)]), known, [excess])
 
 
-def bounding(system: System, goal: Poly, strict: bool, fact: Fact, place: int) -> Known | None:
-    """The fact bounds the unknown, and the goal is least at that bound."""
-    if (sign := _leading_sign(system, fact, place)) is None:
+def bounding(
+    system: System, goal: Poly, strict: bool, fact: Fact, place: int, plainly: bool
+) -> Known | None:
+    """The fact bounds the unknown, and the goal is least at that bound.
+
+    Plainly means that the linear facts alone must show this.
+    """
+    if plainly:
+        others, sign = system.linear, system.linear.sign_of(fact.poly.derivative(place), True)
+    else:
+        others, sign = system.without(fact).hasty, _leading_sign(system, fact, place)
+    if sign is None:
         return None
     reduced, factor = _modulo(goal, sign.side * fact.poly, place)
     if any(point.refutes(reduced) for point in system.points()):
         return None
     excess = (factor[0] ** factor[1] * goal - reduced) / fact.poly
-    if (slope := system.without(fact).hasty.nonnegative(excess, False)) is None:
+    if (slope := others.nonnegative(excess, False)) is None:
         return None
-    facts = []
+    facts: list[Fact | None] = []
     for other in system.without(fact).facts:
         weight = -sign.side * other.poly.derivative(place)
         if weight.is_zero() or other.is_equation:

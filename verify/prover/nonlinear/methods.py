@@ -11,7 +11,7 @@ from ..known import Evident, Known
 from ..lemmas import premises_of
 from ..linear import combination
 from ..orders import ascending
-from ..polynomials import compound_atoms, is_call, quotient
+from ..polynomials import compound_atoms, is_call, quotient, written_atoms
 from ..quoting import by_standard_fact
 from ..tactics.intervals import evaluated
 from ..workspace import Stuck
@@ -20,7 +20,7 @@ from .equations import by_values
 from .holder import by_holder
 from .integers import by_branching, needs_integers
 from .piecewise import by_pieces, pieces_in
-from .radicals import is_algebraic
+from .radicals import is_algebraic, radical
 from .reducing import by_factors
 from .replacing import by_replacing
 from .symmetry import by_ordering, symmetry_of
@@ -113,6 +113,8 @@ def _quickly(context: Context, goal: Relation) -> Known | None:
     methods: list[Method] = [_combined, partial(_reduced, units=_QUICK, effort=Effort.QUICK)]
     if goal.op in ("=", "!="):
         methods[1] = partial(_from_inequalities, method=quickly)
+    elif _has_own_root(context, goal):
+        methods.reverse()
     elif len(goal.variables) < _FEW_VARIABLES:
         with suppress(KernelError):
             methods = methods[::-1] if _suits_cells(context, goal) else methods
@@ -121,6 +123,12 @@ def _quickly(context: Context, goal: Relation) -> Known | None:
 
 def _combined(context: Context, goal: Relation) -> Known | None:
     return combination(context, goal, context.hypotheses)
+
+
+def _has_own_root(context: Context, goal: Relation) -> bool:
+    """One that no hypothesis has, so that only its equation says anything of it."""
+    spoken = {atom for known in context.hypotheses for atom in written_atoms(known.gap)}
+    return any(radical(atom) and atom not in spoken for atom in written_atoms(goal.gap))
 
 
 def _suits_cells(context: Context, goal: Relation) -> bool:

@@ -9,6 +9,7 @@ from ..context import Context
 from ..known import FALSE, Known, part, rewriting, summed, using
 from ..linear import combination
 from ..polynomials import canonical, coefficients, compound_atoms, constant, is_call, is_zero
+from .translating import seems_false
 
 _MAX_PIECES = 7
 # The standard facts: two bounds, and the value where the first argument is the larger, or is not.
@@ -54,12 +55,16 @@ def by_pieces(
         return prove(context.changed(hypotheses), goal)
     if len(pieces) > _MAX_PIECES:
         return None
-    # A piece that the gap grows with is covered by its bounds, so the others are split first.
-    innermost = [p for p in pieces if not any(q in p.subterms() for q in pieces if q != p)]
-    atom = min(innermost, key=lambda each: not hurts(goal, each))
+    for atom in pieces:
+        for relation, name in cases_of(atom):
+            if sign := context.evident(relation):
+                return prove(context.adding(_standard(context, name, atom, sign)), goal)
+    atom = _first_to_split(context, goal, pieces)
     (split, _), _ = cases = cases_of(atom)
     for relation, name in cases:
-        if sign := context.evident(relation) or combination(context, relation, context.hypotheses):
+        if not seems_false(context, relation) and (
+            sign := combination(context, relation, context.hypotheses)
+        ):
             return prove(context.adding(_standard(context, name, atom, sign)), goal)
     proofs = []
     is_alone = not any(atom in known.gap.subterms() for known in context.hypotheses)
@@ -102,6 +107,26 @@ def _without_caps(context: Context, goal: Relation, pieces: list[Term]) -> list[
         else:
             hypotheses.append(known)
     return hypotheses
+
+
+def _first_to_split(context: Context, goal: Relation, pieces: list[Term]) -> Term:
+    """Bounds serve for a min that the gap falls with, or a max or abs that it grows with.
+
+    So the outermost of the others is split. Where that is unknown, an innermost one is.
+    """
+    values = {k.relation.left: k.relation.right for k in context.hypotheses if is_value(k.relation)}
+    waiting = [(goal.gap, 1)] if goal.op not in ("=", "!=") else []
+    for term, side in waiting:
+        if term in values:
+            waiting.append((values[term], side))
+        elif term in pieces and (side > 0) == (term.name == "min"):
+            return term
+        elif term.op == "add" or is_call(term, "min", "max"):
+            waiting += [(arg, side) for arg in term.args]
+        elif term.op == "neg":
+            waiting.append((term.args[0], -side))
+    innermost = [p for p in pieces if not any(q in p.subterms() for q in pieces if q != p)]
+    return min(innermost, key=lambda each: not hurts(goal, each))
 
 
 def hurts(goal: Relation, atom: Term) -> bool:

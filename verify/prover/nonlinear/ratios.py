@@ -154,7 +154,7 @@ def _in_charts(
         lowest = [min(column) for column in zip(*rows, strict=True)]
         shifted = [tuple(map(int, over(row, tuple(lowest)))) for row in rows]
         poly = ring.flint.from_dict(dict(zip(shifted, terms_of_goal.values(), strict=True)))
-        chart = replace(inner, ring=ring, facts=tuple(facts), proofs={}, points=list)
+        chart = replace(inner, ring=ring, facts=tuple(facts), points=list)
         if (known := chart.nonnegative(poly, strict)) is None:
             return None
         common = product(Fraction(1), zip(ring.unknowns, map(int, lowest), strict=True))

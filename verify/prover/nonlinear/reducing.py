@@ -1,5 +1,6 @@
 """Shows a polynomial's sign: by its factors, by removing equations and roots, and then by cells."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import prod
 
@@ -8,10 +9,21 @@ from ..known import Known, summed
 from ..polynomials import Poly, safe_factors
 from ..simplex import Rational
 from .cases import by_cells
-from .eliminating import bounding, completing_square, eliminating, forced_elimination, linear_in
+from .eliminating import (
+    Removal,
+    after,
+    bounding,
+    completing_square,
+    eliminating,
+    forced_elimination,
+    linear_in,
+)
 from .homogenising import homogenised
+from .quadratics import by_quadratic
 from .raising import raising
+from .rationalising import suits, varying_roots, without_roots
 from .ratios import by_ratios
+from .scaling import by_scaling
 from .squares import by_squares
 from .subdivision import subdivision
 from .system import Effort, Fact, System, places
@@ -73,31 +85,82 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     rooted = [fact for fact in curved if fact.root in own]
     free = own.difference(*(fact.places for fact in facts))
     yield completing_square(system, goal, strict, free)
+    inner = [fact for fact in linear if fact.places <= own]
+    if rooted or varying_roots(facts):
+        yield _by_cells(system, goal, strict, inner, 0)
+        yield from _at_bounds(system, goal, strict, facts, plainly=True)
+    if removals := _root_removals(system, goal):
+        yield after(removals, goal, lambda rest, reduced: rest.nonnegative(reduced, strict))
+        if not system.effort and not varying_roots(removals[-1].rest.facts):
+            return
     if rooted:
-        yield _by_cells(system, goal, strict, [f for f in linear if f.places <= own], 0)
+        yield from _by_quadratics(system, goal, strict, curved)
         yield from raising(system, goal, strict, rooted)
     elif curved:
         yield _by_cells(system, goal, strict, system.having(linear).near(goal), 1)
+        yield from _at_bounds(system, goal, strict, curved, plainly=True)
         yield _by_cells(system, goal, strict, facts, 0)
+        yield from _by_quadratics(system, goal, strict, curved)
+        if not any(fact.is_equation for fact in curved):
+            yield by_scaling(system, goal, strict, facts)
         yield from (
-            homogenised(system, goal, strict, fact) for fact in curved if fact.places <= own
+            homogenised(system, goal, strict, fact) for fact in curved if fact.places == own
         )
     else:
-        if len(inner := [fact for fact in linear if fact.places <= own]) < len(linear):
+        if len(own) > 2:
+            yield _by_cells(system, goal, strict, linear, 0)
+            yield by_scaling(system, goal, strict, facts)
+        if len(inner) < len(linear):
             yield _by_cells(system, goal, strict, inner, _FEW_CUTS)
         yield _by_cells(system, goal, strict, linear, _MAX_CUTS)
     for equation in (fact for fact in curved if fact.is_equation):
         for place in _loosest(equation, linear) if not rooted or equation in rooted else ():
             yield eliminating(system, goal, strict, equation, place)
-    for fact in curved or (linear if len(own) > 3 else ()):
-        for place in [k for k in linear_in(fact) if k in own and not fact.is_equation][:2]:
-            yield bounding(system, goal, strict, fact, place)
+    bounds = curved or (linear if len(own) > 3 else [])
+    yield from _at_bounds(system, goal, strict, bounds, plainly=False)
     # A variable that a hypothesis such as x^2 = 2 defines is no root term, and cells can take it.
     if not any(system.ring.unknowns[fact.root].args for fact in rooted if fact.root is not None):
         yield from (by_ratios(system, goal, strict, f.poly) for f in curved if not f.is_equation)
-        if curved and system.effort:
-            yield _by_cells(system, goal, strict, facts, _MAX_CUTS)
+        if curved:
+            yield _by_cells(system, goal, strict, facts, _MAX_CUTS if system.effort else _FEW_CUTS)
         yield completing_square(system, goal, strict, own - free)
+
+
+def _root_removals(system: System, goal: Poly) -> list[Removal]:
+    near = system.having(system.near(goal))
+    if system.raised or not varying_roots(near.facts) or not suits(near, goal):
+        return []
+    return near.once(without_roots, lambda: without_roots(near))
+
+
+def _at_bounds(
+    system: System, goal: Poly, strict: bool, facts: list[Fact], plainly: bool
+) -> Iterator[Known | None]:
+    """Plainly means: only an unknown that is linear in the goal, and that one fact ties."""
+    degrees = goal.degrees()
+    ties = Counter(k for fact in system.near(goal) if len(fact.places) > 1 for k in fact.places)
+    options = [
+        (fact, place)
+        for fact in facts
+        if not fact.is_equation
+        for place in sorted((k for k in linear_in(fact) if degrees[k] > 0), key=ties.__getitem__)[
+            :2
+        ]
+        if not plainly or degrees[place] == ties[place] == 1 < len(fact.places)
+    ]
+    for fact, place in sorted(options, key=lambda option: ties[option[1]]):
+        yield bounding(system, goal, strict, fact, place, plainly)
+
+
+def _by_quadratics(
+    system: System, goal: Poly, strict: bool, facts: list[Fact]
+) -> Iterator[Known | None]:
+    for fact in (each for each in facts if not each.is_equation):
+        for place, (own, degree) in enumerate(
+            zip(fact.poly.degrees(), goal.degrees(), strict=True)
+        ):
+            if own == 2 and 0 < degree <= 2:
+                yield by_quadratic(system, goal, strict, fact, place)
 
 
 def _strongest(facts: list[Fact]) -> list[Fact]:

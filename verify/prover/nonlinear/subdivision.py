@@ -52,7 +52,7 @@ def subdivision(
         nonlocal checking_work, cuts
         cell = _without_met_facts(fitted(cell))
         system.allowance.spend(20 + len(cell.goal))
-        if _fails_at_a_corner(cell):
+        if _fails_far_out(cell):
             return None
         if leaf := leaf_for(system, cell, strict):
             checking_work += leaf.checking_work
@@ -135,15 +135,21 @@ def _negativity(poly: Poly) -> float:
     return float(sum(negative) / -sum(map(abs, values))) ** 0.25 if negative else 0.0
 
 
-def _fails_at_a_corner(cell: Cell) -> bool:
-    count = len(cell.sides)
-    for place in range(count):
-        corner = [int(k == place) for k in range(count)]
-        if cell.goal(*corner) < 0 and all(
-            poly(*corner) > 0 and not fact.is_equation for poly, fact in cell.curved + cell.walls
-        ):
-            return True
-    return False
+def _fails_far_out(cell: Cell) -> bool:
+    """Whether the goal is negative, and all facts hold, where some coordinates dwarf the others.
+
+    There the term that comes first in an order of the monomials decides each sign.
+    """
+    facts = cell.curved + cell.walls
+    if min(cell.goal.coeffs(), default=0) >= 0 or any(fact.is_equation for _, fact in facts):
+        return False
+    polys = [(poly.monoms(), poly.coeffs()) for poly in (-cell.goal, *(p for p, _ in facts))]
+    columns = [(list(zip(*monomials, strict=True)), values) for monomials, values in polys]
+    return any(
+        all(values[powers[place].index(pick(powers[place]))] > 0 for powers, values in columns)
+        for place in range(len(cell.sides))
+        for pick in (max, min)
+    )
 
 
 def _along(poly: Poly, first: int, second: int) -> Poly:

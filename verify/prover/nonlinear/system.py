@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from fractions import Fraction
 from functools import cache, cached_property, reduce
 from itertools import combinations_with_replacement
 from math import prod
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from flint import fmpq, fmpq_mpoly_ctx
 
@@ -19,11 +19,13 @@ from ...kernel.terms import ZERO, Relation, Term
 from ..context import Context
 from ..known import Evident, Known, Part, Sum, flattened, positive, summed
 from ..laurent import rational
-from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, raised, safe_factors, total
+from ..polynomials import MAX_MONOMIALS, Poly, product, quotient, raised, total
 from ..simplex import Rational
 from ..workspace import Clock
 
 Prover = Callable[["System", Poly, bool], Known | None]  # the flag is for a strict inequality
+Result = TypeVar("Result")
+PRECISIONS = (40, 90)  # bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,19 @@ class Fact:
         is_root = self.defines is not None and self.poly.degrees()[self.defines] > 1
         return self.defines if is_root else None
 
-    @property
+    @cached_property
+    def floor(self) -> Rational | None:
+        """If it bounds one unknown from below: by what."""
+        if self.is_equation or len(self.places) != 1 or self.poly.total_degree() != 1:
+            return None
+        slope, *rest = self.poly.coeffs()
+        return -sum(rest) / slope if slope > 0 else None
+
+    def shows_positive(self) -> bool:
+        """Of one whose floor is not negative."""
+        return bool(self.floor) or self.known.strict
+
+    @cached_property
     def is_equation(self) -> bool:
         return self.known.relation.op == "="
 
@@ -53,9 +67,11 @@ class Point(NamedTuple):
     rough: list[Rational]
     fine: list[Rational]
 
-    def refutes(self, poly: Poly) -> bool:
+    def refutes(self, poly: Poly, strict: bool = False) -> bool:
         """A value that only the rounding keeps from 0 differs much between the precisions."""
-        return bool((value := poly(*self.rough)) < 0 and 2 * value < poly(*self.fine) < value / 2)
+        if not (value := poly(*self.rough)):
+            return strict and not poly(*self.fine)
+        return bool(value < 0 and 2 * value < poly(*self.fine) < value / 2)
 
 
 class Sign(NamedTuple):
@@ -88,10 +104,11 @@ class Allowance:
 
 
 class Ring:
-    def __init__(self, unknowns: Sequence[Term]) -> None:
+    def __init__(self, unknowns: Sequence[Term], room: int = 1) -> None:
+        """With room for that many unknowns, it can gain some and keep its polynomials."""
         self.unknowns = tuple(unknowns)
         self.places = {term: place for place, term in enumerate(unknowns)}
-        self.flint = fmpq_mpoly_ctx.get(("x", max(1, len(unknowns))), "deglex")
+        self.flint = fmpq_mpoly_ctx.get(("x", max(room, len(unknowns))), "deglex")
         self.gens, self.one = self.flint.gens(), self.flint.constant(1)
 
     def fraction(self, term: Term) -> tuple[Poly, Poly]:
@@ -102,6 +119,8 @@ class Ring:
     def term(self, poly: Poly) -> Term:
         if len(poly) > MAX_MONOMIALS:
             raise TooLarge("a polynomial is too long to write down")
+        if len(poly) > 2 and not (common := poly.term_content()).is_constant():
+            return self.term(common) * self.term(poly / common)
         parts = [
             product(rational(value), zip(self.unknowns, map(int, powers), strict=False))
             for powers, value in poly.terms()
@@ -174,23 +193,65 @@ class System:
     effort: Effort
     points: Callable[[], list[Point]]  # where the hypotheses hold; asked for only if needed
     prover: Prover
-    proofs: dict[tuple[str, bool], Known | None] = field(default_factory=dict)
+    raised: bool = False  # inside a case that raising to a power has made
+    # Shared by all systems that come from one, so that equal ones share their results.
+    family: dict[Hashable, System] = field(default_factory=dict)
+    _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
+
+    def once(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        if key not in self._results:
+            self._results[key] = compute()
+        result: Result = self._results[key]
+        return result
+
+    @cached_property
+    def signs(self) -> dict[int, Fact]:
+        """By place: a bound that shows the unknown positive, or else not negative."""
+        bounds = [fact for fact in self.facts if fact.floor is not None and fact.floor >= 0]
+        return {min(fact.places): fact for fact in sorted(bounds, key=Fact.shows_positive)}
+
+    def evidently(self, poly: Poly, strict: bool, needs: Sequence[Known]) -> Known:
+        claim = self.claim(poly, strict)
+        same = (each for each in needs if each.relation == claim)
+        return next(same, None) or Known(claim, Evident(), self.context, tuple(needs))
+
+    def is_plain(self, poly: Poly, strict: bool) -> bool:
+        """No coefficient is negative, and no unknown."""
+        if min(poly.coeffs(), default=0) < 0 or not (own := places(poly)) <= self.signs.keys():
+            return False
+        if not strict:
+            return True
+        weak = {place: 0 for place in own if not self.signs[place].shows_positive()}
+        return not (poly.subs(weak) if weak else poly).is_zero()
+
+    @cached_property
+    def linear(self) -> System:
+        """With only the linear inequalities, for signs that must cost little."""
+        kept = (f for f in self.facts if f.poly.total_degree() == 1 and not f.is_equation)
+        return self._relative(tuple(kept), Effort.QUICK, self.points)
+
+    def _relative(
+        self, facts: tuple[Fact, ...], effort: Effort, points: Callable[[], list[Point]]
+    ) -> System:
+        if (key := (self.context, self.ring, facts, effort, points)) not in self.family:
+            self.family[key] = replace(self, facts=facts, effort=effort, points=points)
+        return self.family[key]
 
     def having(self, facts: Iterable[Fact]) -> System:
-        return replace(self, facts=tuple(facts), proofs={})
+        return self._relative(tuple(facts), self.effort, self.points)
 
     def assuming(self, case: Context, poly: Poly) -> System:
         """In a case that assumes that the polynomial is not negative."""
         points = cache(lambda: [point for point in self.points() if point.refutes(-poly)])
         facts = (*self.facts, Fact(poly, case.hypotheses[-1]))
-        return replace(self, context=case, facts=facts, points=points, proofs={})
+        return replace(self, context=case, facts=facts, points=points, raised=True)
 
     def without(self, fact: Fact) -> System:
         return self.having(each for each in self.facts if each is not fact)
 
     @cached_property
     def hasty(self) -> System:
-        return replace(self, effort=Effort.QUICK, proofs={}) if self.effort else self
+        return self._relative(self.facts, Effort.QUICK, self.points) if self.effort else self
 
     def near(self, poly: Poly) -> list[Fact]:
         """The facts that share an unknown with the polynomial, or with such a fact."""
@@ -200,25 +261,21 @@ class System:
         return [fact for fact in self.facts if fact.places & reached]
 
     def nonnegative(self, poly: Poly, strict: bool) -> Known | None:
-        if poly.is_constant():
-            value = poly.leading_coefficient()
-            claim = self.claim(poly, strict)
-            return (
-                Known(claim, Evident(), self.context)
-                if value > 0 or not (value or strict)
-                else None
-            )
-        if len(poly) > MAX_MONOMIALS:
+        if len(poly) > MAX_MONOMIALS or self.is_plain(-poly, not strict):
             return None
-        if (key := (str(poly), strict)) not in self.proofs:
-            self.proofs[key] = None  # it may be asked for again along the way
-            if not any(point.refutes(poly) for point in self.points()):
-                self.proofs[key] = self.prover(self, poly, strict)
-        return self.proofs[key]
+        if (key := (str(poly), strict)) not in self._results:
+            self._results[key] = None  # it may be asked for again along the way
+            if self.is_plain(poly, strict):
+                needs = [self.signs[place].known for place in sorted(places(poly))]
+                self._results[key] = self.evidently(poly, strict, needs)
+            elif not any(point.refutes(poly, strict) for point in self.points()):
+                self._results[key] = self.prover(self, poly, strict)
+        known: Known | None = self._results[key]
+        return known
 
     def sign_of(self, poly: Poly, strict: bool) -> Sign | None:
         likely = 1 if sum(poly.coeffs()) >= 0 else -1
-        for attempt in (self.hasty, self):
+        for attempt in (self.linear, self.hasty, self):
             for side in (likely, -likely):
                 if known := attempt.nonnegative(side * poly, strict):
                     return Sign(side, known)
@@ -226,20 +283,6 @@ class System:
 
     def claim(self, poly: Poly, strict: bool) -> Relation:
         return positive(self.ring.term(poly), strict)
-
-    def stripped(self, fact: Fact) -> Fact:
-        """Without the factors that the linear facts show to be positive."""
-        if fact.poly.total_degree() < 2 or fact.is_equation:
-            return fact
-        factors = safe_factors(fact.poly)[1]
-        linear = self.having(each for each in self.facts if each.poly.total_degree() == 1).hasty
-        candidates = [pair for pair in factors if min(pair[0].coeffs()) > 0 and len(factors) > 1]
-        signs = [(pair, sign) for pair in candidates if (sign := linear.nonnegative(pair[0], True))]
-        if not signs:
-            return fact
-        rest = fact.poly / prod(base**power for (base, power), _ in signs)
-        share = self.ring.part([(base, -int(power)) for (base, power), _ in signs], fact.known)
-        return self.derived(fact, rest, [share], [sign for _, sign in signs])
 
     def derived(self, old: Fact, poly: Poly, parts: list[Part], needs: Iterable[Known]) -> Fact:
         """A fact of the same kind, whose gap is the sum of the parts."""

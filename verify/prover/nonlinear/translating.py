@@ -4,22 +4,23 @@ from contextlib import suppress
 from functools import cache
 from itertools import islice
 
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 
 from ...kernel.domains import whole_exponent
 from ...kernel.errors import KernelError
 from ...kernel.terms import ZERO, Relation, Statement, Term, variable
 from ..context import Context
-from ..known import Known
+from ..known import Evident, Known, positive
 from ..linear import evident_sign
 from ..numeric import Ball
-from ..plain import Number, evaluator
-from ..polynomials import quotient
+from ..plain import Number, Tests, evaluator
+from ..polynomials import canonical, is_atom, quotient
 from ..simple_points import SimplePoints
 from ..simplex import Rational
 from .radicals import equation_of, radical
 from .reducing import reduced_to_cells
-from .system import Allowance, Effort, Fact, Point, Ring, System
+from .signs import simplified, with_signs
+from .system import PRECISIONS, Allowance, Effort, Fact, Point, Ring, System
 
 _SIMPLE_POINTS, _SAMPLE_POINTS = 10, 24
 
@@ -34,7 +35,7 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
                 unknowns[atom] = None
                 if found := radical(atom):
                     add(equation_of(context, atom, found))
-                if (atom.args or context.parent) and (sign := evident_sign(context, atom)):
+                if (atom.args or context.parent) and (sign := _sign(context, atom)):
                     knowns.append(sign)
 
     def add(known: Known) -> None:
@@ -45,7 +46,9 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
     admit(goal.gap)
     for known in _bearing_on(goal, context):
         add(known)
-    ring, facts, quotients = Ring(list(unknowns)), [], []
+    # Each root may come to need others, of its factors.
+    room = len(unknowns) + 2 * sum(bool(each.args and each.variables) for each in unknowns)
+    ring, facts, quotients = Ring(list(unknowns), max(1, room)), [], []
     for known in knowns:
         top, bottom = ring.fraction(known.gap)
         fact = Fact(top, known, _defined(ring, known.relation))
@@ -60,35 +63,51 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
     for fact, bottom in quotients:
         if fact.is_equation:
             parts = [ring.part([(bottom, 1)], fact.known)]
-            facts.append(system.derived(fact, fact.poly, parts, ()))
-            system = system.having(facts)
-        elif found := system.sign_of(bottom, strict=True):
+            system = system.having((*system.facts, system.derived(fact, fact.poly, parts, ())))
+        elif found := (system := with_signs(system)).sign_of(bottom, strict=True):
             parts = [ring.part([(found.side * bottom, 1)], fact.known)]
-            facts.append(system.derived(fact, found.side * fact.poly, parts, [found.known]))
-            system = system.having(facts)
-    return system.having(fact for fact in facts if not fact.poly.is_constant())
+            cleared = system.derived(fact, found.side * fact.poly, parts, [found.known])
+            system = system.having((*system.facts, cleared))
+    return simplified(with_signs(system))
+
+
+def _sign(context: Context, atom: Term) -> Known | None:
+    if (sign := evident_sign(context, atom)) or atom.op != "pow" or not radical(atom):
+        return sign
+    base = context.show(positive(atom.args[0], False))
+    return base and Known(positive(atom, False), Evident(), context, (base,))
 
 
 def _points(context: Context, ring: Ring, effort: Effort, facts: list[Fact]) -> list[Point]:
     names = frozenset().union(*(each.variables for each in ring.unknowns))
-    simple = context.once(("simple points", names), lambda: _simple_points(context, names))
+    simple = _simple_points(context, names)
     rows = [[arb(evaluator(each)(point)) for each in ring.unknowns] for point in simple]
     if effort:
         rows += map(list, zip(*map(context.samples.values, ring.unknowns), strict=True))
+    spare = [fmpq(0)] * (len(ring.gens) - len(ring.unknowns))
     usable = [row for row in rows if all(map(_is_usable, row))]
     usable = usable[:_SIMPLE_POINTS] + usable[_SIMPLE_POINTS:][-_SAMPLE_POINTS:]
-    points = [Point(_rounded(row, 40), _rounded(row, 90)) for row in usable]
+    points = [Point(*(_rounded(row, bits) + spare for bits in PRECISIONS)) for row in usable]
     # The sign of an unknown may come from a hypothesis that has been set aside.
     signs = [fact.poly for fact in facts if len(fact.poly) == 1]
     return [point for point in points if not any(map(point.refutes, signs))]
 
 
+def seems_false(context: Context, relation: Relation) -> bool:
+    return any(map(Tests([relation]).break_at, _simple_points(context, relation.variables)))
+
+
 def _simple_points(context: Context, names: frozenset[str]) -> list[dict[str, Number]]:
-    relations = tuple(known.relation for known in context.hypotheses)
-    mentions = tuple(Relation(variable(name), "=", ZERO) for name in sorted(names))
-    simple = SimplePoints(Statement(frozenset(), relations, mentions), context.workspace.clock)
-    simple.effort = 100
-    return [found.values for found in islice(simple.points(), _SIMPLE_POINTS)]
+    names = names.union(context.variables, *(k.relation.variables for k in context.hypotheses))
+
+    def found() -> list[dict[str, Number]]:
+        relations = tuple(known.relation for known in context.hypotheses)
+        mentions = tuple(Relation(variable(name), "=", ZERO) for name in sorted(names))
+        simple = SimplePoints(Statement(frozenset(), relations, mentions), context.workspace.clock)
+        simple.effort = 100
+        return [found.values for found in islice(simple.points(), _SIMPLE_POINTS)]
+
+    return context.once(("simple points", names), found)
 
 
 def _is_usable(value: Ball) -> bool:
@@ -115,4 +134,8 @@ def _bearing_on(goal: Relation, context: Context) -> list[Known]:
 def _defined(ring: Ring, relation: Relation) -> int | None:
     left, op, right = relation
     base = left.args[0] if left.op == "pow" and (whole_exponent(left) or 0) > 1 else left
-    return ring.places.get(base) if op == "=" and base not in right.subterms() else None
+    return (
+        ring.places.get(canonical(base))
+        if op == "=" and is_atom(base) and base not in right.subterms()
+        else None
+    )
