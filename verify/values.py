@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import count
 from math import floor, log10
 from typing import Protocol
@@ -20,7 +20,7 @@ from .kernel.terms import Term, number
 
 DIGITS = 12
 _MOST_DIGITS = 30
-_PRECISIONS = (96, 512, MAX_PRECISION_BITS)
+_PRECISIONS = (128, 512, MAX_PRECISION_BITS)
 _LONG_BITS = 10_000  # past this, str(int) is slow, and soon refuses
 
 
@@ -45,7 +45,11 @@ class ClosedForm:
         return str(self.term)
 
     def decimal(self) -> str:
-        return _digits(self.term)
+        return self._decimal
+
+    @cached_property
+    def _decimal(self) -> str:
+        return certified_decimal(partial(bounds, self.term))
 
     def __str__(self) -> str:
         return self.exact()
@@ -63,18 +67,14 @@ class Formula:
     decimal = __str__ = exact
 
 
-def bounds(term: Term, bits: int = 128) -> Interval:
+@lru_cache(16)  # a value is enclosed to see whether it is rational, and then for its digits
+def bounds(term: Term, bits: int = _PRECISIONS[0]) -> Interval:
     return Enclosure({}, bits, Budget())(term)
-
-
-@lru_cache(64)  # a message asks for them several times
-def _digits(term: Term) -> str:
-    return certified_decimal(partial(bounds, term))
 
 
 def value_of(term: Term) -> Fraction | ClosedForm:
     """Raises a `KernelError` unless the term is a defined number."""
-    low, high = bounds(term)
+    low, high = bounds(term, _PRECISIONS[0])
     rational = low if low == high else Algebra(Budget()).constant(term)
     return ClosedForm(term) if rational is None else rational
 
@@ -116,8 +116,8 @@ def decimal_text(value: Value) -> str:
 
 def _rounded(value: Fraction, length: int) -> str:
     top, bottom = abs(value.numerator), value.denominator
-    if top == 0:
-        return "0"
+    if bottom == 1 and top < 10**length:
+        return str(value)
     # The logarithm only picks where to start; the comparison decides.
     for shift in count(length - 2 - floor(log10(top) - log10(bottom))):
         scaled, unit = (top * 10**shift, bottom) if shift >= 0 else (top, bottom * 10**-shift)
@@ -159,22 +159,23 @@ def certified_decimal(enclose: Callable[[int], Interval], length: int = DIGITS) 
     return text
 
 
-def short_exact(value: Value) -> str | None:
+def short_exact(value: Value, decimal: str | None = None) -> str | None:
     """The exact text, if it is short and says more than the decimal."""
     # A value may say that it is `long`, so that millions of digits are not written to be dropped.
     if bit_size(value) > 64 if isinstance(value, Fraction) else getattr(value, "long", False):
         return None
-    exact, decimal = exact_text(value), decimal_text(value)
+    exact, decimal = exact_text(value), decimal or decimal_text(value)
+    if exact == decimal:
+        return None
     if re.fullmatch(r"[-\d/]+", exact):
-        fraction = Fraction(exact)
-        return None if bit_size(fraction) > 64 or Fraction(decimal) == fraction else exact
-    return exact if len(exact) <= 72 and exact != decimal else None
+        fraction = value if isinstance(value, Fraction) else Fraction(exact)
+        return None if bit_size(fraction) > 64 or Decimal(decimal) == fraction else exact
+    return exact if len(exact) <= 72 else None
 
 
 def readable(value: Value) -> str:
     """The decimal, after the exact value if that is short and says more."""
-    exact, decimal = short_exact(value), decimal_text(value)
-    if exact is None:
+    if (exact := short_exact(value, decimal := decimal_text(value))) is None:
         return decimal
     trails_off = len(decimal) >= DIGITS - 2 and "e" not in decimal  # unlike 0.5 or 5e+17
     return f"{exact} = {decimal}..." if trails_off else f"{exact} (about {decimal})"

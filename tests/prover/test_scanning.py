@@ -11,6 +11,7 @@ import pytest
 import verify
 from tests.inequalities.oracle import confirms
 from verify.kernel.parser import parse_statement, parse_term
+from verify.prover import confirming
 from verify.prover.confirming import Counterexample, Example, as_counterexample
 from verify.prover.first_look import first_look, second_look, simplest
 from verify.prover.plain import evaluator, rational
@@ -146,11 +147,33 @@ def test_what_fails_only_in_floats_is_no_counterexample(case):
     assert look(second_look, statement(*case)) is None
 
 
+def test_a_large_float_is_not_taken_for_an_integer():
+    found = look(first_look, statement("n > 0", "1e20 <= m <= 3e20; n = m/3", "n m"))
+    assert evaluator(found.point["n"])({}).q == 1
+
+
 def test_a_counterexample_that_floats_cannot_see_is_kept():
     goal = statement("x + 1e-40 <= x", "x > 1")
     found = look(as_counterexample, goal, {"x": parse_term("1.234567")})
     assert look(simplest, goal, found) == found
     assert verify.inequality("x + 1e-40 <= x", assume=["x > 1"]).verdict == "refuted"
+
+
+def test_a_point_near_a_strict_limit_is_short():
+    result = verify.inequality("sqrt(1 - g) + sqrt(p) >= 0.002", assume=["0 < g < 1", "p > 0"])
+    assert all((value * 10**8).denominator == 1 for value in result.counterexample.values())
+
+
+def test_exact_points_are_tried_where_floats_lose_the_difference():
+    result = verify.inequality("kl(d, 1 - d) >= 1.01*log(1/(2.4*d))", assume=["0 < d < 1"])
+    assert result.counterexample == {"d": F(1, 10**100)}
+
+
+def test_the_ties_of_other_links_are_not_proved(monkeypatch):
+    monkeypatch.delattr(confirming, "Draft")
+    goal = statement("exp(log(x)/2) = sqrt(x) <= 1")
+    found = look(as_counterexample, goal, {"x": parse_term("2")})
+    assert found.violation.claim == goal.claims[1]
 
 
 def test_the_sides_have_their_rational_parts_worked_out():

@@ -10,10 +10,10 @@ from ..kernel.errors import KernelError
 from ..kernel.limits import Budget
 from ..kernel.points import Point, Violation
 from ..kernel.records import Root
-from ..kernel.terms import Relation, Statement, Term, number, opened, parameters, variable
+from ..kernel.terms import Relation, Statement, Term, bit_size, number, opened, parameters, variable
 from ..prover.confirming import Counterexample, Doubt
 from ..prover.numeric import fraction
-from ..prover.plain import Number, evaluator, is_exact, values_at
+from ..prover.plain import evaluator, is_exact, values_at
 from ..prover.polynomials import neatened
 from ..prover.sequences.instances import is_indexed
 from ..prover.workspace import OutOfTime
@@ -32,6 +32,7 @@ from ..values import (
 )
 from .certificates import link_of
 
+_ARITHMETIC = ("number", "add", "neg", "mul", "div", "pow", "call")
 _SHORT_BITS = 32
 _OPPOSITES = {"<": "at least", "<=": "above", ">": "at most", ">=": "below", "=": "other than"}
 
@@ -152,19 +153,11 @@ def failure(found: Counterexample) -> tuple[dict[str, Value], str]:
 
 
 def _side(term: Term, found: Counterexample) -> Fraction | ClosedForm | AtRoots:
-    if found.roots:
-        return _value(term.substitute(found.point), found.roots)
-    numbers = values_at({name: found.point[name] for name in term.variables})
-    if is_exact(value := evaluator(term)(numbers)):
-        return fraction(value)
-    return _value(_folded(term, numbers).substitute(found.point), ())
-
-
-def _folded(term: Term, numbers: Mapping[str, Number]) -> Term:
-    """With a number for each part that has a short rational value."""
-    if is_exact(value := evaluator(term)(numbers)) and value.height_bits() < _SHORT_BITS:
-        return number(fraction(value))
-    return Term(term.op, tuple([_folded(arg, numbers) for arg in term.args]), term.name)
+    if not found.roots:
+        numbers = values_at({name: found.point[name] for name in term.variables})
+        if is_exact(value := evaluator(term)(numbers)):
+            return fraction(value)
+    return _value(term.substitute(found.point), found.roots)
 
 
 def _long_sides(claim: Relation) -> tuple[dict[str, Value], str]:
@@ -186,9 +179,27 @@ def _value(term: Term, roots: tuple[Root, ...]) -> Fraction | ClosedForm | AtRoo
     """An irrational one has its arithmetic carried out: 2*log(4), not 1*2*log(2/(1/2))."""
     if term.variables:
         return AtRoots(term, roots, str(term))
-    with suppress(KernelError):
-        if isinstance(value := value_of(term), Fraction):
-            return value
+    if (rational := _rational(term)) is not None:
+        return rational
+    term = _folded(term)
     with suppress(KernelError, OutOfTime):
         term = min(term, neatened(term), key=lambda each: len(str(each)))
+    with suppress(KernelError):
+        return value_of(term)
     return ClosedForm(term)
+
+
+def _rational(term: Term) -> Fraction | None:
+    """The value, if exact arithmetic gives one. Which way an `if` goes may be an estimate."""
+    if all(part.op in _ARITHMETIC for part in term.subterms()):
+        return fraction(value) if is_exact(value := evaluator(term)({})) else None
+    return None
+
+
+def _folded(term: Term) -> Term:
+    """With a number for each part that has a short rational value."""
+    if not term.args or term.op not in _ARITHMETIC:
+        return term
+    if (value := _rational(term)) is not None and bit_size(value) < _SHORT_BITS:
+        return number(value)
+    return Term(term.op, tuple(map(_folded, term.args)), term.name)

@@ -12,7 +12,7 @@ from ..kernel.records import Root, Step
 from ..kernel.scope import Scope
 from ..kernel.terms import Relation, Statement
 from ..kernel.theory import NO_THEORY
-from .plain import evaluator, is_exact, sign
+from .plain import Tests, evaluator, is_exact, sign, values_at
 from .steps import Draft
 from .workspace import Clock, OutOfEffort, Stuck, TimedBudget
 
@@ -57,8 +57,22 @@ def as_example(statement: Statement, point: Point, clock: Clock) -> Example | No
 
 def as_counterexample(statement: Statement, point: Point, clock: Clock) -> Counterexample | None:
     with suppress(KernelError):
-        _, constants = _ties(point, statement.hypotheses + statement.claims, clock)
+        hypotheses, claims = statement.hypotheses, statement.claims
+        if len(claims) > 1 and (failing := _clearly_failing(point, claims)):
+            # The ties of the other links need no proof, and the kernel need not look at them.
+            statement = statement._replace(claims=(failing, *claims))
+            claims = (failing,)
+        _, constants = _ties(point, hypotheses + claims, clock)
         return Counterexample(point, confirm_counterexample(statement, point, constants))
+    return None
+
+
+def _clearly_failing(point: Point, claims: Sequence[Relation]) -> Relation | None:
+    values = values_at(point)
+    for claim in claims:
+        gap = evaluator(claim.gap)(values)
+        if Tests([claim]).break_at(values) and (is_exact(gap) or sign(gap) != 0):
+            return claim
     return None
 
 

@@ -42,7 +42,7 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
     attempt = Attempt(draft.context(statement), statement.claims)
     hunter, stuck = Hunter(statement, attempt.context), 0
     with suppress(OutOfTime):
-        if found := hunter.at_samples() or hunter.where_denied():
+        if found := hunter.at_samples():
             return found
         first = _first_exact_turn(exact, statement)
         exact_turns = {first: [directly], first + 1: [directly, exhaustively]}

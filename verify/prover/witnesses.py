@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from math import inf
 
 from ..kernel.domains import conditions
@@ -15,10 +16,12 @@ from .descent import Objective, descend, spread_starts
 from .numeric import Samples
 from .polynomials import is_call, variables_of
 from .region import Coordinates, Region
+from .simple_points import SimplePoints
 from .solving import landmarks, roots, slope
 
 _DIGITS = (0, 1, 2, 3, 4, 6, 9, 12, 16, 24)
-_MAX_LOCI = 24
+_MAX_LOCI = 28
+_SIMPLE_EFFORT, _SIMPLE_POINTS = 200, 16
 
 
 class Hunter:
@@ -105,20 +108,19 @@ class Hunter:
         return self._confirmed(region, [points[row] for row in self._breaking(samples)])
 
     def at_samples(self) -> Counterexample | None:
-        return self._among(self.context.region, *self.context.drawn)
+        return self._at_simple_points() or self._among(self.context.region, *self.context.drawn)
 
-    def where_denied(self) -> Counterexample | None:
-        """Solves for the points at which a claim fails, which may be too few to hit by chance."""
-        return self._on(claim.negated() for claim in self.statement.claims)
+    def _at_simple_points(self) -> Counterexample | None:
+        """In exact arithmetic, which shows a difference that floats lose."""
+        simple = SimplePoints(self.statement, self.clock)
+        simple.effort = _SIMPLE_EFFORT
+        seen = islice(simple.points(), _SIMPLE_POINTS)
+        found = next((each for each in seen if simple.claims.break_at(each.values)), None)
+        return as_counterexample(self.statement, found.point(), self.clock) if found else None
 
     def at_special_points(self) -> Counterexample | None:
-        """Where a part is undefined or vanishes, and where the claim can be solved."""
-        return self._on(self._loci())
-
-    def _on(self, loci: Iterator[Relation]) -> Counterexample | None:
-        for position, locus in enumerate(dict.fromkeys(loci)):
-            if position > _MAX_LOCI:
-                break
+        """Where a claim is denied or can be solved, and where a part is undefined or vanishes."""
+        for locus in islice(dict.fromkeys(self._loci()), _MAX_LOCI):
             self.clock.tick()
             region = self.region([locus])
             if found := self._among(region, *region.sample(12)):
@@ -126,6 +128,7 @@ class Hunter:
         return None
 
     def _loci(self) -> Iterator[Relation]:
+        yield from (claim.negated() for claim in self.statement.claims)
         for claim in self.statement.claims:
             for _, options, _ in conditions(claim.gap, self.statement.integers):
                 if not any(map(self.context.evident, options)):

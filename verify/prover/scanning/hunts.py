@@ -18,7 +18,7 @@ _WALKERS = 8
 _MOVES = POINTS // _WALKERS
 _WALKER = np.arange(POINTS) // _MOVES  # whose move each point is
 _FIRST_MOVES = np.arange(_WALKERS) * _MOVES
-_FAR = 4.5  # a coordinate t stands for a growth of exp(sinh(t))
+_FAR = 6.2  # a coordinate t stands for a growth of exp(sinh(t)), so this is about 1e100
 _REACH = np.linspace(1.2, 3.6, _WALKERS)[_WALKER]
 _ALONG = np.arange(POINTS) % _MOVES / _MOVES  # the share of its walker's moves that come before it
 _DOUBTS = 2
@@ -32,11 +32,13 @@ def among_short_numbers(statement: Statement, clock: Clock) -> Counterexample | 
     inside, slack = space.room(columns) > 0, space.slack(columns)
     table = space.table(columns)
     if np.count_nonzero(suspects := inside > (slack >= 0)):
-        # Where there is no value, the cause may be a mere overflow.
-        start, defined = cheapest(table, suspects), cheapest(table, suspects & (slack < 0))
-        for each in [start] if start == defined else [start, defined]:
-            if each and space.fails_at(each) and (found := shrunk(space, each, clock)):
-                return found
+        start = cheapest(table, suspects)
+        if start and not space.fails_at(start):
+            # Where there is no value, the cause may be a mere overflow.
+            defined = cheapest(table, suspects & (slack < 0))
+            start = defined if defined and defined != start and space.fails_at(defined) else None
+        if start and (found := shrunk(space, start, clock)):
+            return found
     return _example(space, table, inside, clock)
 
 
@@ -67,6 +69,7 @@ def by_descent(statement: Statement, rounds: int, clock: Clock) -> Counterexampl
         # Each walker follows one link, or a link that is always tight would hide the others.
         for position, link in enumerate(links[1:], 1):
             slack = np.where(_WALKER % len(links) == position, margins(link, columns), slack)
+        # A walker that breaks a hypothesis first mends that. `fmin` turns NaN into infinity.
         scores = np.fmin(np.where(room > 0, slack, 2 - room), inf)
         if np.count_nonzero(failing := scores < -1e3 * NOISE):
             tamest = np.where(failing, abs(moved).sum(0), inf).argmin()
@@ -85,6 +88,7 @@ def _moves(count: int, turn: int) -> Floats:
     steps, kinds, sizes = draws(count, turn)
     steps = 2 * steps - 1
     if not turn:
-        return np.where(kinds < 0.3 * (_WALKER % 2), _FAR * np.sign(steps), _REACH * steps)
+        on_limit = kinds < 0.3 * (_WALKER % 2)
+        return np.where(on_limit, (_REACH + 2.6) * np.sign(steps), _REACH * steps)
     size = 5 * 10 ** (-min(1.5 + turn / 3, 4) * sizes[0])
     return steps * size * ((kinds < 1 / count + _ALONG) & (_ALONG > 0))

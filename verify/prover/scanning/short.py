@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from math import inf
+from math import inf, isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ _FURTHER += [0.999, 1.1, 1e6, 1e-5, -1e3, 1e4]
 _SHARES = [1 / 2, 0.1, 0.9, 0.01, 0.99, 0.999, 1e-3]  # of the way from one end to the other
 _STEPS = [1, 0.1, 9, 0.01, 99, 1e-3, 1e4]  # from the only end
 _RUNGS = len(_PLAIN + _FURTHER + _STEPS) + 1
+_CLEARANCE = 1e-11  # from a strict limit, so that rounding does not put a point on it
 _COMPARED = 96
 _is_plain = frozenset(_PLAIN).issuperset
 
@@ -74,7 +75,7 @@ def exactly(value: float) -> tuple[Number, Term]:
 
 @lru_cache(1 << 10)
 def range_of(limits: tuple[Limit, ...], whole: bool) -> Range:
-    ends, excluded = {LOWER: -inf, UPPER: inf}, [-inf, inf]
+    ends, excluded = {LOWER: -inf, UPPER: inf}, []
     for term, side, strict in limits:
         end = float(whole_limit(values(term, {}), side, strict) if whole else values(term, {}))
         if strict and not whole:
@@ -91,9 +92,11 @@ def range_of(limits: tuple[Limit, ...], whole: bool) -> Range:
     numbers = [*plain[:1], low, high, *plain, *(np.rint(near) if whole else near), *_FURTHER]
     kept = [
         each
-        for each in dict.fromkeys(numbers)
+        for each in dict.fromkeys(filter(isfinite, numbers))
         if low <= each <= high and each not in excluded and not (whole and each % 1)
     ]
+    low += _CLEARANCE * abs(low) if low in excluded else 0
+    high -= _CLEARANCE * abs(high) if high in excluded else 0
     return Range(low, high, np.array(kept or [np.nan], float))
 
 

@@ -16,6 +16,7 @@ from .space import Space
 
 _ROUNDS = 16
 _EASY = 2.4  # just above the cost of 20, 1/4 or 0.9
+_TOLERATED = 1.5  # one 0.01, or two of 0.99
 _ALONG = np.linspace(0, 1, POINTS)
 
 
@@ -44,13 +45,13 @@ def _trail(space: Space, start: list[float], clock: Clock) -> list[list[float]]:
     free = [axis.solution is None for axis in space.axes]
     for turn in range(_ROUNDS):
         excess = sum([max(0, cost(value) - _EASY) for value in compress(trail[-1], free)])
-        # The fewer the variables, the less is left to find.
-        if excess * sum(free) <= 2 or misses > excess // 3:
+        if excess <= _TOLERATED or misses > excess // 4:
             break
         clock.tick()
-        columns = space.nearest(_variants(space, np.array(trail[-1])[:, None], turn))
+        old = np.array(trail[-1])[:, None]
+        table = space.table(columns := space.nearest(_variants(space, old, turn)))
         failing = (space.room(columns) > 0) & (space.slack(columns) < 0)
-        point = cheapest(space.table(columns), failing) or trail[-1]
+        point = cheapest(table, failing & (table != old).any(0)) or trail[-1]
         if (gain := sum(map(cost, trail[-1])) - sum(map(cost, point))) > 0:
             trail.append(point)
         misses += gain < 1
@@ -63,11 +64,10 @@ def _variants(space: Space, point: Floats, turn: int) -> Floats:
     moved = abs(point) ** powers
     unit = 10.0 ** (np.floor(np.log10(moved)) - places)
     rounded = np.rint(moved / unit) * unit * np.sign(point)
-    for row, axis, old in zip(rounded, space.axes, point, strict=True):
-        low, high, _ = range_of(axis.fixed, axis.whole)
-        if axis.whole:
-            np.rint(row, out=row)
-        np.copyto(row, old, where=~((row > low) & (row < high)))
+    low, high = np.array([range_of(each.fixed, each.whole)[:2] for each in space.axes]).T[..., None]
+    rounded += unit * (rounded < low) - unit * (rounded > high)
+    rounded = np.where([[each.whole] for each in space.axes], np.rint(rounded), rounded)
+    rounded = np.where((rounded >= low) & (rounded <= high), rounded, point)
     short = np.array(space.short_columns()).take(sources, 1)
     return np.where(kept, point, np.where(replaced, short, rounded))
 
@@ -84,5 +84,5 @@ def _changes(count: int, turn: int) -> tuple[Floats, ...]:
         replacing < 0.8 * share,
         (source * POINTS).astype(int),
         np.where(in_place, 1, powers),
-        np.where(in_place, np.floor(14**_ALONG * length), length > 0.8),
+        np.where(in_place, np.floor(15 * _ALONG**0.5 * length**2), length > 0.8),
     )

@@ -6,16 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb
 
+from ...kernel.errors import TooLarge
 from ...kernel.terms import Statement, Term
 from ...values import short_number
 from ..numeric import fraction
-from ..plain import Number, Tests, evaluator, is_exact
+from ..plain import Number, Tests, evaluator, is_exact, whole
 from .floats import NOISE, POINTS, ROUNDING, Columns, Floats, margins, values
 from .limits import LOWER, Axis, arranged
 from .short import exactly, range_of, short_column, whole_limit
 
 _WEAK = {"<": "<=", ">": ">="}
-_SHORT_BITS, _LONG_BITS = 24, 4_000
+_SHORT_BITS = 24
 _AMPLE = np.ones(POINTS)
 
 
@@ -90,21 +91,25 @@ class Space:
         return np.array([columns[axis.name] for axis in self.axes])
 
     def exact(self, floats: list[float]) -> Exact | None:
-        """The point that the floats stand for."""
+        """The point that the floats stand for, unless it is too long to write."""
+        if not all(map(isfinite, floats)):
+            return None
         numbers: dict[str, Number] = {}
         terms: dict[str, Term] = {}
         for axis, value in zip(self.axes, floats, strict=True):
-            if not isfinite(value):
-                return None
             number, term = exactly(value)
             if form := axis.solution or _touched(axis, numbers, value, number):
                 number = evaluator(form)(numbers)
-                if not is_exact(number):
-                    term = form.substitute(terms)
-                elif number.height_bits() < _LONG_BITS:
-                    term = short_number(fraction(number))
-                else:
+                try:
+                    term = (
+                        short_number(fraction(number))
+                        if is_exact(number)
+                        else form.substitute(terms)
+                    )
+                except TooLarge:
                     return None
+            if axis.whole and whole(number) is None:  # every large float is an integer
+                return None
             numbers[axis.name], terms[axis.name] = number, term
         return Exact(numbers, dict(sorted(terms.items())))
 
@@ -119,12 +124,12 @@ class Space:
         return Tests(claims).break_at(point.numbers) and Tests(hypotheses).hold(point.numbers)
 
 
-def _solved(solution: Term, whole: bool, columns: Columns) -> Floats:
+def _solved(solution: Term, is_whole: bool, columns: Columns) -> Floats:
     """NaN where it ought to be an integer, and is not."""
     column = values(solution, columns)
     if not column.shape:
         column = np.full(POINTS, column)
-    if whole:
+    if is_whole:
         nearest = np.rint(column)
         column = np.where(abs(column - nearest) <= ROUNDING * abs(column), nearest, np.nan)
     return column
