@@ -31,6 +31,9 @@ DIRECT = {
     "side-condition": (["x > y^2 + z", "z > 0"], "1/x <= {}/z", "1", "0.9", "combine"),
     "root-above": (["x^2 <= y"], "x {} sqrt(y)", "<=", "<", "square-order"),
     "root-below": (["-1 < x <= 1"], "sqrt(3 - x) < {}", "2", "1.9", "square-strict-order"),
+    "two-roots": (["a, b > 0"], "sqrt(a) + sqrt(b) <= sqrt({}*(a + b))", "2", "1.9", "sqrt-square"),
+    "contradiction": (["g > 0", "d >= 0", "d^2/2 <= g*d"], "d <= {}*g", "2", "1.9", "cases"),
+    "square-of-zero": (["x^2 + 4*y^2 <= 4*x*y"], "x <= 2*y + {}", "0", "-1", "cases"),
     "bounds": (["abs(x - 1) <= 2"], "x >= {}", "-1", "0", "abs-above-negation"),
     "cases": (["0 <= u <= 4"], "abs(u - 1) <= {}", "3", "2", "cases"),
     "impossible-case": (["x < y", "y <= z"], "max(x, z)*w = {}*z*w", "1", "2", "cases"),
@@ -62,6 +65,10 @@ def test_each_way_proves_its_claim_and_not_the_false_twin(name):
 def test_a_claim_that_may_be_undefined_gets_no_proof():
     assert checked_proof(["x >= 0"], "x/x >= 1") is None
     assert checked_proof(["x*y >= 0"], "(x/y)^2 >= 0") is None
+
+
+def test_a_claim_that_expands_far_is_left_to_the_search():
+    assert checked_proof([], "(a + b + c + d + f)^32 >= 0") is None
 
 
 def test_a_failed_attempt_leaves_no_line():

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import reduce
 from itertools import chain, combinations_with_replacement, compress, count, filterfalse
-from math import gcd
+from math import gcd, prod
 from typing import NamedTuple
 
 from flint import fmpq
@@ -20,7 +20,8 @@ from ..kernel.terms import Signs
 from .simplex import Rational, nonnegative_weights, strict_weights
 from .sparse import UNIT, Monomial, Sides, Sparse, exponents, lone_place, multiplied, unknown
 
-MAX_TERMS = 300
+_MAX_TERMS = 300
+_FEW_FACTS, _FEW_TERMS = 6, 6
 _MAX_FACTORS = {2: 14, 3: 8}  # by degree: how many facts are multiplied with each other
 
 
@@ -36,7 +37,16 @@ class Product(NamedTuple):
 
     def scaled(self, side: int, monomial: Monomial) -> Product:
         polynomial = {m + monomial: side * value for m, value in self.polynomial.items()}
-        return Product(polynomial, self.facts, self.signs, monomial, side, self.square)
+        multiplier = self.multiplier + monomial
+        return Product(
+            polynomial, self.facts, self.signs, multiplier, self.side * side, self.square
+        )
+
+
+def _joined(factors: Sequence[Product]) -> Product:
+    polynomials, facts, signs, multipliers, sides, _ = zip(*factors, strict=True)
+    polynomial, sign = reduce(multiplied, polynomials), reduce(times, signs)
+    return Product(polynomial, sum(facts, ()), sign, sum(multipliers), prod(sides))
 
 
 _Move = tuple[Product, int, Monomial]  # a product, and the side and monomial to scale it by
@@ -78,7 +88,7 @@ class Scales:
         self.facts = [
             Product(polynomial, (position,), own)
             for position, (polynomial, own) in enumerate(zip(facts, fact_signs, strict=True))
-            if 0 < len(polynomial) <= MAX_TERMS
+            if 0 < len(polynomial) <= _MAX_TERMS
         ]
         while any([self._learn_sign(each) for each in self.facts]):  # noqa: C419 - all get a turn
             pass
@@ -123,7 +133,7 @@ class Scales:
         Up to `degree` facts (1, 2 or 3) stand in one product, with a monomial of known sign. From
         degree 2 on, squares of binomials are used too.
         """
-        if len(target) > MAX_TERMS:
+        if len(target) > _MAX_TERMS:
             return None
         facts = [each for each in self.facts if signs != NULL or each.signs == NULL]
         products = facts + [each.scaled(-1, UNIT) for each in facts if each.signs == NULL]
@@ -137,6 +147,31 @@ class Scales:
                     return found
                 tried = len(products)
         return self._solve(target, signs, products) if len(products) > tried else None
+
+    def absurdity(self) -> Weighed | None:
+        """Products of two facts, or of one and an unknown, that add up to 0 though one is above."""
+        if any(len(each.polynomial) > _FEW_TERMS for each in self.facts):
+            return None
+        facts = [self._undivided(each) for each in self.facts[-_FEW_FACTS:]]
+        places = {place for each in facts for m in each.polynomial for place, _ in exponents(m)}
+        products = [
+            fact.scaled(way, monomial)
+            for fact in facts
+            for monomial in (UNIT, *map(unknown, sorted(places)))
+            for way in ((1, -1) if fact.signs == NULL else (self.sides.side(monomial),))
+            if way
+        ]
+        products += map(_joined, combinations_with_replacement(facts, 2))
+        return self._solve({}, POSITIVE, products)
+
+    def _undivided(self, fact: Product) -> Product:
+        """Times what divides it, if that has a sign."""
+        least: dict[int, int] = {}
+        for monomial in filterfalse(self.sides.is_natural, fact.polynomial):
+            for place, power in exponents(monomial):
+                least[place] = min(power, least.get(place, 0))
+        divisor = -sum([power * unknown(place) for place, power in least.items()])
+        return fact.scaled(way, divisor) if (way := self.sides.side(divisor)) else fact
 
     def _factors(self, target: Sparse, facts: list[Product], degree: int) -> list[Product]:
         """Facts and their products. Those that share the most unknowns with the goal are first."""
@@ -154,10 +189,7 @@ class Scales:
         found.sort(key=distance)
         short = [each for each in found if len(each.polynomial) <= 8 and each.signs != NULL]
         for size in range(2, degree + 1):
-            for chosen in combinations_with_replacement(short[: _MAX_FACTORS[size]], size):
-                polynomials, positions, signs, *_ = zip(*chosen, strict=True)
-                polynomial = reduce(multiplied, polynomials)
-                found.append(Product(polynomial, sum(positions, ()), reduce(times, signs)))
+            found += map(_joined, combinations_with_replacement(short[: _MAX_FACTORS[size]], size))
         return found
 
     def _layers(

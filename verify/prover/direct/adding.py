@@ -9,12 +9,14 @@ from flint import fmpq
 
 from ...kernel.algebra import Monomial
 from ...kernel.records import Combine, Line, Product
-from ...kernel.terms import ZERO, Relation, Term
+from ...kernel.signs import NULL
+from ...kernel.terms import TWO, ZERO, Relation, Term, call
 from ...values import short_number
+from .. import weighing
 from ..laurent import Cleared, Powers, Unknowns, cleared
 from ..polynomials import product, total
 from ..simplex import Rational
-from ..sparse import unknown
+from ..sparse import exponents, summed_up, unknown
 from ..weighing import Scales, Weighed
 from ..workspace import Stuck
 from .facts import Definitions, facts_of
@@ -51,8 +53,37 @@ class Adding:
         return self._line(_MAX_PRODUCTS)
 
     def _line(self, most: int) -> Line | None:
-        found = self.scales.weigh(self.goal.polynomial, self.claim.signs, 2, most)
+        goal, used = self._lowered()
+        found = self.scales.weigh(goal.polynomial, self.claim.signs, 2, most)
+        return found and self._written(
+            self.claim, goal, Weighed(found.products + used, found.needs)
+        )
+
+    def absurdly(self) -> Line | None:
+        """For a claim whose gap is 0."""
+        found = self.scales.absurdity()
         return found and self._written(self.claim, self.goal, found)
+
+    def _lowered(self) -> tuple[Cleared, list[tuple[weighing.Product, Rational]]]:
+        """The goal without the squares of roots, and the multiples of facts that this takes."""
+        rest: dict[int, Rational] = self.goal.polynomial
+        used = []
+        for position, (relation, _) in enumerate(self.facts):
+            if not _squares_root(relation) or self.gaps[position].divisors:
+                continue
+            equation = weighing.Product(self.gaps[position].polynomial, (position,), NULL)
+            [square] = map(_packed, self.page.algebra.form(relation.left)[0])
+            [(place, _)] = exponents(square)
+            while high := [m for m in rest if dict(exponents(m)).get(place, 0) >= 2]:
+                weight = fmpq(rest[high[0]]) / equation.polynomial[square]
+                used.append((each := equation.scaled(1, high[0] - square), weight))
+                rest = summed_up(
+                    [*rest.items(), *[(m, -weight * v) for m, v in each.polynomial.items()]]
+                )
+        if not used:
+            return self.goal, []
+        goal = cleared(rest, self.goal.scale, self.goal.divisors)
+        return goal, [(each, weight * self.goal.scale / goal.scale) for each, weight in used]
 
     def _gap(self, term: Term, choose: Callable[[Relation, Relation], Relation]) -> Cleared:
         """`choose` says which sign a divisor has."""
@@ -105,6 +136,11 @@ class Adding:
 @lru_cache(1 << 12)
 def _packed(monomial: Monomial) -> int:
     return sum([doubled // 2 * unknown(atom) for atom, doubled in monomial])
+
+
+def _squares_root(relation: Relation) -> bool:
+    left, op, right = relation
+    return (op, left.op) == ("=", "pow") and left.args == (call("sqrt", right), TWO)
 
 
 def _multipliers(shares: list[_Share], below: Powers) -> list[Term]:

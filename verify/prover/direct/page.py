@@ -9,13 +9,15 @@ from ...kernel.algebra import Algebra
 from ...kernel.errors import Rejected
 from ...kernel.frames import frames
 from ...kernel.library import LIBRARY
+from ...kernel.limits import Budget
 from ...kernel.records import Cases, Combine, Line, Rule, Use
 from ...kernel.rules import apply_rule
 from ...kernel.scope import NotEstablished, Scope
 from ...kernel.terms import Relation, Statement, Term
+from ..known import FALSE
 from ..workspace import Clock, Stuck
 
-_MAX_TRIES = 12
+_WORK = 10_000  # far below what the kernel allows, and done in milliseconds
 
 
 class Page:
@@ -24,11 +26,14 @@ class Page:
     def __init__(
         self, statement: Statement, clock: Clock, prove: Callable[[Page, Relation], Line]
     ) -> None:
-        self.clock, self.algebra, self.prove = clock, Algebra(clock), prove
+        budget = Budget()
+        budget.left = _WORK
+        self.clock, self.algebra, self.prove = clock, Algebra(budget), prove
         self.scope = Scope.of(statement, self.algebra)
         self.lines: list[Line] = []
         self._labels: Iterator[int] = count(1)
-        self._tries = self._cases = 0
+        self.tries = 0  # how many more relations may be weighed
+        self._cases = 0
 
     def line(self, claim: Relation, rule: Rule) -> Line:
         line = Line(f"L{next(self._labels)}", claim, rule)
@@ -41,14 +46,18 @@ class Page:
         return line
 
     def spend(self, claim: Relation) -> None:
-        self._tries += 1
-        if self._tries > _MAX_TRIES:
+        self.tries -= 1
+        if self.tries < 0:
             raise Stuck(claim)
 
     def state(self, claim: Relation) -> None:
-        """For a line that no later one uses."""
         self.define(claim.left, claim.right)
-        line = self.prove(self, claim)
+        self.end_with(self.prove(self, claim))
+
+    def end_with(self, line: Line | None) -> None:
+        """For a line that no later one uses."""
+        if line is None:
+            raise Stuck(FALSE)
         self.lines.append(line)
 
     def know(self, line: Line) -> str:

@@ -19,21 +19,39 @@ from .facts import Definitions, definitions_in, evident_case, unfolded
 from .page import Page
 from .signs import learn_signs, nonzero_factor, sign_split
 
-_MAX_SIZE = 300
 _MAX_PIECES = 2
+_MAX_TRIES = 10
 
 
 def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
     """For a statement without sums or sequences, whose hypotheses some point meets."""
-    if sum([each.gap.size for each in statement.hypotheses + statement.claims]) > _MAX_SIZE:
-        return None
     try:
         page = Page(statement, clock, _line)
         for claim in statement.claims:
-            page.state(claim)
+            page.tries = _MAX_TRIES
+            page.define(claim.left, claim.right)
+            _state_link(page, claim)
     except (Stuck, KernelError):
         return None
     return Step(label, statement, tuple(page.lines))
+
+
+def _state_link(page: Page, claim: Relation) -> None:
+    """Failing all else, by contradiction."""
+    with page.attempt():
+        page.end_with(_line(page, claim))
+        return
+    if claim.op == "=":
+        raise Stuck(claim)
+    page.tries = _MAX_TRIES
+
+    def in_case(label: str) -> None:
+        if page.scope.fact(label) == claim:
+            page.state(claim)
+        else:
+            page.end_with(Adding(page, FALSE, definitions_in(page.scope)).absurdly())
+
+    page.end_with(page.by_cases(claim, claim.negated(), in_case))
 
 
 def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -> Line:
@@ -56,7 +74,8 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
     if split := _split(page, claim):
         return page.by_cases(claim, split, lambda _: _in_case(page, claim))
     if halves := _around_root(claim):
-        return page.using(claim, by_squares(*halves))
+        with page.attempt():
+            return page.using(claim, by_squares(*halves))
     if line := adding.with_products():
         return line
     if learn_signs(page):
@@ -88,9 +107,7 @@ def _in_case(page: Page, claim: Relation) -> None:
         page.state(claim)
         return
     page.spend(claim)
-    if (absurd := Adding(page, FALSE, {}).linearly()) is None:
-        raise Stuck(claim)
-    page.lines.append(absurd)
+    page.end_with(Adding(page, FALSE, {}).linearly())
 
 
 def _unfolding(page: Page, claim: Relation, definitions: Definitions) -> Line:
