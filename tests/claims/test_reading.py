@@ -83,6 +83,7 @@ def test_no_message_shows_a_name_of_the_prover(monkeypatch):
         raise Stuck(parse_chain("fresh_0005 > 0")[0])
 
     monkeypatch.setattr(Draft, "add", stuck)
+    monkeypatch.setattr("verify.claims.settling.direct_proof", lambda *_: None)
     result = decide("x^2 >= 0")
     assert result.verdict == "undecided"
     assert "fresh" not in result.message

@@ -36,7 +36,7 @@ DIRECT = {
     "square-of-zero": (["x^2 + 4*y^2 <= 4*x*y"], "x <= 2*y + {}", "0", "-1", "cases"),
     "bounds": (["abs(x - 1) <= 2"], "x >= {}", "-1", "0", "abs-above-negation"),
     "cases": (["0 <= u <= 4"], "abs(u - 1) <= {}", "3", "2", "cases"),
-    "impossible-case": (["x < y", "y <= z"], "max(x, z)*w = {}*z*w", "1", "2", "cases"),
+    "one-case": (["x < y", "y <= z"], "max(x, z)*w = {}*z*w", "1", "2", "max-right"),
     "value": (["a <= b"], "max(a, b) - min(a, b) = {}", "b - a", "a - b", "max-right"),
     "definition": (["t >= 1", "h = 2/(t + 1)", "g = h^2"], "g*t <= {}", "1", "0.9", "rewrite"),
     "identity": (["q, s > 0", "p = 2*q", "r = 3*s"], "p/r = {}*q/(3*s)", "2", "3", "rewrite"),

@@ -204,6 +204,7 @@ def test_the_statement_alone():
         (lambda: inequality("x + 1/x >= 2", "x > 0"), "(x - 1)^2"),
         (lambda: inequality("log(x) <= x", "x > 0"), "log(x) <= x - 1"),
         (lambda: inequality("(a + b)^2 = a^2 + 2*a*b + b^2"), "By expanding both sides."),
+        (lambda: inequality("d <= 2*g", "g > 0", "d^2/2 <= g*d"), "By contradiction, as "),
         (lambda: about_sums("induction"), "induction on n"),
         (lambda: about_sums("telescoping"), "telescoping"),
         (theorem, "(3) and summing the geometric series"),

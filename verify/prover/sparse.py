@@ -4,6 +4,7 @@ A monomial is one integer, with a digit for each unknown. So a product of monomi
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from .simplex import Rational
 
@@ -76,6 +77,14 @@ class Sides:
     def is_natural(self, monomial: Monomial) -> bool:
         """Whether no exponent is negative."""
         return not ~(monomial + self._bias) & self._bias
+
+    def divisor(self, polynomial: Sparse) -> Monomial:
+        """The least monomial that clears its negative exponents."""
+        least: dict[int, int] = {}
+        for monomial in filterfalse(self.is_natural, polynomial):
+            for place, power in exponents(monomial):
+                least[place] = min(power, least.get(place, 0))
+        return -sum([power * unknown(place) for place, power in least.items()])
 
     def occurring(self, polynomial: Sparse) -> int:
         """One bit for each unknown in it."""

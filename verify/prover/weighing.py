@@ -166,11 +166,7 @@ class Scales:
 
     def _undivided(self, fact: Product) -> Product:
         """Times what divides it, if that has a sign."""
-        least: dict[int, int] = {}
-        for monomial in filterfalse(self.sides.is_natural, fact.polynomial):
-            for place, power in exponents(monomial):
-                least[place] = min(power, least.get(place, 0))
-        divisor = -sum([power * unknown(place) for place, power in least.items()])
+        divisor = self.sides.divisor(fact.polynomial)
         return fact.scaled(way, divisor) if (way := self.sides.side(divisor)) else fact
 
     def _factors(self, target: Sparse, facts: list[Product], degree: int) -> list[Product]:
@@ -205,20 +201,28 @@ class Scales:
         asked = {(monomial, value > 0) for monomial, value in waiting}
         seen: set[Hashable] = {(each.facts, 1, UNIT) for each in facts}
         later: list[_Move] = []
+        divisor = self.sides.divisor(target)
+        positives |= self._equals(positives, facts) if degree > 1 else {}
+
+        def is_plain(move: _Move) -> bool:
+            return len(move[0].facts) == 1 and self.sides.is_natural(move[2] + divisor)
 
         def moves(wanted: list[tuple[Monomial, int]]) -> Iterator[_Move]:
-            """One that divides a fact, or multiplies two, waits for the next layer."""
+            """All but one fact times a monomial waits for the next layer."""
             for monomial, value in wanted:
                 self.tick()
                 covers = self._covers(monomial, value, factors)
+                plain = list(filter(is_plain, covers))
+                others = list(filterfalse(is_plain, covers))
                 if degree > 1 and signs != NULL:
-                    yield from self._squares(monomial, value, positives, not covers)
-                plain = list(filter(self._is_plain, covers))
-                later.extend(filterfalse(self._is_plain, covers) if plain else ())
-                yield from plain or covers
+                    others[:0] = self._squares(
+                        monomial, value, positives, None if covers else divisor
+                    )
+                later.extend(others if plain else ())
+                yield from plain or others
 
         # Only a strict goal can need a fact about a term that already has the right sign.
-        spare = [(m, target[m]) for m in positives if 0 not in signs]
+        spare = [(m, v) for m, v in target.items() if m in positives and 0 not in signs]
         while waiting or later or spare:
             if not (waiting or later):
                 waiting, spare = spare, []
@@ -241,8 +245,17 @@ class Scales:
             if not (most := most - len(layer)):
                 return
 
-    def _is_plain(self, move: _Move) -> bool:
-        return len(move[0].facts) == 1 and self.sides.is_natural(move[2])
+    def _equals(self, terms: Sparse, facts: list[Product]) -> Sparse:
+        """Other ways to write the terms, by an equation such as sqrt(x)^2 = x."""
+        found = {}
+        for fact in facts:
+            if fact.signs == NULL and len(fact.polynomial) == 2:
+                new, old = fact.polynomial
+                for monomial, value in terms.items():
+                    other = monomial + new - old
+                    if self.sides.is_defined(monomial - old) and self.sides.side(other):
+                        found[other] = value
+        return {m: value for m, value in found.items() if m not in terms}
 
     def _covers(self, monomial: Monomial, value: int, factors: list[Product]) -> list[_Move]:
         side, moves = self.sides.side, []
@@ -255,21 +268,26 @@ class Scales:
         return moves
 
     def _squares(
-        self, middle: Monomial, value: int, ends: Sparse, may_open: bool
+        self, middle: Monomial, value: int, ends: Sparse, divisor: Monomial | None
     ) -> Iterator[_Move]:
         """Squares of binomials, times a monomial, that have this middle term and known ends.
 
-        If there are none, and `may_open`, one end may be a new term to cover.
+        If there are none, and a divisor is given, one end may be a new term over that divisor.
         """
         firsts = [first for first in ends if 2 * middle - first in ends and first != middle]
-        if may_open and not firsts:
-            firsts = [m for m in ends if self.sides.is_natural(2 * middle - m) and m != middle]
+        if divisor is not None and not firsts:
+            is_natural = self.sides.is_natural
+            firsts = [m for m in ends if is_natural(2 * middle - m + divisor) and m != middle]
         for first in firsts:
             side, step = self.sides.side(first), middle - first
             left = sum(-power * unknown(place) for place, power in exponents(step) if power < 0)
             common = gcd(value, 2 * ends[first])
             balanced = 2 * ends[first] // common, side * value // common
-            for a, b in dict.fromkeys([(1, side if value > 0 else -side), balanced]):
+            ratios = [(1, side if value > 0 else -side), balanced]
+            is_lopsided = abs(value) > 2 * min(
+                ends[first], ends.get(2 * middle - first, abs(value))
+            )
+            for a, b in dict.fromkeys(ratios[::-1] if is_lopsided else ratios):
                 base = ((left, a), (left + step, b))
                 if (step < 0) != (UNIT in (left, left + step)):  # (x - y)^2 and (x - 1)^2
                     base = ((left + step, abs(b)), (left, a if b > 0 else -a))

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from itertools import islice
 
-from ..kernel.records import Combine
+from ..kernel.records import Cases, Combine
 from ..kernel.terms import ZERO, Term
 from .derivation import Node, is_bound, is_plain
 
@@ -21,12 +21,20 @@ def beneath(root: Node, stop: Container[Node] = ()) -> dict[Node, bool]:
             entered[node] = main
             waiting.append((node, main, True))
             if node is root or node not in stop:
-                several = len(node.edges) > 1
+                several = len(node.edges) > 1 and not is_by_contradiction(node)
                 waiting += [
                     (each, main and own and not (several and _is_sign(each)), False)
                     for each, own in reversed(node.edges)
                 ]
     return found
+
+
+def is_by_contradiction(node: Node) -> bool:
+    """Whether a line denies its own claim, and then multiplies facts. Less goes without saying."""
+    if not (isinstance(node.rule, Cases) and node.rule.split == node.written):
+        return False
+    end = node.ends["fails"].rule
+    return isinstance(end, Combine) and any(p.of[1:] or p.times.names for p in end.products)
 
 
 def _is_sign(node: Node) -> bool:

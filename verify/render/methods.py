@@ -20,7 +20,7 @@ from ..kernel.records import (
 from ..kernel.terms import ZERO, Relation, Term, parameters, variable
 from .derivation import SHORT, Derivation, Node, size
 from .document import Math, Spans, distinct, formula, math, terms_in
-from .grounds import beneath, products_of
+from .grounds import beneath, is_by_contradiction, products_of
 from .standard_words import (
     EVALUATION,
     LOGARITHMS,
@@ -240,6 +240,8 @@ class Naming:
         if len({node.rule.split for node in splits if isinstance(node.rule, Cases)}) >= FEW_CASES:
             return [[f"a split into {len(splits) + 1} cases (machine-checked)"]]
         tests = list(dict.fromkeys(filter(None, map(real_split, reversed(splits)))))
+        if not tests and any(map(is_by_contradiction, splits)):
+            return [["contradiction"]]
         if not tests or DIFFERENTIATION in ideas:  # a slope has its sign piece by piece
             return []
         if brief or len(tests) > 2 or sum(map(size, tests)) > SHORT:

@@ -116,15 +116,18 @@ class Adding:
                 wanted = Relation(self.unknowns.terms[sign.place], sign.op, ZERO)
                 if not page.scope.evident(wanted):
                     page.know(self._written(wanted, Cleared({}), sign.reason))
-        groups: dict[tuple[tuple[int, ...], Powers], list[_Share]] = {}
+        groups: dict[tuple[tuple[int, ...], Powers], dict[Powers, list[_Share]]] = {}
         for each, weight in found.products:
             scale, powers = self.unknowns.multiplier(each, weight, goal, self.gaps)
             above = tuple([pair for pair in powers if pair[1] > 0])
-            above += ((self.unknowns.term(each.square), 2),) if each.square else ()
             below = tuple([pair for pair in powers if pair[1] < 0])
-            groups.setdefault((each.facts, below), []).append((scale, above))
+            square = ((self.unknowns.term(each.square), 2),) if each.square else ()
+            by_square = groups.setdefault((each.facts, below), {})
+            by_square.setdefault(square, []).append((scale, above))
         products = []
-        for (positions, below), shares in groups.items():
+        for (positions, below), by_square in groups.items():
+            shares = by_square.pop((), [])
+            shares += [_gathered(own, square) for square, own in by_square.items()]
             labels = tuple([self.facts[position].label(page) for position in positions])
             for times in _multipliers(shares, below):
                 if not times.is_total and times.variables:
@@ -145,11 +148,16 @@ def _squares_root(relation: Relation) -> bool:
 
 def _multipliers(shares: list[_Share], below: Powers) -> list[Term]:
     """Those that have the same divisors become one fraction."""
-    if len(shares) == 1 or not below:
-        return [
-            product(scale, above + below) if above or below else short_number(scale)
-            for scale, above in shares
-        ]
-    common = lcm(*[scale.denominator for scale, _ in shares])
-    top = total([product(scale * common, above) for scale, above in shares])
-    return [product(Fraction(1, common), [(top, 1), *below])]
+    return [
+        product(scale, powers) if powers else short_number(scale)
+        for scale, powers in ([_gathered(shares, below)] if below else shares)
+    ]
+
+
+def _gathered(shares: list[_Share], common: Powers) -> _Share:
+    """Their sum, times a common factor."""
+    if len(shares) == 1:
+        return shares[0][0], shares[0][1] + common
+    whole = lcm(*[scale.denominator for scale, _ in shares])
+    top = total([product(scale * whole, powers) for scale, powers in shares])
+    return Fraction(1, whole), ((top, 1), *common)

@@ -51,7 +51,7 @@ def _state_link(page: Page, claim: Relation) -> None:
         else:
             page.end_with(Adding(page, FALSE, definitions_in(page.scope)).absurdly())
 
-    page.end_with(page.by_cases(claim, claim.negated(), in_case))
+    page.end_with(page.by_cases(claim, claim, in_case))
 
 
 def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -> Line:
@@ -71,8 +71,12 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
         return line
     if definitions is None and (found := definitions_in(page.scope)):
         return _unfolding(page, claim, found)
-    if split := _split(page, claim):
-        return page.by_cases(claim, split, lambda _: _in_case(page, claim))
+    if piece := _piece_to_split(page, claim):
+        for case, _ in cases_of(piece):
+            if line := Adding(page, case, {}).linearly():
+                page.know(line)
+                return _line(page, claim, definitions)
+        return _by_cases(page, claim, cases_of(piece)[0][0])
     if halves := _around_root(claim):
         with page.attempt():
             return page.using(claim, by_squares(*halves))
@@ -81,7 +85,7 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
     if learn_signs(page):
         return _line(page, claim, definitions)
     if split := sign_split(page, claim):
-        return page.by_cases(claim, split, lambda _: _in_case(page, claim))
+        return _by_cases(page, claim, split)
     if claim.op != "=":
         raise Stuck(claim)
     page.show(claim._replace(op=">="))
@@ -101,13 +105,12 @@ def _nonzero(page: Page, claim: Relation) -> Line:
     return page.line(claim, evident_rule(page.scope, claim))
 
 
-def _in_case(page: Page, claim: Relation) -> None:
-    with page.attempt():
+def _by_cases(page: Page, claim: Relation, split: Relation) -> Line:
+    def in_case(_: str) -> None:
         learn_signs(page)
         page.state(claim)
-        return
-    page.spend(claim)
-    page.end_with(Adding(page, FALSE, {}).linearly())
+
+    return page.by_cases(claim, split, in_case)
 
 
 def _unfolding(page: Page, claim: Relation, definitions: Definitions) -> Line:
@@ -119,8 +122,8 @@ def _unfolding(page: Page, claim: Relation, definitions: Definitions) -> Line:
     return page.line(claim, Rewrite(by, page.know(line))) if by else line
 
 
-def _split(page: Page, claim: Relation) -> Relation | None:
-    """On an abs, a min or a max of the claim, whose bounds are on the wrong side for it."""
+def _piece_to_split(page: Page, claim: Relation) -> Term | None:
+    """An abs, a min or a max of the claim, whose bounds are on the wrong side for it."""
     parts = () if claim.gap.is_total else dict.fromkeys(claim.gap.subterms())
     pieces = [
         each
@@ -131,7 +134,7 @@ def _split(page: Page, claim: Relation) -> Relation | None:
     ]
     if len(pieces) > _MAX_PIECES:
         raise Stuck(claim)
-    return cases_of(pieces[0])[0][0] if pieces else None
+    return pieces[0] if pieces else None
 
 
 def _around_root(claim: Relation) -> tuple[Term, str, Term] | None:
