@@ -166,6 +166,34 @@ TWINS = {
         "1",
         "0.99",
     ),
+    "roots-apart": (
+        quickly,
+        ["x >= 1", "y >= 1", "z >= 1"],
+        "sqrt(x*y)*z + sqrt(y*z) + sqrt(x*z) <= {}*z*sqrt(x*y)",
+        "3",
+        "2.99",
+    ),
+    "between-ends": (
+        quickly,
+        ["-1 <= x <= 1", "z > 0", "-1 <= y*z <= 1", "w > 0"],
+        "x*y*z*w <= {}*w",
+        "1",
+        "0.99",
+    ),
+    "unknowns-between": (
+        quickly,
+        [*POSITIVE, "x^2 <= v", "v <= w", "w <= y^2"],
+        "x*z <= {}*y*z",
+        "1",
+        "0.99",
+    ),
+    "sizes": (
+        quickly,
+        ["abs(x - v) < 1/(abs(w) + 1)", "abs(y - w) < 1/(abs(v) + 1)"],
+        "x*y - v*w < {}",
+        "3",
+        "1.9",
+    ),
     "symmetric": (ordered, POSITIVE, "(x + y + z)^3 >= {}*x*y*z", "27", "27.01"),
     "long-sum-of-products": (
         reduced,
@@ -344,6 +372,19 @@ def test_cuts_between_integers_prove_what_is_false_for_reals(assume, claim, true
 def test_a_case_in_which_a_derived_fact_plainly_fails():
     assume = ["y >= 1", "z > 0", "0 < g < 1", "w = min(sqrt((z + 1)^2*y*y), (1 - g)^3)"]
     assert steps_by(quickly, assume, "w^2 <= sqrt((z + 1)^2*y*y)*(1 - g)^3 + 8*(1 - g)^3")
+
+
+def test_an_integer_that_is_positive_by_another_hypothesis_is_at_least_one():
+    assume, claim = ["x > 0", "n*x >= 1"], "n^2*x >= n*x"
+    assert steps_by(reduced, assume, claim, "n")
+    assert steps_by(reduced, assume, claim) is None
+
+
+def test_a_piece_that_its_bounds_cover_is_not_split():
+    [step] = steps_by(
+        quickly, ["h > 0"], "abs(min(h, max(0, x)) - min(h, max(0, y))) <= abs(x - y)"
+    )
+    assert len(list(lines_of(step.proof))) < 60
 
 
 def test_bounds_on_absolute_values_need_no_cases():

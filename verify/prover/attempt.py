@@ -16,6 +16,7 @@ from .workspace import OutOfEffort
 
 _FIRST_EFFORT = 150
 _MAX_DEPTH = 29
+GLANCE = -1  # a turn that may come before the first: one comparison by structure, to depth 1
 
 
 class Open(NamedTuple):
@@ -43,18 +44,20 @@ class Attempt:
         self.written.cache["algebraic"] = context
         self.searches = [_Search(self.written, 1, 3), _Search(context, 2, 2)]
         self.proofs: dict[Relation, Known] = {}
+        self.is_new = True
 
     def turn(self, turn: int) -> list[Known] | None:
         """The proofs of all claims, once they are found."""
         workspace = self.context.workspace
-        if turn == 0:
+        if turn <= 0 and self.is_new:
+            self.is_new = False
             workspace.effort.left = _FIRST_EFFORT
             with suppress(OutOfEffort, KernelError):
                 if named := keeping_names(self.written, self.claims):
                     self.searches.insert(0, _Search(named, 1, 3))
-        for search in self.searches:
-            workspace.effort.left = _FIRST_EFFORT * (1 + turn) ** 1.4
-            for _ in range(search.levels):
+        for search in self.searches[: 1 if turn == GLANCE else None]:
+            workspace.effort.left = _FIRST_EFFORT * max(1, 1 + turn) ** 1.4
+            for _ in range(1 if turn == GLANCE else search.levels):
                 for claim in self.claims:
                     with suppress(OutOfEffort):
                         if claim not in self.proofs and (known := _prove(search, claim)):
@@ -68,7 +71,7 @@ class Attempt:
                     search.depth = min(_MAX_DEPTH, search.depth + search.stride)
                 if workspace.effort.left < 0:
                     break
-        if all(len(claim.variables) == 1 for claim in self.claims):
+        if turn != GLANCE and all(len(claim.variables) == 1 for claim in self.claims):
             # In one variable, derivatives do more than a deeper comparison.
             self.searches.sort(key=lambda search: search.context.as_written)
         return None

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..kernel.errors import KernelError
 from ..kernel.terms import Relation, Statement
-from .attempt import Attempt
+from .attempt import GLANCE, Attempt
 from .attempt import Open as Open
 from .context import Context
 from .nonlinear.methods import (
@@ -16,6 +16,7 @@ from .nonlinear.methods import (
     goes_first,
     quickly,
 )
+from .nonlinear.radicals import is_algebraic
 from .polynomials import is_atom
 from .steps import Draft
 from .sums.forms import is_plain
@@ -46,7 +47,10 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
             return found
         first = _first_exact_turn(exact, statement)
         exact_turns = {first: [directly], first + 1: [directly, exhaustively]}
-        for turn in range(_MAX_TURNS):
+        start = 0
+        if first and all(map(is_algebraic, statement.hypotheses + statement.claims)):
+            exact_turns[0], start = [directly], GLANCE
+        for turn in range(start, _MAX_TURNS):
             methods = exact_turns.get(turn)
             if methods and _add_exactly(draft, label, statement, exact, *methods):
                 return Proved()
@@ -60,6 +64,8 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
                     attempt.context.workspace.seed = turn + 1
                     if stuck % 2:
                         del attempt.searches[0]
+            if turn == GLANCE:
+                continue
             if found := hunter.by_descent(turn) if turn else hunter.at_special_points():
                 return found
     return attempt.left_open(stuck > 0)

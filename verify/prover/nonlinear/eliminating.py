@@ -32,13 +32,13 @@ def forced_elimination(system: System, goal: Poly) -> tuple[Fact, int] | None:
     for each in equations:
         if each.root is None or degrees[each.root] < each.poly.degrees()[each.root]:
             continue
-        # Another removal may have given it middle terms, which `_modulo` does not allow for.
+        # Another removal may have given it middle terms, which `modulo` does not allow for.
         if all(term.is_zero() for term in by_power(each.poly, each.root)[1:-1]):
             return each, each.root
     return None
 
 
-def _modulo(poly: Poly, equation: Poly, place: int) -> tuple[Poly, tuple[Poly, int]]:
+def modulo(poly: Poly, equation: Poly, place: int) -> tuple[Poly, tuple[Poly, int]]:
     """Puts r/c for x^k, where the equation is c x^k = r. Gives c^n poly, reduced, with c and n."""
     low, *middle, high = by_power(equation, place)
     step, row, unknown = len(middle) + 1, by_power(poly, place), poly.context().gen(place)
@@ -53,7 +53,7 @@ def _modulo(poly: Poly, equation: Poly, place: int) -> tuple[Poly, tuple[Poly, i
     return reduced, (high, count)
 
 
-def _leading_sign(system: System, fact: Fact, place: int) -> Sign | None:
+def leading_sign(system: System, fact: Fact, place: int) -> Sign | None:
     low, *middle, high = by_power(fact.poly, place)
     others, unknown = system.without(fact).hasty, system.ring.gens[place]
     if (sign := others.sign_of(high, strict=True)) or middle:
@@ -69,15 +69,15 @@ def _leading_sign(system: System, fact: Fact, place: int) -> Sign | None:
     return None
 
 
-def _rewritten(system: System, old: Fact, source: Fact, place: int, sign: Sign) -> Fact | None:
-    reduced, (scale, count) = _modulo(old.poly, sign.side * source.poly, place)
+def rewritten(system: System, old: Fact, source: Fact, place: int, sign: Sign) -> Fact | None:
+    reduced, (scale, count) = modulo(old.poly, sign.side * source.poly, place)
     excess = (reduced - scale**count * old.poly) / source.poly
     parts = [system.ring.part([(scale, count)], old.known)]
     parts.append(system.ring.part([(excess, 1)], source.known))
     return stripped(system, system.derived(old, reduced, parts, [sign.known]))
 
 
-def _with_sign(system: System, facts: Sequence[Fact | None], scale: Poly, sign: Sign) -> System:
+def with_scale(system: System, facts: Sequence[Fact | None], scale: Poly, sign: Sign) -> System:
     if scale.total_degree() > 1:
         facts = [*facts, stripped(system, Fact(scale, sign.known))]
     return with_signs(system.having(filter(None, facts)))
@@ -94,17 +94,17 @@ class Removal(NamedTuple):
 
 def removal(system: System, equation: Fact, place: int) -> Removal | None:
     def remove() -> Removal | None:
-        if (sign := _leading_sign(system, equation, place)) is None:
+        if (sign := leading_sign(system, equation, place)) is None:
             return None
         if equation.poly.degrees()[place] > 1:
             return Removal(equation, place, sign, system)
         system.allowance.spend(5 * len(system.facts))
         facts = [
-            _rewritten(system, fact, equation, place, sign) if place in fact.places else fact
+            rewritten(system, fact, equation, place, sign) if place in fact.places else fact
             for fact in system.without(equation).facts
         ]
         scale = sign.side * equation.poly.derivative(place)
-        return Removal(equation, place, sign, _with_sign(system, facts, scale, sign))
+        return Removal(equation, place, sign, with_scale(system, facts, scale, sign))
 
     return system.once((equation, place), remove)
 
@@ -114,7 +114,7 @@ def after(
 ) -> Known | None:
     """`prove` gets what is left of the system and of the goal."""
     (equation, place, sign, rest), *later = removals
-    reduced, factor = _modulo(goal, sign.side * equation.poly, place)
+    reduced, factor = modulo(goal, sign.side * equation.poly, place)
     known = after(later, reduced, prove) if later else prove(rest, reduced)
     if known is None or not factor[1]:
         return known
@@ -138,7 +138,7 @@ def _by_reciprocal(system: System, goal: Poly, equation: Fact, place: int) -> Kn
     low, *rest = by_power(equation.poly, place)
     if len(rest) > 1 or low.is_zero() or not low.is_constant():
         return None
-    reduced, (scale, count) = _modulo(goal, equation.poly, place)
+    reduced, (scale, count) = modulo(goal, equation.poly, place)
     if count % 2:
         reduced, count = reduced * scale, count + 1
     inner = system.having(fact for fact in system.facts if place not in fact.places)
@@ -148,37 +148,6 @@ def _by_reciprocal(system: System, goal: Poly, equation: Fact, place: int) -> Kn
     excess = ring.part([((goal - reciprocal**count * reduced) / equation.poly, 1)], equation.known)
     claim = system.claim(goal, False)
     return system.following(claim, ring.part([(reciprocal, count)]), known, [excess])
-
-
-def bounding(
-    system: System, goal: Poly, strict: bool, fact: Fact, place: int, plainly: bool
-) -> Known | None:
-    """The fact bounds the unknown, and the goal is least at that bound.
-
-    Plainly means that the linear facts alone must show this.
-    """
-    if plainly:
-        others, sign = system.linear, system.linear.sign_of(fact.poly.derivative(place), True)
-    else:
-        others, sign = system.without(fact).hasty, _leading_sign(system, fact, place)
-    if sign is None:
-        return None
-    reduced, factor = _modulo(goal, sign.side * fact.poly, place)
-    if any(point.refutes(reduced) for point in system.points()):
-        return None
-    excess = (factor[0] ** factor[1] * goal - reduced) / fact.poly
-    if (slope := others.nonnegative(excess, False)) is None:
-        return None
-    facts: list[Fact | None] = []
-    for other in system.without(fact).facts:
-        weight = -sign.side * other.poly.derivative(place)
-        if weight.is_zero() or other.is_equation:
-            facts.append(other)
-        elif weight.is_constant() and weight.leading_coefficient() > 0:
-            facts.append(_rewritten(system, other, fact, place, sign))
-    if (known := _with_sign(system, facts, factor[0], sign).nonnegative(reduced, strict)) is None:
-        return None
-    return lifted(system, goal, known, reduced, factor, fact, [sign.known, slope])
 
 
 def lifted(

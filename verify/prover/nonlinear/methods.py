@@ -21,12 +21,11 @@ from .holder import by_holder
 from .integers import by_branching, needs_integers
 from .piecewise import by_pieces, pieces_in
 from .radicals import is_algebraic, radical
-from .reducing import by_factors
 from .replacing import by_replacing
 from .symmetry import by_ordering, symmetry_of
 from .system import Allowance, Effort, Spent
 from .tangents import by_tangents
-from .translating import system_of
+from .translating import reduced, system_of
 from .unrooting import by_unrooting
 
 _QUICK, _BRIEF, _LONG = 1_200, 5_000, 80_000  # allowances
@@ -110,7 +109,10 @@ def _quickly(context: Context, goal: Relation) -> Known | None:
         return combination(context, goal, context.hypotheses)
     if pieces_in(context, goal):
         return by_pieces(context, goal, quickly)
-    methods: list[Method] = [_combined, partial(_reduced, units=_QUICK, effort=Effort.QUICK)]
+    units = _QUICK
+    if context.workspace.search is exact_search:  # the searches that come next grow dearer too
+        units = max(units, units * len(context.variables) // _FEW_VARIABLES)
+    methods: list[Method] = [_combined, partial(_reduced, units=units, effort=Effort.QUICK)]
     if goal.op in ("=", "!="):
         methods[1] = partial(_from_inequalities, method=quickly)
     elif _has_own_root(context, goal):
@@ -121,8 +123,8 @@ def _quickly(context: Context, goal: Relation) -> Known | None:
     return _in_turn(*methods)(context, goal)
 
 
-def _combined(context: Context, goal: Relation) -> Known | None:
-    return combination(context, goal, context.hypotheses)
+def _combined(context: Context, goal: Relation, degree: int = 1) -> Known | None:
+    return combination(context, goal, context.hypotheses, degree)
 
 
 def _has_own_root(context: Context, goal: Relation) -> bool:
@@ -145,13 +147,10 @@ def _thoroughly(context: Context, goal: Relation) -> Known | None:
         return known
     if goal.op in ("=", "!="):
         return _from_inequalities(context, goal, _in_turn(quickly, thoroughly))
-    if len(quotient(goal.gap).top) <= _FEW_TERMS and (
-        known := combination(context, goal, context.hypotheses, 2)
-    ):
-        return known
-    if _is_symmetric(context, goal):
-        return exhaustively(context, goal)
-    return _ordered(context, goal, _BRIEF)
+    methods = [exhaustively if _is_symmetric(context, goal) else partial(_ordered, units=_BRIEF)]
+    if len(quotient(goal.gap).top) <= _FEW_TERMS:
+        methods.insert(_has_own_root(context, goal), partial(_combined, degree=2))
+    return _in_turn(*methods)(context, goal)
 
 
 def _exhaustively(context: Context, goal: Relation) -> Known | None:
@@ -220,10 +219,7 @@ def _in_order(context: Context, goal: Relation, prove: Method) -> Known | None:
 def _reduced(
     context: Context, goal: Relation, units: int = _LONG, effort: Effort = Effort.THOROUGH
 ) -> Known | None:
-    with suppress(Spent):
-        system = system_of(context, goal, Allowance(units, context.workspace.clock), effort)
-        return by_factors(system, goal, *system.ring.fraction(goal.gap))
-    return None
+    return reduced(context, goal, units, effort)
 
 
 def _solved(context: Context, goal: Relation) -> Known | None:

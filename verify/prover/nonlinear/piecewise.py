@@ -1,17 +1,22 @@
 """Removes abs, min and max: by the bounds that they give, or else by cases."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 
+from ...kernel.errors import KernelError
 from ...kernel.terms import ONE, ZERO, Relation, Term, number
 from ..cases import branches, by_cases
 from ..context import Context
 from ..known import FALSE, Known, part, rewriting, summed, using
+from ..lemmas import premises_of
 from ..linear import combination
 from ..polynomials import canonical, coefficients, compound_atoms, constant, is_call, is_zero
-from .translating import seems_false
+from .system import Effort
+from .translating import reduced, seems_false
 
 _MAX_PIECES = 7
+_SIGN_UNITS, _GOAL_UNITS = 300, 2_000  # allowances
 # The standard facts: two bounds, and the value where the first argument is the larger, or is not.
 PIECES = {
     "abs": ("abs-above", "abs-above-negation", "abs-nonnegative", "abs-nonpositive"),
@@ -53,6 +58,10 @@ def by_pieces(
         return known
     if (hypotheses := _without_caps(context, goal, pieces)) != list(context.hypotheses):
         return prove(context.changed(hypotheses), goal)
+    if _are_mere_sizes(context, goal, pieces) and (
+        known := _briefly(context.adding(*bounds), goal, _GOAL_UNITS)
+    ):
+        return known
     if len(pieces) > _MAX_PIECES:
         return None
     for atom in pieces:
@@ -62,9 +71,7 @@ def by_pieces(
     atom = _first_to_split(context, goal, pieces)
     (split, _), _ = cases = cases_of(atom)
     for relation, name in cases:
-        if not seems_false(context, relation) and (
-            sign := combination(context, relation, context.hypotheses)
-        ):
+        if sign := _shown(context, relation):
             return prove(context.adding(_standard(context, name, atom, sign)), goal)
     proofs = []
     is_alone = not any(atom in known.gap.subterms() for known in context.hypotheses)
@@ -83,6 +90,28 @@ def by_pieces(
     return by_cases(context, goal, split, proofs)
 
 
+def _are_mere_sizes(context: Context, goal: Relation, pieces: list[Term]) -> bool:
+    """Several absolute values, deep in the hypotheses, as in x <= e/(abs(y) + 1)."""
+    sides = {side for left, _, right in premises_of(context) for side in (left, right)}
+    sides.update(goal.gap.subterms())
+    return len(pieces) > 1 and all(each.name == "abs" and each not in sides for each in pieces)
+
+
+def _shown(context: Context, relation: Relation) -> Known | None:
+    if seems_false(context, relation):
+        return None
+    return combination(context, relation, context.hypotheses) or _briefly(
+        context, relation, _SIGN_UNITS
+    )
+
+
+def _briefly(context: Context, goal: Relation, units: int) -> Known | None:
+    """With each piece as an unknown."""
+    with suppress(KernelError):
+        return reduced(context, goal, units, Effort.QUICK)
+    return None
+
+
 def _cap_weight(relation: Relation, atom: Term) -> Fraction | None:
     """If the relation bounds an abs or a max from above, or a min from below: the atom's weight."""
     row = coefficients(relation.gap, canonical(atom))
@@ -97,10 +126,12 @@ def _without_caps(context: Context, goal: Relation, pieces: list[Term]) -> list[
     """abs(x) <= 1 says no more than x <= 1 and -x <= 1 do, and they need no cases."""
     hypotheses, free = [], [each for each in pieces if each not in goal.gap.subterms()]
     for known in context.hypotheses:
-        own = [each for each in free if each in known.gap.subterms()]
-        if own and (weight := _cap_weight(known.relation, own[0])):
-            for name in PIECES[own[0].name][:2]:
-                bound = _standard(context, name, own[0])
+        own = (each for each in free if each in known.gap.subterms())
+        caps = ((each, weight) for each in own if (weight := _cap_weight(known.relation, each)))
+        if cap := next(caps, None):
+            atom, weight = cap
+            for name in PIECES[atom.name][:2]:
+                bound = _standard(context, name, atom)
                 claim = known.relation.rewritten(bound.relation._replace(op="="))
                 parts = [part(ONE, known), part(number(weight), bound)]
                 hypotheses.append(summed(context, claim, parts))

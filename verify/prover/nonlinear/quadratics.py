@@ -1,12 +1,24 @@
 """Solves a fact such as x^2 <= b x + c for x, and with no root."""
 
+from collections.abc import Iterator
+
 from ..cases import branches, by_cases
 from ..known import FALSE, Known, summed
 from ..polynomials import Poly
 from .system import Fact, System, by_power
 
 
-def by_quadratic(system: System, goal: Poly, strict: bool, fact: Fact, place: int) -> Known | None:
+def by_quadratics(
+    system: System, goal: Poly, strict: bool, facts: list[Fact]
+) -> Iterator[Known | None]:
+    degrees = goal.degrees()
+    for fact in (each for each in facts if not each.is_equation):
+        for place, degree in enumerate(fact.poly.degrees()):
+            if degree == 2 and 0 < degrees[place] <= 2:
+                yield _by_quadratic(system, goal, strict, fact, place)
+
+
+def _by_quadratic(system: System, goal: Poly, strict: bool, fact: Fact, place: int) -> Known | None:
     """The fact is c + b x - a x^2, and the goal is a multiple of it plus h = u - v x.
 
     Since v^2 fact + (a u^2 - b u v - c v^2) + a h^2 - (2 a u - b v) h = 0, h is not negative if

@@ -70,17 +70,28 @@ def _is_simple(base: Poly) -> bool:
     return base.total_degree() == 1 and len(places(base)) == 1
 
 
-def without_roots(system: System) -> list[Removal]:
-    """Each removal applies to what the last one leaves. Roots that resist keep their equations."""
-    found: list[Removal] = []
-    while step := next(filter(None, _steps(system)), None):
-        if isinstance(step, Removal):
-            found.append(step)
-        system = step.rest if isinstance(step, Removal) else step
-    return found
+def spoils_bounds(system: System) -> bool:
+    """Whether a root is of a product, and solving it for any variable makes a bound curved."""
+    roots = varying_roots(system.facts)
+    bounded = {k for f in system.linear.facts if len(f.poly) > 1 for k in f.places}
+    return any(len(f.places) > 2 and f.places - {k} <= bounded for k, f in roots.items())
 
 
-def _steps(system: System) -> Iterator[Removal | System | None]:
+def without_roots(system: System, apart: bool) -> list[Removal]:
+    """Each removal applies to what the last one leaves. Roots that resist keep their equations.
+
+    Apart means that each variable under a root gets a root of its own.
+    """
+
+    def remove(system: System) -> list[Removal]:
+        if (step := next(filter(None, _steps(system, apart)), None)) is None:
+            return []
+        return [step, *remove(step.rest)] if isinstance(step, Removal) else remove(step)
+
+    return system.once((without_roots, apart), lambda: remove(system))
+
+
+def _steps(system: System, apart: bool) -> Iterator[Removal | System | None]:
     every, roots = {fact.root for fact in system.facts}, []
     for place, fact in varying_roots(system.facts).items():
         if fact.places & every == {place} and (found := _factored(system, fact, place)):
@@ -89,9 +100,9 @@ def _steps(system: System) -> Iterator[Removal | System | None]:
             else:
                 roots.append(found)
     roots.sort(key=lambda each: (len(each.equation.places), -each.degree))
-    for each in roots:
+    for each in (each for each in roots if not apart or len(each.factors) == 1):
         yield from (removal(system, each.equation, place) for place in _solvable(system, each))
-    yield from (_with_simpler_root(system, each) for each in roots)
+    yield from (_with_simpler_root(system, each, apart) for each in roots)
 
 
 def _factored(system: System, fact: Fact, place: int) -> _Root | None:
@@ -123,7 +134,7 @@ def _solvable(system: System, found: _Root) -> list[int]:
     return sorted(usable.intersection(linear_in(found.equation)), key=cost)
 
 
-def _with_simpler_root(system: System, found: _Root) -> System | None:
+def _with_simpler_root(system: System, found: _Root, apart: bool) -> System | None:
     """A root that can be solved for a variable, and that leaves this one nearer to rational."""
     degree, scale = found.degree, found.scale
     left = [
@@ -135,7 +146,7 @@ def _with_simpler_root(system: System, found: _Root) -> System | None:
         return None
     # One factor that may be 0 can be solved for, but none can be divided by.
     weak = [each for each in left if not each.sign.strict]
-    if len(weak) > 1 or all(abs(each.power) > 1 for each in weak or left):
+    if apart or len(weak) > 1 or all(abs(each.power) > 1 for each in weak or left):
         first = (weak or left)[0]
         scale, left = Fraction(1), [first._replace(power=1)]
         degree //= gcd(degree, first.power)

@@ -1,6 +1,5 @@
 """Shows a polynomial's sign: by its factors, by removing equations and roots, and then by cells."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import prod
 
@@ -8,25 +7,25 @@ from ...kernel.terms import Relation
 from ..known import Known, summed
 from ..polynomials import Poly, safe_factors
 from ..simplex import Rational
+from .bounding import at_bounds, between_ends, by_one_fact, projected
 from .cases import by_cells
 from .eliminating import (
     Removal,
     after,
-    bounding,
     completing_square,
     eliminating,
     forced_elimination,
     linear_in,
 )
 from .homogenising import homogenised
-from .quadratics import by_quadratic
+from .quadratics import by_quadratics
 from .raising import raising
-from .rationalising import suits, varying_roots, without_roots
+from .rationalising import spoils_bounds, suits, varying_roots, without_roots
 from .ratios import by_ratios
 from .scaling import by_scaling
 from .squares import by_squares
 from .subdivision import subdivision
-from .system import Effort, Fact, System, places
+from .system import Effort, Fact, System, by_power, places
 
 _FEW_CUTS, _MAX_CUTS = 3, 80
 Factors = list[tuple[Poly, int]]
@@ -78,6 +77,9 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     if forced := forced_elimination(system, goal):
         yield eliminating(system, goal, strict, *forced)
         return
+    if system.for_signs:
+        yield _by_cells(system, goal, strict, _strongest(system.near(goal)), _FEW_CUTS)
+        return
     system, own = _without_idle_roots(system, goal), places(goal)
     facts = _strongest(system.near(goal))
     linear = [fact for fact in facts if fact.poly.total_degree() == 1 and not fact.is_equation]
@@ -85,30 +87,31 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
     rooted = [fact for fact in curved if fact.root in own]
     free = own.difference(*(fact.places for fact in facts))
     yield completing_square(system, goal, strict, free)
+    yield by_one_fact(system, goal, strict, curved)
     inner = [fact for fact in linear if fact.places <= own]
     if rooted or varying_roots(facts):
         yield _by_cells(system, goal, strict, inner, 0)
-        yield from _at_bounds(system, goal, strict, facts, plainly=True)
-    if removals := _root_removals(system, goal):
+        yield from at_bounds(system, goal, strict, facts, plainly=True)
+    removals: list[Removal] = []
+    for removals in _root_removals(system, goal):
         yield after(removals, goal, lambda rest, reduced: rest.nonnegative(reduced, strict))
-        if not system.effort and not varying_roots(removals[-1].rest.facts):
-            return
+    # A change of variables loses nothing, so a quick search does not start again without it.
+    if removals and not system.effort and not varying_roots(removals[-1].rest.facts):
+        return
     if rooted:
-        yield from _by_quadratics(system, goal, strict, curved)
+        yield from by_quadratics(system, goal, strict, curved)
         yield from raising(system, goal, strict, rooted)
     elif curved:
         yield _by_cells(system, goal, strict, system.having(linear).near(goal), 1)
-        yield from _at_bounds(system, goal, strict, curved, plainly=True)
-        yield _by_cells(system, goal, strict, facts, 0)
-        yield from _by_quadratics(system, goal, strict, curved)
-        if not any(fact.is_equation for fact in curved):
-            yield by_scaling(system, goal, strict, facts)
-        yield from (
-            homogenised(system, goal, strict, fact) for fact in curved if fact.places == own
-        )
+        if (smaller := projected(near := system.having(facts), goal)) is not near:
+            yield smaller.nonnegative(goal, strict)
+            if not system.effort:
+                return
+        yield from _with_curved_facts(system, goal, strict, facts, curved)
     else:
         if len(own) > 2:
             yield _by_cells(system, goal, strict, linear, 0)
+            yield between_ends(system, goal, strict) if len(own) > 3 else None
             yield by_scaling(system, goal, strict, facts)
         if len(inner) < len(linear):
             yield _by_cells(system, goal, strict, inner, _FEW_CUTS)
@@ -117,7 +120,7 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
         for place in _loosest(equation, linear) if not rooted or equation in rooted else ():
             yield eliminating(system, goal, strict, equation, place)
     bounds = curved or (linear if len(own) > 3 else [])
-    yield from _at_bounds(system, goal, strict, bounds, plainly=False)
+    yield from at_bounds(system, goal, strict, bounds, plainly=False)
     # A variable that a hypothesis such as x^2 = 2 defines is no root term, and cells can take it.
     if not any(system.ring.unknowns[fact.root].args for fact in rooted if fact.root is not None):
         yield from (by_ratios(system, goal, strict, f.poly) for f in curved if not f.is_equation)
@@ -126,41 +129,24 @@ def _attempts(system: System, goal: Poly, strict: bool) -> Iterator[Known | None
         yield completing_square(system, goal, strict, own - free)
 
 
-def _root_removals(system: System, goal: Poly) -> list[Removal]:
+def _with_curved_facts(
+    system: System, goal: Poly, strict: bool, facts: list[Fact], curved: list[Fact]
+) -> Iterator[Known | None]:
+    yield from at_bounds(system, goal, strict, curved, plainly=True)
+    yield _by_cells(system, goal, strict, facts, 0)
+    yield from by_quadratics(system, goal, strict, curved)
+    yield between_ends(system, goal, strict)
+    if not any(fact.is_equation for fact in curved):
+        yield by_scaling(system, goal, strict, facts)
+    own = places(goal)
+    yield from (homogenised(system, goal, strict, fact) for fact in curved if fact.places == own)
+
+
+def _root_removals(system: System, goal: Poly) -> Iterator[list[Removal]]:
     near = system.having(system.near(goal))
-    if system.raised or not varying_roots(near.facts) or not suits(near, goal):
-        return []
-    return near.once(without_roots, lambda: without_roots(near))
-
-
-def _at_bounds(
-    system: System, goal: Poly, strict: bool, facts: list[Fact], plainly: bool
-) -> Iterator[Known | None]:
-    """Plainly means: only an unknown that is linear in the goal, and that one fact ties."""
-    degrees = goal.degrees()
-    ties = Counter(k for fact in system.near(goal) if len(fact.places) > 1 for k in fact.places)
-    options = [
-        (fact, place)
-        for fact in facts
-        if not fact.is_equation
-        for place in sorted((k for k in linear_in(fact) if degrees[k] > 0), key=ties.__getitem__)[
-            :2
-        ]
-        if not plainly or degrees[place] == ties[place] == 1 < len(fact.places)
-    ]
-    for fact, place in sorted(options, key=lambda option: ties[option[1]]):
-        yield bounding(system, goal, strict, fact, place, plainly)
-
-
-def _by_quadratics(
-    system: System, goal: Poly, strict: bool, facts: list[Fact]
-) -> Iterator[Known | None]:
-    for fact in (each for each in facts if not each.is_equation):
-        for place, (own, degree) in enumerate(
-            zip(fact.poly.degrees(), goal.degrees(), strict=True)
-        ):
-            if own == 2 and 0 < degree <= 2:
-                yield by_quadratic(system, goal, strict, fact, place)
+    if not system.raised and varying_roots(near.facts) and suits(near, goal):
+        ways = (False, True) if spoils_bounds(near) else (False,)
+        yield from filter(None, (without_roots(near, apart) for apart in ways))
 
 
 def _strongest(facts: list[Fact]) -> list[Fact]:
@@ -189,11 +175,23 @@ def _loosest(equation: Fact, linear: Sequence[Fact]) -> list[int]:
 def _without_idle_roots(system: System, goal: Poly) -> System:
     """The equation of a root that nothing else mentions says only what its radicand's sign does."""
     for fact in system.facts:
-        if fact.root is not None and system.ring.unknowns[fact.root].args:
+        if fact.root is not None:
             others = (f.poly for f in system.facts if f is not fact and len(f.poly) > 1)
-            if all(poly.degrees()[fact.root] <= 0 for poly in (goal, *others)):
+            is_alone = all(poly.degrees()[fact.root] <= 0 for poly in (goal, *others))
+            if is_alone and (
+                system.ring.unknowns[fact.root].args or _is_solvable(system, fact, fact.root)
+            ):
                 return _without_idle_roots(system.without(fact), goal)
     return system
+
+
+def _is_solvable(system: System, equation: Fact, place: int) -> bool:
+    """Whether the linear facts show that some x meets x^n = r, and has the sign that it needs."""
+    low, *middle, high = by_power(equation.poly, place)
+    own = [fact for fact in system.facts if fact.places == {place} and fact is not equation]
+    if any(middle) or not high.is_constant() or any(fact.floor != 0 for fact in own):
+        return False
+    return bool(system.linear.nonnegative(-low / high, any(fact.known.strict for fact in own)))
 
 
 def _by_cells(

@@ -2,10 +2,10 @@
 
 from math import gcd, prod
 
-from ...kernel.terms import number
+from ...kernel.terms import ONE, ZERO, Relation, number
 from ..known import summed, using
 from ..polynomials import safe_factors
-from .system import Fact, System, by_power, places
+from .system import Fact, System, by_power
 
 
 def with_signs(system: System) -> System:
@@ -32,10 +32,27 @@ def _sign(system: System, fact: Fact, place: int) -> Fact | None:
             power, degree = system.ring.part([(side * high, -1)], fact.known), len(middle) + 1
             parts = [power._replace(scale=side * power.scale)]
             parts += [system.ring.part([(-side * low, 1), (side * high, -1)])] if low else []
-            needs = [own, *(system.signs[each].known for each in sorted(places(low)))]
+            needs = [own, *system.plain_needs(low)]
             known = summed(system.context, system.claim(unknown**degree, strict), parts, needs)
             return _unraised(system, Fact(unknown**degree, known))
     return None
+
+
+def with_whole_bounds(system: System) -> System:
+    """A positive integer is at least 1."""
+    facts = list(system.facts)
+    for place, bound in system.signs.items():
+        unknown = system.ring.unknowns[place]
+        if (
+            bound.floor == 0
+            and bound.known.strict
+            and not unknown.args
+            and unknown.name in system.context.scope.integers
+        ):
+            at, claim = {"j": ZERO, "n": unknown}, Relation(unknown, ">=", ONE)
+            known = using(system.context, "integer-gap", at, [bound.known], claim)
+            facts.append(Fact(system.ring.gens[place] - 1, known))
+    return system.having(facts)
 
 
 def simplified(system: System) -> System:
@@ -80,5 +97,5 @@ def _unraised(system: System, fact: Fact) -> Fact:
     large, small, *_ = *roots, ring.one * 0
     at = {"x": ring.term(small), "y": ring.term(large), "r": number(degree)}
     name = "power-strict-cancel" if fact.known.strict else "power-cancel"
-    needs = [fact.known, *(system.signs[place].known for place in sorted(fact.places))]
+    needs = [fact.known, *system.plain_needs(fact.poly)]
     return Fact(large - small, using(system.context, name, at, needs))

@@ -193,6 +193,7 @@ class System:
     effort: Effort
     points: Callable[[], list[Point]]  # where the hypotheses hold; asked for only if needed
     prover: Prover
+    for_signs: bool = False  # only factors and a few cuts are tried
     raised: bool = False  # inside a case that raising to a power has made
     # Shared by all systems that come from one, so that equal ones share their results.
     family: dict[Hashable, System] = field(default_factory=dict)
@@ -216,29 +217,35 @@ class System:
         return next(same, None) or Known(claim, Evident(), self.context, tuple(needs))
 
     def is_plain(self, poly: Poly, strict: bool) -> bool:
-        """No coefficient is negative, and no unknown."""
-        if min(poly.coeffs(), default=0) < 0 or not (own := places(poly)) <= self.signs.keys():
+        """No coefficient is negative, and no unknown that has an odd power."""
+        if min(poly.coeffs(), default=0) < 0:
+            return False
+        own = places(poly)
+        if (free := own - self.signs.keys()) and any(m[k] % 2 for m in poly.monoms() for k in free):
             return False
         if not strict:
             return True
-        weak = {place: 0 for place in own if not self.signs[place].shows_positive()}
+        weak = {k: 0 for k in own if k in free or not self.signs[k].shows_positive()}
         return not (poly.subs(weak) if weak else poly).is_zero()
+
+    def plain_needs(self, poly: Poly) -> list[Known]:
+        return [self.signs[place].known for place in sorted(places(poly) & self.signs.keys())]
 
     @cached_property
     def linear(self) -> System:
         """With only the linear inequalities, for signs that must cost little."""
         kept = (f for f in self.facts if f.poly.total_degree() == 1 and not f.is_equation)
-        return self._relative(tuple(kept), Effort.QUICK, self.points)
+        return self._relative(tuple(kept), Effort.QUICK, for_signs=True)
 
-    def _relative(
-        self, facts: tuple[Fact, ...], effort: Effort, points: Callable[[], list[Point]]
-    ) -> System:
-        if (key := (self.context, self.ring, facts, effort, points)) not in self.family:
-            self.family[key] = replace(self, facts=facts, effort=effort, points=points)
+    def _relative(self, facts: tuple[Fact, ...], effort: Effort, for_signs: bool = False) -> System:
+        if (
+            key := (self.context, self.ring, self.points, facts, effort, for_signs)
+        ) not in self.family:
+            self.family[key] = replace(self, facts=facts, effort=effort, for_signs=for_signs)
         return self.family[key]
 
     def having(self, facts: Iterable[Fact]) -> System:
-        return self._relative(tuple(facts), self.effort, self.points)
+        return self._relative(tuple(facts), self.effort, self.for_signs)
 
     def assuming(self, case: Context, poly: Poly) -> System:
         """In a case that assumes that the polynomial is not negative."""
@@ -251,7 +258,7 @@ class System:
 
     @cached_property
     def hasty(self) -> System:
-        return self._relative(self.facts, Effort.QUICK, self.points) if self.effort else self
+        return self._relative(self.facts, Effort.QUICK, self.for_signs) if self.effort else self
 
     def near(self, poly: Poly) -> list[Fact]:
         """The facts that share an unknown with the polynomial, or with such a fact."""
@@ -266,8 +273,7 @@ class System:
         if (key := (str(poly), strict)) not in self._results:
             self._results[key] = None  # it may be asked for again along the way
             if self.is_plain(poly, strict):
-                needs = [self.signs[place].known for place in sorted(places(poly))]
-                self._results[key] = self.evidently(poly, strict, needs)
+                self._results[key] = self.evidently(poly, strict, self.plain_needs(poly))
             elif not any(point.refutes(poly, strict) for point in self.points()):
                 self._results[key] = self.prover(self, poly, strict)
         known: Known | None = self._results[key]

@@ -18,11 +18,18 @@ from ..polynomials import canonical, is_atom, quotient
 from ..simple_points import SimplePoints
 from ..simplex import Rational
 from .radicals import equation_of, radical
-from .reducing import reduced_to_cells
-from .signs import simplified, with_signs
-from .system import PRECISIONS, Allowance, Effort, Fact, Point, Ring, System
+from .reducing import by_factors, reduced_to_cells
+from .signs import simplified, with_signs, with_whole_bounds
+from .system import PRECISIONS, Allowance, Effort, Fact, Point, Ring, Spent, System
 
 _SIMPLE_POINTS, _SAMPLE_POINTS = 10, 24
+
+
+def reduced(context: Context, goal: Relation, units: int, effort: Effort) -> Known | None:
+    with suppress(Spent):
+        system = system_of(context, goal, Allowance(units, context.workspace.clock), effort)
+        return by_factors(system, goal, *system.ring.fraction(goal.gap))
+    return None
 
 
 def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Effort) -> System:
@@ -47,8 +54,8 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
     for known in _bearing_on(goal, context):
         add(known)
     # Each root may come to need others, of its factors.
-    room = len(unknowns) + 2 * sum(bool(each.args and each.variables) for each in unknowns)
-    ring, facts, quotients = Ring(list(unknowns), max(1, room)), [], []
+    room = 2 * len(unknowns) if any(each.args and each.variables for each in unknowns) else 1
+    ring, facts, quotients = Ring(list(unknowns), room), [], []
     for known in knowns:
         top, bottom = ring.fraction(known.gap)
         fact = Fact(top, known, _defined(ring, known.relation))
@@ -68,7 +75,7 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
             parts = [ring.part([(found.side * bottom, 1)], fact.known)]
             cleared = system.derived(fact, found.side * fact.poly, parts, [found.known])
             system = system.having((*system.facts, cleared))
-    return simplified(with_signs(system))
+    return simplified(with_whole_bounds(with_signs(system)))
 
 
 def _sign(context: Context, atom: Term) -> Known | None:
