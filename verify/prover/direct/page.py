@@ -14,7 +14,6 @@ from ...kernel.records import Cases, Combine, Line, Rule, Use
 from ...kernel.rules import apply_rule
 from ...kernel.scope import NotEstablished, Scope
 from ...kernel.terms import Relation, Statement, Term
-from ..known import FALSE
 from ..workspace import Clock, Stuck
 
 _WORK = 10_000  # far below what the kernel allows, and done in milliseconds
@@ -33,11 +32,11 @@ class Page:
         self.lines: list[Line] = []
         self._labels: Iterator[int] = count(1)
         self.tries = 0  # how many more relations may be weighed
-        self._cases = 0
+        self.assumption = ""  # the label of what the innermost case assumes
 
     def line(self, claim: Relation, rule: Rule) -> Line:
         line = Line(f"L{next(self._labels)}", claim, rule)
-        if self._cases and isinstance(rule, Combine):
+        if self.assumption and isinstance(rule, Combine):
             # A case may be impossible, and then the kernel can find other signs than we did.
             try:
                 apply_rule(line, self.scope, {})
@@ -49,16 +48,6 @@ class Page:
         self.tries -= 1
         if self.tries < 0:
             raise Stuck(claim)
-
-    def state(self, claim: Relation) -> None:
-        self.define(claim.left, claim.right)
-        self.end_with(self.prove(self, claim))
-
-    def end_with(self, line: Line | None) -> None:
-        """For a line that no later one uses."""
-        if line is None:
-            raise Stuck(FALSE)
-        self.lines.append(line)
 
     def know(self, line: Line) -> str:
         """The label of the line, or of one before it that says the same."""
@@ -105,20 +94,23 @@ class Page:
             self.show(guard.substitute(use.at))
         return self.line(claim, use)
 
-    def by_cases(self, claim: Relation, split: Relation, work: Callable[[str], None]) -> Line:
-        """`work` writes the lines of a case, and gets the label of its assumption."""
-        line, scope, lines = self.line(claim, Cases(split, (), ())), self.scope, self.lines
-        blocks = []
-        self._cases += 1
+    def by_cases(self, claim: Relation, split: Relation, *ends: Callable[[], Line]) -> Line:
+        """For each case, a function that returns its last line."""
+        line = self.line(claim, Cases(split, (), ()))
+        outside, blocks = (self.scope, self.lines, self.assumption), []
         try:
-            for frame in frames(line).values():
-                self.scope, self.lines = frame.enter(scope, line.label), []
-                work(f"{line.label}.{frame.first}")
-                blocks.append(tuple(self.lines))
+            for frame, end in zip(frames(line).values(), ends, strict=True):
+                self.scope, self.lines = frame.enter(outside[0], line.label), []
+                self.assumption = f"{line.label}.{frame.first}"
+                last = end()
+                blocks.append((*self.lines, last))
         finally:
-            self.scope, self.lines = scope, lines
-            self._cases -= 1
+            self.scope, self.lines, self.assumption = outside
         return line._replace(rule=Cases(split, *blocks))
+
+    def unless_denied(self, claim: Relation, end: Callable[[], Line]) -> Line:
+        """`end` gets the denial of the claim, and returns the claim or an absurdity."""
+        return self.by_cases(claim, claim, lambda: self.prove(self, claim), end)
 
 
 class _Attempt:

@@ -1,7 +1,8 @@
 """The order in which a direct proof tries its rules."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 from ...kernel.errors import KernelError
 from ...kernel.records import Enclose, Line, Rewrite, Step
@@ -11,13 +12,15 @@ from ..known import FALSE
 from ..nonlinear.piecewise import PIECES, cases_of, hurts
 from ..orders import by_squares
 from ..polynomials import flat_factors, is_call, total
+from ..pruning import without_idle_lines
 from ..quoting import standard_facts
+from ..steps import Draft
 from ..tactics.intervals import least_precision
 from ..workspace import Clock, Stuck
 from .adding import Adding
 from .facts import Definitions, definitions_in, evident_case, unfolded
 from .page import Page
-from .signs import learn_signs, nonzero_factor, sign_split
+from .signs import learn_signs, sign_split, summands
 
 _MAX_PIECES = 2
 _MAX_TRIES = 10
@@ -26,32 +29,58 @@ _MAX_TRIES = 10
 def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
     """For a statement without sums or sequences, whose hypotheses some point meets."""
     try:
-        page = Page(statement, clock, _line)
+        page, has_learnt = Page(statement, clock, _line), False
         for claim in statement.claims:
-            page.tries = _MAX_TRIES
-            page.define(claim.left, claim.right)
-            _state_link(page, claim)
-    except (Stuck, KernelError):
+            if (line := _first(page, claim, _defined_line)) is None:
+                has_learnt |= (is_new := learn_signs(page))
+                ways = [_defined_line] if is_new else []
+                if (line := _first(page, claim, *ways, _by_signs, _by_contradiction)) is None:
+                    return None
+            page.lines.append(line)
+        step = Step(label, statement, tuple(page.lines))
+        return without_idle_lines(step, statement.claims, Draft(clock)) if has_learnt else step
+    except KernelError:
         return None
-    return Step(label, statement, tuple(page.lines))
 
 
-def _state_link(page: Page, claim: Relation) -> None:
-    """Failing all else, by contradiction."""
-    with page.attempt():
-        page.end_with(_line(page, claim))
-        return
-    if claim.op == "=":
+def _first(page: Page, claim: Relation, *ways: Callable[[Page, Relation], Line]) -> Line | None:
+    for way in ways:
+        page.tries = _MAX_TRIES
+        with page.attempt():
+            return way(page, claim)
+    return None
+
+
+def _defined_line(page: Page, claim: Relation) -> Line:
+    page.define(claim.left, claim.right)
+    return _line(page, claim)
+
+
+def _by_signs(page: Page, claim: Relation) -> Line:
+    if (split := sign_split(page, claim)) is None:
         raise Stuck(claim)
-    page.tries = _MAX_TRIES
 
-    def in_case(label: str) -> None:
-        if page.scope.fact(label) == claim:
-            page.state(claim)
-        else:
-            page.end_with(Adding(page, FALSE, definitions_in(page.scope)).absurdly())
+    def in_case() -> Line:
+        learn_signs(page)
+        with page.attempt():
+            return _defined_line(page, claim)
+        return _by_signs(page, claim)
 
-    page.end_with(page.by_cases(claim, claim, in_case))
+    return page.by_cases(claim, split, in_case, in_case)
+
+
+def _by_contradiction(page: Page, claim: Relation) -> Line:
+    def absurdity() -> Line:
+        if line := Adding(page, FALSE, definitions_in(page.scope)).absurdly():
+            return line
+        raise Stuck(claim)
+
+    page.define(claim.left, claim.right)
+    if claim.op != "=":
+        return page.unless_denied(claim, absurdity)
+    for op in ("<=", ">="):
+        page.know(_by_contradiction(page, claim._replace(op=op)))
+    return _line(page, claim)
 
 
 def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -> Line:
@@ -76,16 +105,13 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
             if line := Adding(page, case, {}).linearly():
                 page.know(line)
                 return _line(page, claim, definitions)
-        return _by_cases(page, claim, cases_of(piece)[0][0])
+        in_case = partial(_line, page, claim)
+        return page.by_cases(claim, cases_of(piece)[0][0], in_case, in_case)
     if halves := _around_root(claim):
         with page.attempt():
             return page.using(claim, by_squares(*halves))
     if line := adding.with_products():
         return line
-    if learn_signs(page):
-        return _line(page, claim, definitions)
-    if split := sign_split(page, claim):
-        return _by_cases(page, claim, split)
     if claim.op != "=":
         raise Stuck(claim)
     page.show(claim._replace(op=">="))
@@ -95,22 +121,12 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
 
 def _nonzero(page: Page, claim: Relation) -> Line:
     """Its right side is 0."""
-    if line := nonzero_factor(page, claim):
-        return line
     if (term := claim.left).op in ("mul", "div", "pow"):
         for factor in [each for each in flat_factors(term)[1] if each != term]:
             page.show(Relation(factor, "!=", ZERO))
     if not page.scope.evident(claim):
         page.either(claim._replace(op=">"), claim._replace(op="<"))
     return page.line(claim, evident_rule(page.scope, claim))
-
-
-def _by_cases(page: Page, claim: Relation, split: Relation) -> Line:
-    def in_case(_: str) -> None:
-        learn_signs(page)
-        page.state(claim)
-
-    return page.by_cases(claim, split, in_case)
 
 
 def _unfolding(page: Page, claim: Relation, definitions: Definitions) -> Line:
@@ -141,26 +157,16 @@ def _around_root(claim: Relation) -> tuple[Term, str, Term] | None:
     """The claim, with the one summand that a square root multiplies alone on its side."""
     if claim.op == "=" or claim.gap.is_total:
         return None
-    summands = list(_summands(claim.gap, 1))
-    roots = [(root, each) for each in summands for root in _roots(each[0])]
+    parts = list(summands(claim.gap, 1))
+    roots = [(root, each) for each in parts for root in _roots(each[0])]
     counts = Counter([root for root, _ in roots])
     if (lone := next((each for root, each in roots if counts[root] == 1), None)) is None:
         return None
-    summands.remove(lone)
-    rest = [term if side != lone[1] else -term for term, side in summands]
+    parts.remove(lone)
+    rest = [term if side != lone[1] else -term for term, side in parts]
     rest.sort(key=lambda each: each.op == "neg")
     op = "<=" if 0 in claim.signs else "<"
     return (total(rest), op, lone[0]) if lone[1] > 0 else (lone[0], op, total(rest))
-
-
-def _summands(term: Term, side: int) -> Iterator[tuple[Term, int]]:
-    if term.op == "neg":
-        yield from _summands(term.args[0], -side)
-    elif term.op == "add":
-        for arg in term.args:
-            yield from _summands(arg, side)
-    elif term != ZERO:
-        yield term, side
 
 
 def _roots(term: Term) -> list[Term]:

@@ -1,90 +1,130 @@
-"""What a fact such as a*b*(c - d) > 0 says about the signs of its factors."""
+"""What a fact such as a*b*(c - d) > 1 says about the signs of its factors."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from ...kernel.records import Combine, Line, Product
-from ...kernel.signs import ANY
-from ...kernel.terms import ONE, ZERO, Relation, Term
-from ..known import FALSE
-from ..polynomials import flat_factors, product
+from ...kernel.signs import ANY, NONNEGATIVE, POSITIVE
+from ...kernel.terms import ZERO, Relation, Term
+from ..polynomials import flat_factors, one_fraction, product
 from .page import Page
 
 
-class _Factored(NamedTuple):
+class _Signed(NamedTuple):
+    """scale * the powers = way * the gap of a fact + terms that are not negative"""
+
     label: str
-    is_strict: bool
+    op: str  # between the product and 0
+    way: int
+    rest: list[Term]
     scale: Fraction
     powers: dict[Term, int]
 
-    def without(self, factor: Term) -> list[tuple[Term, int]]:
-        """The gap over the factor."""
-        return [(base, power - (base == factor)) for base, power in self.powers.items()]
+    def without(self, factor: Term, power: int) -> list[tuple[Term, int]]:
+        """The product over the factor, to that power."""
+        return [(base, power * (own - (base == factor))) for base, own in self.powers.items()]
+
+    def times(self, scale: Fraction, powers: list[tuple[Term, int]]) -> tuple[Product, ...]:
+        share = product(scale, powers)
+        rest = [Product(one_fraction(share * each), ()) for each in self.rest]
+        return Product(product(self.way * scale, powers), (self.label,)), *rest
 
 
-def _products(page: Page) -> Iterator[_Factored]:
-    for label, relation in page.scope.facts.items():
-        if ZERO in (relation.left, relation.right) and relation.op not in ("=", "!="):
-            side = relation.right if relation.left == ZERO else relation.left
-            scale, powers = flat_factors(side)
-            if len(powers) > 1 and all(powers.values()) and scale:
-                scale = scale if side == relation.gap else -scale
-                yield _Factored(label, 0 not in relation.signs, scale, powers)
+def summands(term: Term, side: int) -> Iterator[tuple[Term, int]]:
+    """Each with its side in the term, or in its negation."""
+    if term.op == "neg":
+        yield from summands(term.args[0], -side)
+    elif term.op == "add":
+        for arg in term.args:
+            yield from summands(arg, side)
+    elif term != ZERO:
+        yield term, side
 
 
-def _unsigned(page: Page, fact: _Factored) -> list[Term]:
+def _products(page: Page) -> Iterator[_Signed]:
+    """From each fact in which one summand has to outweigh the others."""
+    for label, relation in list(page.scope.facts.items()):
+        for way in (1, -1) if relation.op == "=" else (1,):
+            parts = list(summands(relation.gap, way))
+            if len(parts) > 1 and relation.op == "!=":
+                continue
+            opposed = {part: -part if side > 0 else part for part, side in parts}
+            signs = {part: page.scope.signs(opposed[part]) for part in opposed}
+            left = [pair for pair in parts if not signs[pair[0]] <= NONNEGATIVE]
+            if len(left) != 1 or len(opposed) < len(parts) or not left[0][0].variables:
+                continue
+            [(main, side)] = left
+            is_strict = 0 not in relation.signs or POSITIVE in signs.values()
+            op = "!=" if relation.op == "!=" else ">" if is_strict else ">="
+            rest = [opposed[part] for part in opposed if part != main]
+            scale, powers = flat_factors(main)
+            if scale:
+                kept = {base: power for base, power in powers.items() if power}
+                yield _Signed(label, op, way, rest, side * scale, kept)
+
+
+def _unsigned(page: Page, fact: _Signed) -> list[Term]:
     odd = [base for base, power in fact.powers.items() if power % 2]
     return [base for base in odd if page.scope.signs(base) >= ANY - {0}]
 
 
 def learn_signs(page: Page) -> bool:
-    """Whether any could be stated."""
-    count = len(page.lines)
-    while _learn_sign(page):
-        pass
+    """Whether any could be stated. Some may turn out to be idle."""
+    count, before = len(page.lines), None
+    while before != len(page.lines):
+        before = len(page.lines)
+        for fact in _products(page):
+            unsigned = _unsigned(page, fact) if fact.op != "!=" else []
+            for factor, power in fact.powers.items() if fact.op != ">=" else ():
+                if (
+                    power > 0
+                    and 0 in page.scope.signs(factor)
+                    and (unsigned, power) != ([factor], 1)
+                ):
+                    with page.attempt():
+                        page.know(_nonzero(page, fact, factor))
+            if len(unsigned) == 1:
+                with page.attempt():
+                    _learn_sign(page, fact, unsigned[0])
     return len(page.lines) > count
 
 
-def _learn_sign(page: Page) -> bool:
-    """That of a factor, if all the other factors of its fact have theirs."""
-    for fact in list(_products(page)):
-        if len(unsigned := _unsigned(page, fact)) == 1:
-            with page.attempt():
-                powers = [(base, -power) for base, power in fact.without(unsigned[0])]
-                page.define(share := product(1 / fact.scale, powers))
-                if len(signs := page.scope.signs(share)) == 1:
-                    [side] = signs
-                    op = (">" if side > 0 else "<") + ("" if fact.is_strict else "=")
-                    rule = Combine((Product(product(side / fact.scale, powers), (fact.label,)),))
-                    page.know(page.line(Relation(unsigned[0], op, ZERO), rule))
-                    return True
-    return False
+def _learn_sign(page: Page, fact: _Signed, factor: Term) -> None:
+    """All the other factors have theirs."""
+    others = [(base, power) for base, power in fact.powers.items() if base != factor]
+    if len(signs := page.scope.signs(product(fact.scale, others))) != 1 or 0 in signs:
+        return
+    [side] = signs
+    claim = Relation(factor, fact.op if side > 0 else fact.op.replace(">", "<"), ZERO)
+    rule = Combine(fact.times(side / fact.scale, fact.without(factor, -1)))
+
+    def line() -> Line:
+        page.define(*[each.times for each in rule.products])
+        return page.line(claim, rule)
+
+    if fact.powers[factor] == 1 or 0 not in page.scope.signs(factor):
+        page.know(line())
+    else:
+        page.know(page.unless_denied(claim, line))
 
 
-def nonzero_factor(page: Page, claim: Relation) -> Line | None:
-    """`term != 0`, if the term is a factor of a product that is not 0."""
-    term = claim.left
-    fact = next((f for f in _products(page) if f.is_strict and f.powers.get(term, 0) > 0), None)
-    if fact is None or _unsigned(page, fact) == [term]:
-        return None  # its very sign may follow
+def _nonzero(page: Page, fact: _Signed, factor: Term) -> Line:
+    claim = Relation(factor, "!=", ZERO)
 
-    def in_case(label: str) -> None:
-        if page.scope.evident(claim):
-            page.state(claim)
-            return
-        page.define(rest := product(-fact.scale, fact.without(term)))
-        products = (Product(ONE, (fact.label,)), Product(rest, (label,)))
-        page.know(page.line(FALSE, Combine(products)))
+    def absurdity() -> Line:
+        page.define(share := product(-fact.scale, fact.without(factor, 1)))
+        products = (*fact.times(Fraction(1), []), Product(share, (page.assumption,)))
+        return page.line(Relation(ZERO, fact.op, ZERO), Combine(products))
 
-    return page.by_cases(claim, claim.negated(), in_case)
+    return page.unless_denied(claim, absurdity)
 
 
 def sign_split(page: Page, claim: Relation) -> Relation | None:
-    """On a factor whose sign would give those of others."""
-    for fact in list(_products(page)):
-        for factor in _unsigned(page, fact) if fact.is_strict else ():
-            if factor.variables & claim.variables:
-                page.show(Relation(factor, "!=", ZERO))
-                return Relation(factor, ">", ZERO)
+    """On a factor that is not 0, and whose sign would give those of others."""
+    for fact in _products(page):
+        if fact.op != "!=" and len(unsigned := _unsigned(page, fact)) > 1:
+            for factor in unsigned:
+                if factor.variables & claim.variables and 0 not in page.scope.signs(factor):
+                    return Relation(factor, ">", ZERO)
     return None
