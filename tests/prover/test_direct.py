@@ -18,6 +18,7 @@ from verify.prover.workspace import Clock
 # name: the hypotheses, a claim, what makes it true and false, and a rule or fact of its proof
 DIRECT = {
     "evident": (["x > 0"], "x^3/(1 + x) {} 0", ">", "<", "combine"),
+    "evident-zero": (["abs(y) <= 0"], "abs(y) = {}", "0", "1", "combine"),
     "numbers": ([], "exp(1) < {}", "2.72", "2.71", "enclose"),
     "standard": ([], "abs(a - c) {} abs(a - b) + abs(b - c)", "<=", "<", "abs-triangle"),
     "linear": (["x < 2*y", "y <= 3*z + 1"], "x < 6*z + {}", "2", "1.9", "combine"),
@@ -42,6 +43,9 @@ DIRECT = {
     "identity": (["q, s > 0", "p = 2*q", "r = 3*s"], "p/r = {}*q/(3*s)", "2", "3", "rewrite"),
     "factor": (["a*b < 0", "b*c < 0", "c < 0"], "a^3 {} b*c^2", "<", ">", "combine"),
     "bracket": (["x*(u - v) > 0", "u < v", "y*x^2 > 0"], "x {} y", "<", ">", "combine"),
+    "outweighing": (["x*y >= 1 + z^2", "x >= 0"], "y^3/x {} 0", ">", "<", "cases"),
+    "odd-power": (["x^3*y >= 0", "y > 0"], "x + y {} 0", ">", "<", "cases"),
+    "impossible-signs": (["u^2*y*z < 0", "y <= z", "u < x"], "z*u {} z*x", "<", ">", "cases"),
     "unknown-signs": (["a*b*c > 0", "c*d < 0", "a > 0"], "b/d {} a", "<", ">", "cases"),
 }
 
@@ -69,6 +73,11 @@ def test_a_claim_that_may_be_undefined_gets_no_proof():
 
 def test_a_claim_that_expands_far_is_left_to_the_search():
     assert checked_proof([], "(a + b + c + d + f)^32 >= 0") is None
+
+
+def test_a_sign_that_was_learnt_in_vain_gets_no_line():
+    step = checked_proof(["a*b < 0", "b*c < 0", "c < 0", "c*d > 0"], "a^3 < b*c^2")
+    assert [str(line.claim) for line in step.proof] == ["b > 0", "a < 0", "a^3 < b*c^2"]
 
 
 def test_a_failed_attempt_leaves_no_line():

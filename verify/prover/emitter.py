@@ -242,7 +242,8 @@ def evident_rule(scope: Scope, claim: Relation) -> Combine:
     """Names the fact that gives the claim, where one does alone."""
     for fact, scale, offset in scope.matches(claim.gap):
         alone = Scope(scope.algebra).assuming(*fact)
-        is_multiple = fact.relation.op != "!=" and alone.evident(claim)
+        is_kind = fact.relation.op == "=" or (fact.relation.op != "!=" and claim.op != "=")
+        is_multiple = is_kind and alone.evident(claim)
         if is_multiple and offset >= 0 and (scale > 0 or fact.relation.op == "="):
             products = [Product(number(scale), (fact.label,)), Product(number(offset), ())]
             rule = Combine(tuple(products if offset else products[:1]))

@@ -23,7 +23,7 @@ from .page import Page
 from .signs import learn_signs, sign_split, summands
 
 _MAX_PIECES = 2
-_MAX_TRIES = 10
+_MAX_TRIES, _MAX_TRIES_IN_CASES = 10, 40
 
 
 def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
@@ -34,7 +34,7 @@ def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
             if (line := _first(page, claim, _defined_line)) is None:
                 has_learnt |= (is_new := learn_signs(page))
                 ways = [_defined_line] if is_new else []
-                if (line := _first(page, claim, *ways, _by_signs, _by_contradiction)) is None:
+                if (line := _first(page, claim, *ways, _by_contradiction, _by_signs)) is None:
                     return None
             page.lines.append(line)
         step = Step(label, statement, tuple(page.lines))
@@ -45,7 +45,7 @@ def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
 
 def _first(page: Page, claim: Relation, *ways: Callable[[Page, Relation], Line]) -> Line | None:
     for way in ways:
-        page.tries = _MAX_TRIES
+        page.tries = _MAX_TRIES_IN_CASES if way is _by_signs else _MAX_TRIES
         with page.attempt():
             return way(page, claim)
     return None
@@ -62,8 +62,13 @@ def _by_signs(page: Page, claim: Relation) -> Line:
 
     def in_case() -> Line:
         learn_signs(page)
+        page.spend(claim)
+        if line := Adding(page, FALSE, definitions_in(page.scope)).linearly():
+            return line
         with page.attempt():
             return _defined_line(page, claim)
+        with page.attempt():
+            return _by_contradiction(page, claim)
         return _by_signs(page, claim)
 
     return page.by_cases(claim, split, in_case, in_case)

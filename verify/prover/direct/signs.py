@@ -1,12 +1,13 @@
 """What a fact such as a*b*(c - d) > 1 says about the signs of its factors."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from ...kernel.records import Combine, Line, Product
-from ...kernel.signs import ANY, NONNEGATIVE, POSITIVE
-from ...kernel.terms import ZERO, Relation, Term
+from ...kernel.signs import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, sign_of, times
+from ...kernel.terms import ZERO, Relation, Term, variable
 from ..polynomials import flat_factors, one_fraction, product
 from .page import Page
 
@@ -25,7 +26,7 @@ class _Signed(NamedTuple):
         """The product over the factor, to that power."""
         return [(base, power * (own - (base == factor))) for base, own in self.powers.items()]
 
-    def times(self, scale: Fraction, powers: list[tuple[Term, int]]) -> tuple[Product, ...]:
+    def scaled(self, scale: Fraction, powers: list[tuple[Term, int]]) -> tuple[Product, ...]:
         share = product(scale, powers)
         rest = [Product(one_fraction(share * each), ()) for each in self.rest]
         return Product(product(self.way * scale, powers), (self.label,)), *rest
@@ -65,39 +66,46 @@ def _products(page: Page) -> Iterator[_Signed]:
 
 
 def _unsigned(page: Page, fact: _Signed) -> list[Term]:
-    odd = [base for base, power in fact.powers.items() if power % 2]
-    return [base for base in odd if page.scope.signs(base) >= ANY - {0}]
+    """The factors of either sign. If the fact plainly fails here, one that then gets both."""
+    signs = {base: page.scope.signs(base) for base, power in fact.powers.items() if power % 2}
+    if reduce(times, signs.values(), sign_of(fact.scale)) == NEGATIVE:
+        return list(signs)[:1]
+    return [base for base in signs if signs[base] >= ANY - {0}]
 
 
 def learn_signs(page: Page) -> bool:
     """Whether any could be stated. Some may turn out to be idle."""
-    count, before = len(page.lines), None
-    while before != len(page.lines):
-        before = len(page.lines)
-        for fact in _products(page):
-            unsigned = _unsigned(page, fact) if fact.op != "!=" else []
-            for factor, power in fact.powers.items() if fact.op != ">=" else ():
-                if (
-                    power > 0
-                    and 0 in page.scope.signs(factor)
-                    and (unsigned, power) != ([factor], 1)
-                ):
-                    with page.attempt():
-                        page.know(_nonzero(page, fact, factor))
-            if len(unsigned) == 1:
-                with page.attempt():
-                    _learn_sign(page, fact, unsigned[0])
+    count = len(page.lines)
+    while _adds_lines(page, _learn_sign) or _adds_lines(page, _learn_nonzero):
+        pass
     return len(page.lines) > count
 
 
-def _learn_sign(page: Page, fact: _Signed, factor: Term) -> None:
-    """All the other factors have theirs."""
+def _adds_lines(page: Page, learn: Callable[[Page, _Signed], None]) -> bool:
+    count = len(page.lines)
+    for fact in _products(page):
+        with page.attempt():
+            learn(page, fact)
+    return len(page.lines) > count
+
+
+def _learn_nonzero(page: Page, fact: _Signed) -> None:
+    for factor, power in fact.powers.items() if fact.op != ">=" else ():
+        if power > 0 and 0 in page.scope.signs(factor):
+            page.know(_nonzero(page, fact, factor))
+
+
+def _learn_sign(page: Page, fact: _Signed) -> None:
+    """That of a factor, if all the others have theirs."""
+    if fact.op == "!=" or len(unsigned := _unsigned(page, fact)) != 1:
+        return
+    [factor] = unsigned
     others = [(base, power) for base, power in fact.powers.items() if base != factor]
     if len(signs := page.scope.signs(product(fact.scale, others))) != 1 or 0 in signs:
         return
     [side] = signs
     claim = Relation(factor, fact.op if side > 0 else fact.op.replace(">", "<"), ZERO)
-    rule = Combine(fact.times(side / fact.scale, fact.without(factor, -1)))
+    rule = Combine(fact.scaled(side / fact.scale, fact.without(factor, -1)))
 
     def line() -> Line:
         page.define(*[each.times for each in rule.products])
@@ -114,17 +122,27 @@ def _nonzero(page: Page, fact: _Signed, factor: Term) -> Line:
 
     def absurdity() -> Line:
         page.define(share := product(-fact.scale, fact.without(factor, 1)))
-        products = (*fact.times(Fraction(1), []), Product(share, (page.assumption,)))
+        products = (*fact.scaled(Fraction(1), []), Product(share, (page.assumption,)))
         return page.line(Relation(ZERO, fact.op, ZERO), Combine(products))
 
     return page.unless_denied(claim, absurdity)
 
 
 def sign_split(page: Page, claim: Relation) -> Relation | None:
-    """On a factor that is not 0, and whose sign would give those of others."""
-    for fact in _products(page):
-        if fact.op != "!=" and len(unsigned := _unsigned(page, fact)) > 1:
-            for factor in unsigned:
-                if factor.variables & claim.variables and 0 not in page.scope.signs(factor):
-                    return Relation(factor, ">", ZERO)
+    """On a variable of a product in a fact. Those of the claim are first, and zeros last."""
+    names = {
+        part.name
+        for fact in page.scope.facts.values()
+        for term, _ in summands(fact.gap, 1)
+        if len(factors := flat_factors(term)[1]) > 1
+        for part in factors
+        if part.op == "variable" and factors[part] % 2
+    }
+    ordered = [*map(variable, sorted(names, key=lambda name: (name not in claim.variables, name)))]
+    for each in ordered:
+        if page.scope.signs(each) >= {-1, 1}:
+            return Relation(each, ">", ZERO)
+    for each in ordered if page.assumption else ():
+        if len(page.scope.signs(each)) > 1:
+            return Relation(each, "=", ZERO)
     return None
