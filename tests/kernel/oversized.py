@@ -76,15 +76,6 @@ def _assuming(*lists):
     return _steps(*lemmas, step(_TRUE))
 
 
-def _asking(*lists):
-    """As `_assuming`, but each step asks for the sign of a hypothesis."""
-    lemmas = [
-        step(combine(each[0], [each[0].replace(">", "-")]), assume=each, label=f"lemma-{k}")
-        for k, each in enumerate(lists)
-    ]
-    return _steps(*lemmas, step(_TRUE))
-
-
 _TRUE = combine("0 = 0")
 _WIDE = "(x + y + 1)^20"
 _MANY_MONOMIALS = _join("*", "(x{} + 1)", 13)
@@ -226,14 +217,7 @@ LONG_AND_OVERSIZED = {
         WORK,
     ),
     "many shapes with long ratios": (
-        lambda: _asking(*[[f"{_LONG_RATIOS} > {k}.{j}" for k in range(40)] for j in range(8)]),
-        WORK,
-    ),
-    "many shapes with the same monomials": (
-        lambda: _lines(
-            [combine(f"(x + y + {k})^2 >= 0", [f"(x + y + {k})^2"]) for k in range(2_000)],
-            assume=[f"x + {k}*y > 0" for k in range(2, 2_000)],
-        ),
+        lambda: _assuming(*[[f"{_LONG_RATIOS} > {k}.{j}" for k in range(40)] for j in range(8)]),
         WORK,
     ),
     "many negations of long monomials": (

@@ -11,7 +11,7 @@ import pytest
 
 from tests.kernel.build import term
 from tests.kernel.sampling import random_term
-from verify.kernel.errors import KernelError, Malformed
+from verify.kernel.errors import KernelError, Malformed, TooLarge
 from verify.kernel.parser import parse_chain, parse_term
 from verify.kernel.terms import Term
 
@@ -113,3 +113,10 @@ def test_random_text_is_refused_or_reads_back_as_itself():
             assert term(str(parsed)) == parsed, text
             seen["read"] += 1
     assert min(seen["read"], seen["refused"]) > 500
+
+
+def test_a_limit_on_an_authors_text_does_not_bind_a_proof():
+    text = "for x >= 1: a(x^(2^600)) >= 0"
+    with pytest.raises(TooLarge):
+        parse_chain(text, None, ["a"])
+    assert parse_chain(text, {}, ["a"])[0].is_general

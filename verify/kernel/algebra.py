@@ -27,6 +27,7 @@ Polynomial = dict[Monomial, Coefficient]  # no coefficient is 0
 Factor = int  # its shape, which is a key of `Algebra._factors`
 _UNIT: Polynomial = {(): 1}
 _CONSTANT = frozenset(_UNIT)
+_FEW_MONOMIALS = 4
 # The top and the bottom. That stays a product, so that a long sum needs no gcd to stay short.
 Form = tuple[Polynomial, dict[Factor, int]]
 
@@ -59,7 +60,6 @@ class Algebra:
         self._shapes: dict[Hashable, int] = {}
         self._forms: dict[Term, Form] = {}
         self._affine: dict[Term, Affine] = {}
-        self._supports: dict[Term, frozenset[Monomial]] = {}
 
     def form(self, term: Term) -> Form:
         if (known := self._forms.get(term)) is None:
@@ -74,14 +74,11 @@ class Algebra:
         top, bottom = self.form(term)
         return None if bottom or len(top) > (() in top) else Fraction(top.get((), 0))
 
-    def support(self, term: Term) -> frozenset[Monomial]:
-        """The numerator's monomials, but for 1. Terms of one shape share it, and it is cheaper."""
-        if (known := self._supports.get(term)) is None:
-            top, _ = self.form(term)
-            if len(top) >= 64:
-                self.budget.spend(len(top) // 64)
-            known = self._supports[term] = frozenset(top) - _CONSTANT
-        return known
+    def sketch(self, term: Term) -> int:
+        """A number that terms of one shape share. It takes no work to find, as a shape does."""
+        top, _ = self.form(term)
+        count = len(top) - (() in top)
+        return count if count > _FEW_MONOMIALS else hash(frozenset(top) - _CONSTANT)
 
     def affine(self, term: Term) -> Affine:
         """The scale is 0 exactly when the term is a constant."""

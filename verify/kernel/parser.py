@@ -49,7 +49,7 @@ def _parse_term(text: str, symbols: _Table, sequences: frozenset[str]) -> Term:
 def _parse_chain(text: str, symbols: _Table, sequences: frozenset[str]) -> tuple[Relation, ...]:
     if symbols == ():
         # A proof's grammar only adds to an author's, whose own text has been read already.
-        with suppress(Malformed):
+        with suppress(Malformed, TooLarge):
             return _parse_chain(text, None, sequences)
     parser = _FormulaParser(text, None if symbols is None else dict(symbols), sequences)
     return tuple(parser.formula())

@@ -52,7 +52,8 @@ class Scope:
         # The symbols that count, and each term t with a fact t = floor(t), with that fact's label.
         self.wholes: dict[Term | str, str] = dict.fromkeys(algebra.theory.counts, "")
         self.consulted: set[str] = set()  # for readers and for pruning; no verdict reads it
-        self._by_support: dict[Hashable, tuple[Fact, ...]] = {}
+        self._by_shape: dict[Hashable, tuple[tuple[Fact, Affine], ...]] = {}
+        self._sketches: frozenset[int] = frozenset()  # of those shapes
         self._signs: dict[Term, tuple[Signs, bool]] = {}  # and whether they are the last word
         self._defined: set[Term] = set()
 
@@ -77,14 +78,16 @@ class Scope:
     def _with(self, facts: Iterable[tuple[str, Relation]]) -> Scope:
         """Each fact is paid for before the next is asked for."""
         scope, algebra = self.recording(self.consulted), self.algebra
-        scope.facts, scope._by_support = self.facts.copy(), (filed := self._by_support.copy())
+        scope.facts, scope._by_shape = self.facts.copy(), (by_shape := self._by_shape.copy())
         for label, relation in facts:
             if label in scope.facts:
                 raise Rejected(f"the label {label} is taken")
             algebra.budget.spend(3 + len(scope.facts) // 100)
             scope.facts[label] = relation
-            support = algebra.support(relation.gap)
-            filed[support] = (*filed.get(support, ()), Fact(label, relation))
+            known = algebra.affine(gap := relation.gap)
+            by_shape[known.shape] = (*by_shape.get(known.shape, ()), (Fact(label, relation), known))
+            if (sketch := algebra.sketch(gap)) not in scope._sketches:
+                scope._sketches |= {sketch}
             left, op, right = relation
             if op == "=" and (right.op, right.name, right.args) == ("call", "floor", (left,)):
                 scope.wholes = {**scope.wholes, left: label}
@@ -105,17 +108,12 @@ class Scope:
         self.consulted.add(label)
         return self.facts[label]
 
-    def _alike(self, term: Term) -> list[tuple[Fact, Affine, Affine]]:
-        """The facts whose gaps have the shape of the term, each with the term's and its own."""
-        algebra = self.algebra
-        if not (near := self._by_support.get(algebra.support(term))):
-            return []
-        algebra.budget.spend(len(near) // 8)
-        own, found = algebra.affine(term), []
-        for fact in near if own.scale else ():
-            if (known := algebra.affine(fact.relation.gap)).shape == own.shape:
-                found.append((fact, own, known))
-        return found
+    def _alike(self, term: Term) -> tuple[tuple[Fact, Affine], ...]:
+        """The facts whose gaps have the shape of the term."""
+        if self.algebra.sketch(term) not in self._sketches:
+            return ()
+        scale, shape, _ = self.algebra.affine(term)
+        return self._by_shape.get(shape, ()) if scale else ()
 
     def _excess(self, own: Affine, known: Affine) -> Coefficient:
         """The offset of a match, times the scale of its fact."""
@@ -127,8 +125,8 @@ class Scope:
 
     def matches(self, term: Term) -> Iterator[tuple[Fact, Fraction, Fraction]]:
         """Each fact with numbers for which term = multiple * (the fact's gap) + offset."""
-        for fact, own, known in self._alike(term):
-            excess = self._excess(own, known)
+        for fact, known in self._alike(term):
+            excess = self._excess(own := self.algebra.affine(term), known)
             yield fact, Fraction(own.scale, known.scale), Fraction(excess, known.scale)
 
     def signs(self, term: Term, enough: Signs = NO_SIGN) -> Signs:
@@ -145,7 +143,8 @@ class Scope:
         if not bottom and len(top) == (() in top):
             return sign_of(top.get((), 0)), True
         signs = ANY
-        for (label, relation), own, known in self._alike(term):
+        for (label, relation), known in self._alike(term):
+            own = self.algebra.affine(term)
             scaled = times(sign_of(own.scale), relation.signs)
             implied = times(sign_of(known.scale), plus(scaled, sign_of(self._excess(own, known))))
             if not signs <= implied:

@@ -415,7 +415,7 @@ class Statement(NamedTuple):
     @property
     def sequences(self) -> dict[str, int]:
         """The number of arguments of each."""
-        found = _NONE
+        found: set[tuple[str, int]] = set()
         arities: dict[str, int] = {}
         for left, _, right in self.hypotheses + self.claims:
             if left.sequences or right.sequences:
