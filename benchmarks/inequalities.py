@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from importlib.metadata import version
+from itertools import compress
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from statistics import median
@@ -132,10 +133,18 @@ def table(results: dict[str, list[Attempt]], limit: float) -> str:
     return "\n".join(lines)
 
 
-def _seconds(work: Callable[..., object], *arguments: object) -> float:
-    start = process_time()
-    work(*arguments)
-    return process_time() - start
+def _timed(work: Callable[[Any], object], inputs: list[Any]) -> list[float]:
+    times = []
+    for each in inputs:
+        start = process_time()
+        work(each)
+        times.append(process_time() - start)
+    return times
+
+
+def _is_polynomial(case: Case) -> bool:
+    statement = statement_of(case)
+    return all(map(is_algebraic, statement.hypotheses + statement.claims))
 
 
 def race(results: dict[str, list[Attempt]], limit: float) -> str:
@@ -143,25 +152,25 @@ def race(results: dict[str, list[Attempt]], limit: float) -> str:
 
     jao-verify starts from the text, and ends with the kernel's check. Z3 is handed its SMT-LIB
     ready made, and proves nothing to a checker. A new context costs it more than an easy claim.
+    Each row is one pass over the claims, so that no tool has just seen the one that is timed.
     """
     import z3
 
     by_z3 = [each.case for each in results["z3"] if each.is_right]
     cases = [each.case for each in results["jao-verify"] if each.is_right and each.case in by_z3]
+    with multiprocessing.get_context("fork").Pool(1) as pool:  # or this would fill our caches
+        cases = list(compress(cases, pool.map(_is_polynomial, cases)))
     shared = z3.Context()
     z3_verdict("(declare-const x Real) (assert (< (* x x) 0.0))", limit, shared)
-    rows = []
-    for case in cases:
-        ours = _seconds(_decide, "jao-verify", case, limit)  # first, since the parser has a cache
-        statement = statement_of(case)
-        if all(map(is_algebraic, statement.hypotheses + statement.claims)):
-            text = smt_lib(statement, "pi")
-            anew = _seconds(lambda each: z3_verdict(each, limit, z3.Context()), text)
-            rows.append((ours, _seconds(z3_verdict, text, limit, shared), anew))
-    lines = [_row(f"{len(rows)} claims", "median (ms)", "total (s)"), _row(*["---"] * 3)]
-    tools = ("jao-verify", "z3, one context for all", "z3, a new context for each")
-    for tool, times in zip(tools, zip(*rows, strict=True), strict=False):
-        lines.append(_row(tool, f"{1000 * median(times):.1f}", f"{sum(times):.2f}"))
+    rows = {"jao-verify": _timed(lambda case: _decide("jao-verify", case, limit), cases)}
+    texts = [smt_lib(statement_of(case), "pi") for case in cases]
+    rows["z3, one context for all"] = _timed(lambda text: z3_verdict(text, limit, shared), texts)
+    rows["z3, a new context for each"] = _timed(
+        lambda text: z3_verdict(text, limit, z3.Context()), texts
+    )
+    lines = [_row(f"{len(cases)} claims", "median (ms)", "total (s)"), _row(*["---"] * 3)]
+    for tool, times in rows.items() if cases else ():
+        lines.append(_row(tool, f"{1000 * median(times):.2f}", f"{sum(times):.2f}"))
     return "\n".join(lines)
 
 

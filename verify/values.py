@@ -20,6 +20,7 @@ from .kernel.terms import Term, number
 
 DIGITS = 12
 _MOST_DIGITS = 30
+_BRIEF_CHARACTERS = 36
 _PRECISIONS = (128, 512, MAX_PRECISION_BITS)
 _LONG_BITS = 10_000  # past this, str(int) is slow, and soon refuses
 
@@ -194,4 +195,10 @@ def contrasted(left: Fraction | ClosedForm, right: Fraction | ClosedForm) -> tup
                 low, high = bounds(terms[1] - terms[0], bits)
                 if low * high > 0 and (gap := decimal_text(abs(low))) == decimal_text(abs(high)):
                     return readable(left), f"{gap} {'more' if low > 0 else 'less'}"
-    return readable(left), readable(right)
+    return _brief(left), _brief(right)
+
+
+def _brief(value: Fraction | ClosedForm) -> str:
+    """A long closed form would hide the digits that are to be compared."""
+    is_long = isinstance(value, ClosedForm) and len(value.exact()) > _BRIEF_CHARACTERS
+    return decimal_text(value) if is_long else readable(value)
