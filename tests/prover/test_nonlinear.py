@@ -166,6 +166,13 @@ TWINS = {
         "1",
         "0.99",
     ),
+    "vanishes-early": (
+        quickly,
+        [*POSITIVE, "u = sqrt(x/(y*z))", "v = w*sqrt(y*x/z)"],
+        "sqrt(x*z/y) >= {}*z*u",
+        "1",
+        "1.01",
+    ),
     "roots-apart": (
         quickly,
         ["x >= 1", "y >= 1", "z >= 1"],

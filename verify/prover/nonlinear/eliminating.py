@@ -41,7 +41,7 @@ def forced_elimination(system: System, goal: Poly) -> tuple[Fact, int] | None:
 def modulo(poly: Poly, equation: Poly, place: int) -> tuple[Poly, tuple[Poly, int]]:
     """Puts r/c for x^k, where the equation is c x^k = r. Gives c^n poly, reduced, with c and n."""
     low, *middle, high = by_power(equation, place)
-    step, row, unknown = len(middle) + 1, by_power(poly, place), poly.context().gen(place)
+    step, row, unknown = len(middle) + 1, by_power(poly, place) or [poly], poly.context().gen(place)
     count = (len(row) - 1) // step
     reduced = sum(
         each

@@ -238,9 +238,8 @@ class System:
         return self._relative(tuple(kept), Effort.QUICK, for_signs=True)
 
     def _relative(self, facts: tuple[Fact, ...], effort: Effort, for_signs: bool = False) -> System:
-        if (
-            key := (self.context, self.ring, self.points, facts, effort, for_signs)
-        ) not in self.family:
+        key = self.context, self.ring, self.points, facts, effort, for_signs
+        if key not in self.family:
             self.family[key] = replace(self, facts=facts, effort=effort, for_signs=for_signs)
         return self.family[key]
 

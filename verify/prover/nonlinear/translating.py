@@ -54,7 +54,7 @@ def system_of(context: Context, goal: Relation, allowance: Allowance, effort: Ef
     for known in _bearing_on(goal, context):
         add(known)
     # Each root may come to need others, of its factors.
-    room = 2 * len(unknowns) if any(each.args and each.variables for each in unknowns) else 1
+    room = 2 * len(unknowns) if any(map(radical, unknowns)) else 1
     ring, facts, quotients = Ring(list(unknowns), room), [], []
     for known in knowns:
         top, bottom = ring.fraction(known.gap)
@@ -141,8 +141,5 @@ def _bearing_on(goal: Relation, context: Context) -> list[Known]:
 def _defined(ring: Ring, relation: Relation) -> int | None:
     left, op, right = relation
     base = left.args[0] if left.op == "pow" and (whole_exponent(left) or 0) > 1 else left
-    return (
-        ring.places.get(canonical(base))
-        if op == "=" and is_atom(base) and base not in right.subterms()
-        else None
-    )
+    is_definition = op == "=" and is_atom(base) and base not in right.subterms()
+    return ring.places.get(canonical(base)) if is_definition else None
