@@ -21,6 +21,7 @@ DIRECT = {
     "evident-zero": (["abs(y) <= 0"], "abs(y) = {}", "0", "1", "combine"),
     "numbers": ([], "exp(1) < {}", "2.72", "2.71", "enclose"),
     "standard": ([], "abs(a - c) {} abs(a - b) + abs(b - c)", "<=", "<", "abs-triangle"),
+    "powers": (["2 <= x <= y"], "(x - 1)^1.5 {} (y - 1)^1.5", "<=", ">=", "power-order"),
     "linear": (["x < 2*y", "y <= 3*z + 1"], "x < 6*z + {}", "2", "1.9", "combine"),
     "both-ways": (["x <= y", "y <= z", "z <= x"], "x = {}*z", "1", "2", "combine"),
     "products": (["a >= 2", "b >= 3"], "3*a + 2*b <= a*b + {}", "6", "5", "combine"),

@@ -22,9 +22,11 @@ from .steps import Draft
 from .sums.forms import is_plain
 from .witnesses import Counterexample, Hunter
 from .workspace import OutOfTime, Stuck
+from .writer import steps_text
 
 _MAX_TURNS = 40
 _FEW_VARIABLES = 4
+_SHORT_PROOF = 8_000  # characters
 
 
 class Proved(NamedTuple):
@@ -41,16 +43,20 @@ def decide(draft: Draft, label: str, statement: Statement) -> Proved | Counterex
         if _add_exactly(draft, label, statement, exact, quickly):
             return Proved()
     attempt = Attempt(draft.context(statement), statement.claims)
-    hunter, stuck = Hunter(statement, attempt.context), 0
+    hunter, stuck, count = Hunter(statement, attempt.context), 0, len(draft.steps)
     with suppress(OutOfTime):
         if found := hunter.at_samples():
             return found
         first = _first_exact_turn(exact, statement)
         exact_turns = {first: [directly], first + 1: [directly, exhaustively]}
-        start = 0
-        if first and all(map(is_algebraic, statement.hypotheses + statement.claims)):
-            exact_turns[0], start = [directly], GLANCE
-        for turn in range(start, _MAX_TURNS):
+        is_early = first and all(map(is_algebraic, statement.hypotheses + statement.claims))
+        for turn in range(GLANCE if is_early else 0, _MAX_TURNS):
+            if is_early and turn == 0 and _add_exactly(draft, label, statement, exact, directly):
+                if len(steps_text(draft.steps[count:])) <= _SHORT_PROOF:
+                    return Proved()
+                # A comparison by structure may find a far shorter one.
+                del draft.steps[count:]
+                exact = draft.context(statement, exact_search)
             methods = exact_turns.get(turn)
             if methods and _add_exactly(draft, label, statement, exact, *methods):
                 return Proved()

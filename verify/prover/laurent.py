@@ -9,10 +9,10 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ..kernel.terms import Term
+from .candidates import Product
 from .polynomials import Poly, factored, product, quotient, total
 from .simplex import Rational, integral
 from .sparse import Sparse, exponents, summed_up, unknown
-from .weighing import Product
 
 Monomial = tuple[int, ...]
 Powers = tuple[tuple[Term, int], ...]

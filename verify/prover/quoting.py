@@ -16,7 +16,7 @@ _MAX_CALLS = 3
 
 
 def _calls(term: Term) -> list[Term]:
-    return [atom for atom in written_atoms(term) if atom.op == "call" and atom.variables]
+    return [atom for atom in written_atoms(term) if atom.op in ("call", "pow") and atom.variables]
 
 
 def _heads(calls: list[Term]) -> tuple[str, ...]:
@@ -25,13 +25,14 @@ def _heads(calls: list[Term]) -> tuple[str, ...]:
 
 @cache
 def _facts() -> dict[tuple[str, ...], list[tuple[str, list[Term]]]]:
-    """By the functions in its claim: each inequality, and the calls that give it its values."""
+    """By the functions and powers in its claim: each inequality, and the calls that give it its values."""
     found: dict[tuple[str, ...], list[tuple[str, list[Term]]]] = {}
     for name, (statement, *_) in LIBRARY.items():
         calls = _calls((claim := statement.claims[0]).gap)
         plain = [each for each in calls if all(arg.op == "variable" for arg in each.args)]
         given = {arg.name for each in plain for arg in each.args}
-        if claim.op != "=" and given == statement.variables and not statement.sequences:
+        is_real = not (statement.integers or statement.sequences)
+        if claim.op != "=" and given == statement.variables and is_real:
             found.setdefault(_heads(calls), []).append((name, plain))
     return found
 

@@ -1,55 +1,21 @@
-"""Writes a polynomial as a sum of known facts, of their products, and of plain squares.
-
-The products that might help are found backward from the goal: a term of the wrong sign asks for a
-product that has that term, whose other terms may ask for more. Linear programming then finds the
-weights.
-"""
+"""Writes a polynomial as a weighted sum of products whose signs are known."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import reduce
-from itertools import chain, combinations_with_replacement, compress, count, filterfalse
-from math import gcd, prod
+from collections.abc import Callable, Sequence
+from itertools import chain, combinations_with_replacement, compress, count
 from typing import NamedTuple
 
 from flint import fmpq
 
-from ..kernel.signs import NONNEGATIVE, NULL, POSITIVE, times
+from ..kernel.signs import NULL, POSITIVE
 from ..kernel.terms import Signs
+from .candidates import Candidates, Product, joined
 from .simplex import Rational, nonnegative_weights, strict_weights
-from .sparse import UNIT, Monomial, Sides, Sparse, exponents, lone_place, multiplied, unknown
+from .sparse import UNIT, Monomial, Sides, Sparse, exponents, lone_place, unknown
 
 _MAX_TERMS = 300
 _FEW_FACTS, _FEW_TERMS = 6, 6
-_MAX_FACTORS = {2: 14, 3: 8}  # by degree: how many facts are multiplied with each other
-
-
-class Product(NamedTuple):
-    """side * multiplier * square^2 * the facts"""
-
-    polynomial: Sparse
-    facts: tuple[int, ...]  # their positions
-    signs: Signs  # of square^2 * the facts
-    multiplier: Monomial = UNIT
-    side: int = 1
-    square: tuple[tuple[Monomial, int], ...] = ()
-
-    def scaled(self, side: int, monomial: Monomial) -> Product:
-        polynomial = {m + monomial: side * value for m, value in self.polynomial.items()}
-        multiplier = self.multiplier + monomial
-        return Product(
-            polynomial, self.facts, self.signs, multiplier, self.side * side, self.square
-        )
-
-
-def _joined(factors: Sequence[Product]) -> Product:
-    polynomials, facts, signs, multipliers, sides, _ = zip(*factors, strict=True)
-    polynomial, sign = reduce(multiplied, polynomials), reduce(times, signs)
-    return Product(polynomial, sum(facts, ()), sign, sum(multipliers), prod(sides))
-
-
-_Move = tuple[Product, int, Monomial]  # a product, and the side and monomial to scale it by
 
 
 class Weighed(NamedTuple):
@@ -139,8 +105,12 @@ class Scales:
         products = facts + [each.scaled(-1, UNIT) for each in facts if each.signs == NULL]
         if (found := self._solve(target, signs, products)) or not most:
             return found
+        vectors = [target, *[each.polynomial for each in facts]]
+        if all(m == UNIT or lone_place(m) is not None for vector in vectors for m in vector):
+            return None  # between linear facts and a linear goal, no further factor is of use
         tried = len(products)
-        for layer in self._layers(target, signs, facts, degree, most):
+        for layer in Candidates(target, signs, facts, self.sides, degree).layers(most):
+            self.tick()
             products += layer
             if 2 * len(products) >= 3 * tried:
                 if found := self._solve(target, signs, products):
@@ -161,7 +131,7 @@ class Scales:
             for way in ((1, -1) if fact.signs == NULL else (self.sides.side(monomial),))
             if way
         ]
-        products += map(_joined, combinations_with_replacement(facts, 2))
+        products += map(joined, combinations_with_replacement(facts, 2))
         return self._solve({}, POSITIVE, products)
 
     def _undivided(self, fact: Product) -> Product:
@@ -169,137 +139,10 @@ class Scales:
         divisor = self.sides.divisor(fact.polynomial)
         return fact.scaled(way, divisor) if (way := self.sides.side(divisor)) else fact
 
-    def _factors(self, target: Sparse, facts: list[Product], degree: int) -> list[Product]:
-        """Facts and their products. Those that share the most unknowns with the goal are first."""
-        side, places = self.sides.side, self.sides.occurring(target)
-
-        def distance(fact: Product) -> tuple[bool, int]:
-            own = self.sides.occurring(fact.polynomial)
-            return not own & places, (own & ~places).bit_count()
-
-        found = [
-            each
-            for each in facts
-            if each.signs == NULL or any(side(m) * v <= 0 for m, v in each.polynomial.items())
-        ]
-        found.sort(key=distance)
-        short = [each for each in found if len(each.polynomial) <= 8 and each.signs != NULL]
-        for size in range(2, degree + 1):
-            found += map(_joined, combinations_with_replacement(short[: _MAX_FACTORS[size]], size))
-        return found
-
-    def _layers(
-        self, target: Sparse, signs: Signs, facts: list[Product], degree: int, most: int
-    ) -> Iterator[list[Product]]:
-        """Products with a term that the goal leaves over, then one that those do, and so on."""
-        vectors = [target, *[each.polynomial for each in facts]]
-        if all(m == UNIT or lone_place(m) is not None for vector in vectors for m in vector):
-            return  # between linear facts and a linear goal, no further factor is of use
-        side, factors = self.sides.side, self._factors(target, facts, degree)
-        positives = {m: abs(v) for m, v in target.items() if side(m) * v > 0}
-        waiting = [(m, v) for m, v in target.items() if m not in positives or signs == NULL]
-        asked = {(monomial, value > 0) for monomial, value in waiting}
-        seen: set[Hashable] = {(each.facts, 1, UNIT) for each in facts}
-        later: list[_Move] = []
-        divisor = self.sides.divisor(target)
-        positives |= self._equals(positives, facts) if degree > 1 else {}
-
-        def is_plain(move: _Move) -> bool:
-            return len(move[0].facts) == 1 and self.sides.is_natural(move[2] + divisor)
-
-        def moves(wanted: list[tuple[Monomial, int]]) -> Iterator[_Move]:
-            """All but one fact times a monomial waits for the next layer."""
-            for monomial, value in wanted:
-                self.tick()
-                covers = self._covers(monomial, value, factors)
-                plain = list(filter(is_plain, covers))
-                others = list(filterfalse(is_plain, covers))
-                if degree > 1 and signs != NULL:
-                    others[:0] = self._squares(
-                        monomial, value, positives, None if covers else divisor
-                    )
-                later.extend(others if plain else ())
-                yield from plain or others
-
-        # Only a strict goal can need a fact about a term that already has the right sign.
-        spare = [(m, v) for m, v in target.items() if m in positives and 0 not in signs]
-        while waiting or later or spare:
-            if not (waiting or later):
-                waiting, spare = spare, []
-            layer, pending = list[Product](), chain(moves(waiting), later)
-            waiting, later = [], []
-            for factor, way, multiplier in pending:
-                if (key := (factor.facts or factor.square, way, multiplier)) in seen:
-                    continue
-                seen.add(key)
-                layer.append(found := factor.scaled(way, multiplier))
-                if len(layer) == most:
-                    break
-                for other, entry in found.polynomial.items():
-                    if side(other) * entry < 0:
-                        positives.setdefault(other, abs(entry))
-                    elif (other, entry < 0) not in asked and (other, entry > 0) not in asked:
-                        asked.add((other, entry < 0))
-                        waiting.append((other, -entry))
-            yield layer
-            if not (most := most - len(layer)):
-                return
-
-    def _equals(self, terms: Sparse, facts: list[Product]) -> Sparse:
-        """Other ways to write the terms, by an equation such as sqrt(x)^2 = x."""
-        found = {}
-        for fact in facts:
-            if fact.signs == NULL and len(fact.polynomial) == 2:
-                new, old = fact.polynomial
-                for monomial, value in terms.items():
-                    other = monomial + new - old
-                    if self.sides.is_defined(monomial - old) and self.sides.side(other):
-                        found[other] = value
-        return {m: value for m, value in found.items() if m not in terms}
-
-    def _covers(self, monomial: Monomial, value: int, factors: list[Product]) -> list[_Move]:
-        side, moves = self.sides.side, []
-        for factor in factors:
-            for own, entry in factor.polynomial.items():
-                multiplier, way = monomial - own, 1 if entry * value > 0 else -1
-                has_sign = side(multiplier) == way or factor.signs == NULL
-                if has_sign and self.sides.is_defined(multiplier):
-                    moves.append((factor, way, multiplier))
-        return moves
-
-    def _squares(
-        self, middle: Monomial, value: int, ends: Sparse, divisor: Monomial | None
-    ) -> Iterator[_Move]:
-        """Squares of binomials, times a monomial, that have this middle term and known ends.
-
-        If there are none, and a divisor is given, one end may be a new term over that divisor.
-        """
-        firsts = [first for first in ends if 2 * middle - first in ends and first != middle]
-        if divisor is not None and not firsts:
-            is_natural = self.sides.is_natural
-            firsts = [m for m in ends if is_natural(2 * middle - m + divisor) and m != middle]
-        for first in firsts:
-            side, step = self.sides.side(first), middle - first
-            left = sum(-power * unknown(place) for place, power in exponents(step) if power < 0)
-            common = gcd(value, 2 * ends[first])
-            balanced = 2 * ends[first] // common, side * value // common
-            ratios = [(1, side if value > 0 else -side), balanced]
-            is_lopsided = abs(value) > 2 * min(
-                ends[first], ends.get(2 * middle - first, abs(value))
-            )
-            for a, b in dict.fromkeys(ratios[::-1] if is_lopsided else ratios):
-                base = ((left, a), (left + step, b))
-                if (step < 0) != (UNIT in (left, left + step)):  # (x - y)^2 and (x - 1)^2
-                    base = ((left + step, abs(b)), (left, a if b > 0 else -a))
-                square = {2 * left: a * a, 2 * left + step: 2 * a * b, 2 * (left + step): b * b}
-                yield Product(square, (), NONNEGATIVE, square=base), side, first - 2 * left
-
     def _solve(self, target: Sparse, signs: Signs, products: list[Product]) -> Weighed | None:
         columns, side = [each.polynomial for each in products], self.sides.side
-        for monomial, value in target.items():  # most failures show at once
-            if side(monomial) * value <= 0 and all(
-                c.get(monomial, 0) * value <= 0 for c in columns
-            ):
+        for m, value in target.items():  # most failures show at once
+            if side(m) * value <= 0 and all(each.get(m, 0) * value <= 0 for each in columns):
                 return None
         monomials = dict.fromkeys(chain(target, *columns) if signs != NULL else ())
         spare = list(filter(side, monomials))

@@ -12,7 +12,7 @@ from ...kernel.records import Combine, Line, Product
 from ...kernel.signs import NULL
 from ...kernel.terms import TWO, ZERO, Relation, Term, call
 from ...values import short_number
-from .. import weighing
+from .. import candidates
 from ..laurent import Cleared, Powers, Unknowns, cleared
 from ..polynomials import product, total
 from ..simplex import Rational
@@ -64,14 +64,14 @@ class Adding:
         found = self.scales.absurdity()
         return found and self._written(self.claim, self.goal, found)
 
-    def _lowered(self) -> tuple[Cleared, list[tuple[weighing.Product, Rational]]]:
+    def _lowered(self) -> tuple[Cleared, list[tuple[candidates.Product, Rational]]]:
         """The goal without the squares of roots, and the multiples of facts that this takes."""
         rest: dict[int, Rational] = self.goal.polynomial
         used = []
         for position, (relation, _) in enumerate(self.facts):
             if not _squares_root(relation) or self.gaps[position].divisors:
                 continue
-            equation = weighing.Product(self.gaps[position].polynomial, (position,), NULL)
+            equation = candidates.Product(self.gaps[position].polynomial, (position,), NULL)
             [square] = map(_packed, self.page.algebra.form(relation.left)[0])
             [(place, _)] = exponents(square)
             while high := [m for m in rest if dict(exponents(m)).get(place, 0) >= 2]:

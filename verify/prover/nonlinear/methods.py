@@ -149,7 +149,7 @@ def _thoroughly(context: Context, goal: Relation) -> Known | None:
         return _from_inequalities(context, goal, _in_turn(quickly, thoroughly))
     methods = [exhaustively if _is_symmetric(context, goal) else partial(_ordered, units=_BRIEF)]
     if len(quotient(goal.gap).top) <= _FEW_TERMS:
-        methods.insert(_has_own_root(context, goal), partial(_combined, degree=2))
+        methods.insert(1 if _has_own_root(context, goal) else 0, partial(_combined, degree=2))
     return _in_turn(*methods)(context, goal)
 
 
