@@ -50,7 +50,8 @@ def settle(goal: Statement, clock: Clock) -> Proof | Counterexample | Open:
 
 
 def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Counterexample | Open:
-    if refusal := oversized(goal):
+    step = direct_proof(CLAIM_LABEL, goal, clock)
+    if not step and (refusal := oversized(goal)):
         if found := _brief_hunt(goal, clock.share(1 / 10)):
             return found
         raise refusal
@@ -58,7 +59,7 @@ def _search(goal: Statement, seen: Example | None, clock: Clock) -> Proof | Coun
         return Open("whether any point meets the hypotheses")
     if isinstance(example, Counterexample):
         return example
-    if step := direct_proof(CLAIM_LABEL, goal, clock):
+    if step:
         return Proof(example, [step])
     if seen and (found := second_look(goal, clock)):
         return found

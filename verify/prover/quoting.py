@@ -25,7 +25,7 @@ def _heads(calls: list[Term]) -> tuple[str, ...]:
 
 @cache
 def _facts() -> dict[tuple[str, ...], list[tuple[str, list[Term]]]]:
-    """By the functions and powers in its claim: each inequality, and the calls that give it its values."""
+    """By the functions and powers in its claim: each inequality, and those that give it values."""
     found: dict[tuple[str, ...], list[tuple[str, list[Term]]]] = {}
     for name, (statement, *_) in LIBRARY.items():
         calls = _calls((claim := statement.claims[0]).gap)

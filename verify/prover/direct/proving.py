@@ -27,7 +27,7 @@ _MAX_TRIES, _MAX_TRIES_IN_CASES = 10, 40
 
 
 def direct_proof(label: str, statement: Statement, clock: Clock) -> Step | None:
-    """For a statement without sums or sequences, whose hypotheses some point meets."""
+    """For a statement without sums or sequences. It holds good if a point meets the hypotheses."""
     try:
         page, has_learnt = Page(statement, clock, _line), False
         for claim in statement.claims:
