@@ -51,8 +51,8 @@ DIRECT = {
 }
 
 
-def checked_proof(assume, claim):
-    step = direct_proof("step", parse_statement([], assume, [claim]), Clock())
+def checked_proof(assume, claim, integers=()):
+    step = direct_proof("step", parse_statement(integers, assume, [claim]), Clock())
     if step:
         Checker(NO_THEORY, Budget()).add(step)
     return step
@@ -65,6 +65,12 @@ def test_each_way_proves_its_claim_and_not_the_false_twin(name):
     assert way in [getattr(rule, "name", type(rule).__name__.lower()) for rule in rules]
     assert checked_proof(assume, claim.format(false)) is None
     assert verify.inequality(claim.format(false), assume=assume).verdict == "refuted"
+
+
+def test_a_strict_bound_on_an_integer_gains_one():
+    assume = ["K > 2", "a >= K", "b >= K + 1"]
+    assert checked_proof(assume, "a + b >= 7", ["K"])
+    assert checked_proof(assume, "a + b >= 7") is None
 
 
 def test_a_claim_that_may_be_undefined_gets_no_proof():
@@ -111,7 +117,7 @@ def test_the_kernel_accepts_every_direct_proof():
     rng, found = Random(1), 0
     for _ in range(1_000):
         assume = random_hypotheses(rng)
-        found += checked_proof(assume, random_relation(rng, 3)) is not None
+        found += checked_proof(assume, random_relation(rng, 3), ["x"]) is not None
     assert found > 60
 
 

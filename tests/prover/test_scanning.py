@@ -187,3 +187,18 @@ def test_the_sides_have_their_rational_parts_worked_out():
 def test_the_theorem_needs_no_numpy():
     program = "import sys, verify; verify.theorem(); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_the_largest_floats_stand_for_numbers_too():
+    assert exactly(1.2345678912345e308)[0] == 12345678912345 * 10**295
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "kind"),
+    [
+        ("r*t < p - q", "p > 0; q*p < 0; q*r*s > 0; s > 0; t > 1", Example),
+        ("c/b < c/a", "a < b; 0 < c; b > 0; a^2 > 0", Counterexample),
+    ],
+)
+def test_the_first_look_tries_negative_factors(claim, assume, kind):
+    assert isinstance(look(first_look, statement(claim, assume)), kind)

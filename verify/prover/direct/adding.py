@@ -1,6 +1,9 @@
 """Writes the line that adds up a claim from facts."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from copy import copy
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
@@ -44,6 +47,12 @@ class Adding:
             list(map(page.scope.signs, page.algebra.atoms)),
             page.clock.tick,
         )
+
+    def aimed_at(self, claim: Relation) -> Adding:
+        """With the same facts, for a claim that has no other atoms."""
+        other = copy(self)
+        other.claim, other.goal = claim, self._gap(claim.gap, self._evident)
+        return other
 
     def linearly(self) -> Line | None:
         """With numbers as the multipliers of the facts."""

@@ -7,6 +7,7 @@ from ...kernel.records import Rewrite, Use
 from ...kernel.scope import Scope
 from ...kernel.terms import Relation, Term
 from ..nonlinear.piecewise import PIECES, cases_of
+from ..orders import ascending
 from ..polynomials import is_call
 from .page import Page
 
@@ -35,6 +36,8 @@ def facts_of(page: Page, definitions: Definitions) -> list[Fact]:
             relation, by = unfolded(relation, definitions)
             facts.append(Fact(relation, Rewrite(by, label) if by else label))
             page.algebra.form(relation.gap)
+            if relation.op in ("<", ">") and not by:
+                facts += _integer_gap(relation, page.scope)
     names = {each.left.name for each in definitions.values()}
     for atom in page.algebra.atoms:
         if atom.args and atom.variables.isdisjoint(names):
@@ -43,6 +46,14 @@ def facts_of(page: Page, definitions: Definitions) -> list[Fact]:
                 if (relation := LIBRARY[name][0].claims[0].substitute(at)) not in known.values():
                     facts.append(Fact(relation, Use(name, 1, at)))
     return facts
+
+
+def _integer_gap(strict: Relation, scope: Scope) -> list[Fact]:
+    small, _, large = ascending(strict)
+    if not (scope.integers and scope.is_integer(small) and scope.is_integer(large)):
+        return []
+    use = Use("integer-gap", 1, {"j": small, "n": large})
+    return [Fact(LIBRARY[use.name][0].claims[0].substitute(use.at), use)]
 
 
 def _about(atom: Term, scope: Scope) -> tuple[str, ...]:

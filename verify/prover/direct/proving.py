@@ -107,9 +107,10 @@ def _line(page: Page, claim: Relation, definitions: Definitions | None = None) -
         return _unfolding(page, claim, found)
     if piece := _piece_to_split(page, claim):
         for case, _ in cases_of(piece):
-            if line := Adding(page, case, {}).linearly():
-                page.know(line)
-                return _line(page, claim, definitions)
+            with page.attempt():
+                if line := adding.aimed_at(case).linearly():
+                    page.know(line)
+                    return _line(page, claim, definitions)
         in_case = partial(_line, page, claim)
         return page.by_cases(claim, cases_of(piece)[0][0], in_case, in_case)
     if halves := _around_root(claim):

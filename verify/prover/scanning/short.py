@@ -25,6 +25,8 @@ _STEPS = [1, 0.1, 9, 0.01, 99, 1e-3, 1e4]  # from the only end
 _RUNGS = len(_PLAIN + _FURTHER + _STEPS) + 1
 _CLEARANCE = 1e-11  # from a strict limit, so that rounding does not put a point on it
 _COMPARED = 96
+# At these points a variable with no fixed limit has either sign, and no limit is guessed.
+UNGUIDED = (np.arange(POINTS) % 3 == 2) & (np.arange(POINTS) > _RUNGS)
 _is_plain = frozenset(_PLAIN).issuperset
 
 
@@ -68,7 +70,7 @@ def _costs(numbers: Floats) -> Floats:
 def exactly(value: float) -> tuple[Number, Term]:
     """The short number that the float stands for."""
     texts = {bottom: f"{value * bottom:.14g}" for bottom in (1, 3, 7, 9)}
-    bottom = next((each for each in texts if len(texts[each]) < 13), 1)
+    bottom = next((each for each in texts if len(texts[each]) < 13 and isfinite(value * each)), 1)
     number = Fraction(texts[bottom]) / bottom
     return rational(number), short_number(number)
 
@@ -109,7 +111,11 @@ def whole_limit(end: Floats, side: int, strict: bool) -> Floats:
 @lru_cache(1 << 10)
 def short_column(limits: tuple[Limit, ...], whole: bool, axis: int, count: int) -> Floats:
     """A short number at each point, for one of `count` variables. Simple points come first."""
-    return range_of(limits, whole).ladder.take(_rungs(count)[axis], mode="wrap")
+    column = range_of(limits, whole).ladder.take(_rungs(count)[axis], mode="wrap")
+    if limits:
+        return column
+    size = np.where(column == 0, 1, abs(column))
+    return np.where(UNGUIDED, np.copysign(size, draws(count)[1][axis] - 0.5), column)
 
 
 @lru_cache(32)

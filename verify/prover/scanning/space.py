@@ -13,7 +13,7 @@ from ..numeric import fraction
 from ..plain import Number, Tests, evaluator, is_exact, whole
 from .floats import NOISE, POINTS, ROUNDING, Columns, Floats, margins, values
 from .limits import LOWER, Axis, arranged
-from .short import exactly, range_of, short_column, whole_limit
+from .short import UNGUIDED, exactly, range_of, short_column, whole_limit
 
 _WEAK = {"<": "<=", ">": ">="}
 _SHORT_BITS = 24
@@ -43,8 +43,9 @@ class Space:
                 wish = _solved(axis.solution, axis.whole, columns)
             elif axis.moving:
                 low, high = _ends(axis, columns, None, None)
-                wish = wish if low is None else np.fmax(wish, low)
-                wish = wish if high is None else np.fmin(wish, high)
+                kept = wish if low is None else np.fmax(wish, low)
+                kept = kept if high is None else np.fmin(kept, high)
+                wish = kept if axis.fixed else np.where(UNGUIDED, wish, kept)
             columns[axis.name] = wish
         return columns
 
