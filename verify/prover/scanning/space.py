@@ -29,6 +29,7 @@ class Space:
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         self.axes, self.tested = arranged(statement)
+        self.may_be_negative = not all(each.fixed or each.solution for each in self.axes)
 
     def short_columns(self) -> list[Floats]:
         """Within the fixed limits."""
@@ -45,7 +46,7 @@ class Space:
                 low, high = _ends(axis, columns, None, None)
                 kept = wish if low is None else np.fmax(wish, low)
                 kept = kept if high is None else np.fmin(kept, high)
-                wish = kept if axis.fixed else np.where(UNGUIDED, wish, kept)
+                wish = np.where(UNGUIDED, wish, kept) if self.may_be_negative else kept
             columns[axis.name] = wish
         return columns
 
