@@ -45,6 +45,7 @@ DIRECT = {
     "factor": (["a*b < 0", "b*c < 0", "c < 0"], "a^3 {} b*c^2", "<", ">", "combine"),
     "bracket": (["x*(u - v) > 0", "u < v", "y*x^2 > 0"], "x {} y", "<", ">", "combine"),
     "outweighing": (["x*y >= 1 + z^2", "x >= 0"], "y^3/x {} 0", ">", "<", "cases"),
+    "vanishing": (["a*a + (b - 1)^2*(1 + a^2) <= 0"], "a + b = {}", "1", "2", "cases"),
     "odd-power": (["x^3*y >= 0", "y > 0"], "x + y {} 0", ">", "<", "cases"),
     "impossible-signs": (["u^2*y*z < 0", "y <= z", "u < x"], "z*u {} z*x", "<", ">", "cases"),
     "unknown-signs": (["a*b*c > 0", "c*d < 0", "a > 0"], "b/d {} a", "<", ">", "cases"),

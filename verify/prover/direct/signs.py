@@ -6,8 +6,9 @@ from functools import reduce
 from typing import NamedTuple
 
 from ...kernel.records import Combine, Line, Product
-from ...kernel.signs import ANY, NEGATIVE, NONNEGATIVE, POSITIVE, sign_of, times
+from ...kernel.signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE, sign_of, times
 from ...kernel.terms import ZERO, Relation, Term, variable
+from ..known import FALSE
 from ..polynomials import flat_factors, one_fraction, product
 from .page import Page
 
@@ -44,25 +45,24 @@ def summands(term: Term, side: int) -> Iterator[tuple[Term, int]]:
 
 
 def _products(page: Page) -> Iterator[_Signed]:
-    """From each fact in which one summand has to outweigh the others."""
+    """From each fact in which one summand has to outweigh the others, or in which none can."""
     for label, relation in list(page.scope.facts.items()):
         for way in (1, -1) if relation.op == "=" else (1,):
             parts = list(summands(relation.gap, way))
             if len(parts) > 1 and relation.op == "!=":
                 continue
-            opposed = {part: -part if side > 0 else part for part, side in parts}
-            signs = {part: page.scope.signs(opposed[part]) for part in opposed}
-            left = [pair for pair in parts if not signs[pair[0]] <= NONNEGATIVE]
-            if len(left) != 1 or len(opposed) < len(parts) or not left[0][0].variables:
-                continue
-            [(main, side)] = left
-            is_strict = 0 not in relation.signs or POSITIVE in signs.values()
-            op = "!=" if relation.op == "!=" else ">" if is_strict else ">="
-            rest = [opposed[part] for part in opposed if part != main]
-            scale, powers = flat_factors(main)
-            if scale:
-                kept = {base: power for base, power in powers.items() if power}
-                yield _Signed(label, op, way, rest, side * scale, kept)
+            opposed = [one_fraction(-part if side > 0 else part) for part, side in parts]
+            signs = list(map(page.scope.signs, opposed))
+            left = [place for place, own in enumerate(signs) if not own <= NONNEGATIVE]
+            for place in () if len(left) > 1 else left or range(len(parts)):
+                is_strict = (
+                    0 not in relation.signs or POSITIVE in signs[:place] + signs[place + 1 :]
+                )
+                op = "!=" if relation.op == "!=" else ">" if is_strict else ">="
+                rest = opposed[:place] + opposed[place + 1 :]
+                scale, powers = flat_factors(opposed[place])
+                if scale and opposed[place].variables:
+                    yield _Signed(label, op, way, rest, -scale, powers)
 
 
 def _unsigned(page: Page, fact: _Signed) -> list[Term]:
@@ -76,7 +76,7 @@ def _unsigned(page: Page, fact: _Signed) -> list[Term]:
 def learn_signs(page: Page) -> bool:
     """Whether any could be stated. Some may turn out to be idle."""
     count = len(page.lines)
-    while _adds_lines(page, _learn_sign) or _adds_lines(page, _learn_nonzero):
+    while any(_adds_lines(page, learn) for learn in (_learn_sign, _learn_zero, _learn_nonzero)):
         pass
     return len(page.lines) > count
 
@@ -93,6 +93,24 @@ def _learn_nonzero(page: Page, fact: _Signed) -> None:
     for factor, power in fact.powers.items() if fact.op != ">=" else ():
         if power > 0 and 0 in page.scope.signs(factor):
             page.know(_nonzero(page, fact, factor))
+
+
+def _learn_zero(page: Page, fact: _Signed) -> None:
+    """From -c*x^2 >= 0, where c is positive."""
+    vanishing = [base for base in fact.powers if 0 in page.scope.signs(base)]
+    if fact.op != ">=" or len(vanishing) != 1 or (power := fact.powers[vanishing[0]]) % 2:
+        return
+    [factor] = vanishing
+    others = product(fact.scale, [pair for pair in fact.powers.items() if pair[0] != factor])
+    if page.scope.signs(others) != NEGATIVE or page.scope.signs(factor) == NULL:
+        return
+
+    def absurdity() -> Line:
+        products = (*fact.scaled(Fraction(1), [(factor, -power)]), Product(-others, ()))
+        page.define(*[each.times for each in products])
+        return page.line(FALSE, Combine(products))
+
+    page.know(page.unless_denied(Relation(factor, "=", ZERO), absurdity))
 
 
 def _learn_sign(page: Page, fact: _Signed) -> None:
