@@ -81,6 +81,15 @@ def test_a_claim_that_may_be_undefined_gets_no_proof():
 
 def test_a_claim_that_expands_far_is_left_to_the_search():
     assert checked_proof([], "(a + b + c + d + f)^32 >= 0") is None
+    assume, claim = ["a, b, c, d, f, g >= 0"], "sqrt(a + b + c + d + f + g)^32 >= a^16"
+    assert checked_proof(assume, claim) is None
+    assert verify.inequality(claim, assume=assume)
+
+
+def test_long_coefficients_are_left_to_the_search():
+    assert checked_proof(["x >= 1e50"], "x^2 >= x")
+    assert checked_proof(["x >= 1e500"], "x^3 >= 1e500*x^2") is None
+    assert verify.inequality("x^3 >= 1e500*x^2", assume=["x >= 1e500"])
 
 
 def test_a_sign_that_was_learnt_in_vain_gets_no_line():

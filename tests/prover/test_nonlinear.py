@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 import pytest
+from flint import fmpq_poly
 
 import verify
 from tests.inequalities import oracle
@@ -12,6 +13,7 @@ from verify.kernel.checker import Checker, lines_of
 from verify.kernel.limits import Budget
 from verify.kernel.parser import parse_statement
 from verify.kernel.theory import NO_THEORY
+from verify.prover.isolating import complex_roots
 from verify.prover.lemmas import lemma, statement_in
 from verify.prover.nonlinear.denying import by_contraposing
 from verify.prover.nonlinear.fitting import short_solution
@@ -487,3 +489,8 @@ def test_a_sample_too_small_for_a_fraction_is_left_out():
 
     with ctx.workprec(200):
         assert _is_usable(arb(-100).exp()) and not _is_usable(arb(-(10**12)).exp())
+
+
+def test_roots_that_are_far_apart_are_not_looked_for():
+    assert len(complex_roots(fmpq_poly([-2, 0, 0, 1]))) == 3
+    assert complex_roots(fmpq_poly([-(10**200), 1, 0, 1])) == []

@@ -52,3 +52,8 @@ def test_a_pole_is_no_crossing():
     with searching():
         found = crossings(parse_term("(x^2 - 2)/(x - 0.77)"), "x", {})
     assert [round(float(each), 9) for each in found] == [-1.414213562, 1.414213562]
+
+
+def test_a_root_too_small_for_a_float_is_no_internal_error():
+    keys = {"assume": ["max(1e200*y, x*sqrt(y)) = 1/1e200"], "timeout": 0.3}
+    assert verify.inequality("min(8, x) >= 1", **keys).verdict in ("refuted", "undecided")

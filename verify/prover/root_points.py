@@ -64,7 +64,8 @@ class _RootPoints(SimplePoints):
 
 def _around(value: Fraction, digits: int) -> tuple[Term, Term]:
     """Neighbouring decimals of about that many digits, with the value well between them."""
-    places = max(0, digits - 1 - floor(log10(abs(value) or 1)))
+    size = log10(abs(value.numerator) or 1) - log10(value.denominator)  # it may not fit a float
+    places = max(0, digits - 1 - floor(size))
     scaled = value * 10**places
     low, high = floor(scaled - Fraction(1, 10)), floor(scaled + Fraction(1, 10)) + 1
     return _decimal(low, places), _decimal(high, places)

@@ -20,6 +20,7 @@ Key = TypeVar("Key")
 
 _MAX_UNSIFTED_ENTRIES, _MAX_PIVOTED_ENTRIES = 60, 400
 _MAX_UPDATES = 8_000
+_QUICK_BITS = 2_000  # past this, a gcd takes the time
 _MAX_ITERATIONS = 20_000
 _TARGET = -1
 _INT = frozenset([int])
@@ -109,7 +110,8 @@ def _pivoted(columns: dict[int, Vector], target: Vector) -> Weights | None:
         for index in touched:
             if index != leaving:
                 rows[index] = _without(entering, rows[index], pivot)
-        updates += len(touched) * len(pivot)
+        longest = max(map(int.bit_length, pivot.values()))
+        updates += len(touched) * len(pivot) * (1 + (longest // _QUICK_BITS) ** 2)
     used = [(k, row) for k, row in zip(basis, rows, strict=True) if _TARGET in row]
     return dict(sorted([(k, fmpq(row[_TARGET], row[k])) for k, row in used]))
 

@@ -12,6 +12,7 @@ from ..kernel.calculus import derivative
 from ..kernel.domains import fixed_exponent
 from ..kernel.errors import Rejected
 from ..kernel.terms import ONE, TWO, ZERO, Term, call, number, variable
+from .isolating import complex_roots
 from .numeric import Ball
 from .plain import evaluator, rational, sign
 from .polynomials import (
@@ -146,7 +147,7 @@ def real_roots(term: Term, name: str) -> list[Ball]:
         if atoms(factor) == (variable(name),):
             row = [constant(each) or Fraction(0) for each in coefficients(factor, variable(name))]
             if 3 < len(row) <= _MAX_ROOTS + 1:  # `roots` has those of lower degrees
-                zeros: list[Ball] = fmpq_poly(list(map(rational, row))).complex_roots()
+                zeros = complex_roots(fmpq_poly(list(map(rational, row))))
                 found += [zero.real for zero, _ in zeros if zero.imag == 0]
     return found
 

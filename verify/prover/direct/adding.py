@@ -26,6 +26,8 @@ from .facts import Definitions, facts_of
 from .page import Page
 
 _MAX_PRODUCTS = 50
+_MAX_BITS = 256  # of a coefficient
+_MAX_LOWERED = 60  # terms of a goal, and multiples of facts
 _Share = tuple[Fraction, Powers]
 
 
@@ -76,7 +78,7 @@ class Adding:
     def _lowered(self) -> tuple[Cleared, list[tuple[candidates.Product, Rational]]]:
         """The goal without the squares of roots, and the multiples of facts that this takes."""
         rest: dict[int, Rational] = self.goal.polynomial
-        used = []
+        used: list[tuple[candidates.Product, Rational]] = []
         for position, (relation, _) in enumerate(self.facts):
             if not _squares_root(relation) or self.gaps[position].divisors:
                 continue
@@ -84,11 +86,12 @@ class Adding:
             [square] = map(_packed, self.page.algebra.form(relation.left)[0])
             [(place, _)] = exponents(square)
             while high := [m for m in rest if dict(exponents(m)).get(place, 0) >= 2]:
+                if len(used) + len(rest) > _MAX_LOWERED:
+                    raise Stuck(self.claim)
                 weight = fmpq(rest[high[0]]) / equation.polynomial[square]
                 used.append((each := equation.scaled(1, high[0] - square), weight))
-                rest = summed_up(
-                    [*rest.items(), *[(m, -weight * v) for m, v in each.polynomial.items()]]
-                )
+                taken = [(m, -weight * value) for m, value in each.polynomial.items()]
+                rest = summed_up([*rest.items(), *taken])
         if not used:
             return self.goal, []
         goal = cleared(rest, self.goal.scale, self.goal.divisors)
@@ -109,9 +112,12 @@ class Adding:
             if power % 2:
                 sign = choose(Relation(divisor, ">", ZERO), Relation(divisor, "<", ZERO))
                 side *= 1 if sign.op == ">" else -1
-        if (side < 0) == (scale < 0):
-            return cleared({_packed(m): top[m] for m in top}, scale, tuple(divisors))
-        return cleared({_packed(m): -top[m] for m in top}, -scale, tuple(divisors))
+        way = 1 if (side < 0) == (scale < 0) else -1
+        terms = {_packed(m): top[m] if way > 0 else -top[m] for m in top}
+        gap = cleared(terms, way * scale, tuple(divisors))
+        if max(map(int.bit_length, gap.polynomial.values()), default=0) > _MAX_BITS:
+            raise Stuck(self.claim)
+        return gap
 
     def _evident(self, *options: Relation) -> Relation:
         for option in filter(self.page.scope.evident, options):

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from flint import fmpq_poly
 
 from ...kernel.errors import TooLarge
+from ..isolating import complex_roots
 from ..laurent import rational
 from ..numeric import fraction
 from ..polynomials import Poly
@@ -167,7 +168,7 @@ def _separations(goal: Poly, facts: list[Poly]) -> Iterator[tuple[Fraction, Frac
         (fraction(zero.real), poly is goal)
         for poly in (goal, *facts)
         if poly.degree() > 0
-        for zero, _ in poly.complex_roots()
+        for zero, _ in complex_roots(poly)
         if zero.real > 0 and zero.imag == 0
     )
     for (low, is_own), (high, is_next_own) in pairwise(zeros):
@@ -195,7 +196,7 @@ def _dip(cell: Cell, first: int, second: int) -> tuple[Fraction, Fraction] | Non
         if factor.degree() == 1:
             roots = [(rational(-factor[0] / factor[1]), Fraction(0))]
         else:
-            roots = [(fraction(z.real), abs(fraction(z.imag))) for z, _ in factor.complex_roots()]
+            roots = [(fraction(z.real), abs(fraction(z.imag))) for z, _ in complex_roots(factor)]
         for real, imaginary in (each for each in roots if each[0] > 0):
             if not imaginary and (power % 2 or factor.degree() > 1):
                 return Fraction(-1), real
