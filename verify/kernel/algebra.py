@@ -75,7 +75,7 @@ class Algebra:
         return None if bottom or len(top) > (() in top) else Fraction(top.get((), 0))
 
     def sketch(self, term: Term) -> int:
-        """A number that terms of one shape share. It takes no work to find, as a shape does."""
+        """A number that terms of one shape share. Unlike a shape, it is cheap to find."""
         top, _ = self.form(term)
         count = len(top) - (() in top)
         return count if count > _FEW_MONOMIALS else hash(frozenset(top) - _CONSTANT)

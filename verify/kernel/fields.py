@@ -16,10 +16,8 @@ def typed(value: object, kind: type[Value], what: str) -> Value:
 
 
 def strings(value: object, what: str) -> list[str]:
-    for item in (items := typed(value, list, what)):
-        if type(item) is not str:
-            raise Malformed(f"each entry of {what} must be a string")
-    return [*items]
+    entry = f"each entry of {what}"
+    return [typed(item, str, entry) for item in typed(value, list, what)]
 
 
 def one_of(value: object, choices: Collection[str], what: str) -> str:

@@ -31,10 +31,8 @@ def build_goal(claim: object) -> Statement:
 
 
 def authors_facts(claim: dict[str, Any]) -> list[AuthorsFact]:
-    if "facts" not in claim:
-        return []
     facts = []
-    for each in typed(claim["facts"], list, "facts"):
+    for each in typed(claim.get("facts", []), list, "facts"):
         fact = record(each, "a fact", AuthorsFact._fields)
         name, source = (typed(fact[key], str, f"a fact's {key}") for key in ("name", "source"))
         facts.append(AuthorsFact(name, source, strings(fact["claim"], "a fact's claim")))

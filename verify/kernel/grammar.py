@@ -98,7 +98,7 @@ class TermParser:
         return self.error(f"{cause}; {hint}" if hint else cause)
 
     def sum(self) -> Term:
-        parts = [-self.product() if self.next.text == "-" and self.take() else self.product()]
+        parts = [-self.product() if self.accept("-") else self.product()]
         while self.next.text in ("+", "-"):
             parts.append(self.product() if self.take().text == "+" else -self.product())
         return Term("add", tuple(parts)) if len(parts) > 1 else parts[0]
@@ -124,7 +124,7 @@ class TermParser:
             term = self.atom()
             if self.next.text == "^":
                 self.take()
-                term = Term("pow", (term, self.factor()))
+                term = term ** self.factor()
         self.nesting -= 1
         return term
 

@@ -133,8 +133,6 @@ class Term:
     def __repr__(self) -> str:
         """Text that parses back to this very tree."""
         match self.op, self.args:
-            case "variable" | "number", _:
-                pass
             case "add", (first, *rest):
                 head = repr(first) if first.op == "neg" else _bracket(first, PRODUCT)
                 return head + "".join(

@@ -77,7 +77,7 @@ def _clearly_failing(point: Point, claims: Sequence[Relation]) -> Relation | Non
 
 
 def _ties(point: Point, relations: Sequence[Relation], clock: Clock) -> tuple[list[Step], Scope]:
-    values = {name: evaluator(term)({}) for name, term in point.items()}
+    values = values_at(point)
     ties = [
         Relation(each.left, "=", each.right).substitute(point)
         for each in relations

@@ -112,7 +112,8 @@ class _Search:
             context.workspace.clock.tick,
         )
         most = max(_MAX_PRODUCTS[degree], _PRODUCTS_PER_FACT * (len(self.facts) - _FEW_FACTS))
-        found = scales.weigh(target.polynomial, goal.signs, degree, most)
+        wanted = target.polynomial, goal.signs
+        found = scales.linearly(*wanted) or scales.with_products(*wanted, degree, most)
         return found and self._known(goal, target, found, self.target.signs)
 
     def _sign(self, sign: Sign) -> Known | None:

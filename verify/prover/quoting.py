@@ -7,7 +7,7 @@ from itertools import permutations, takewhile
 from ..kernel.algebra import Algebra
 from ..kernel.library import LIBRARY
 from ..kernel.records import Use
-from ..kernel.terms import Relation, Term
+from ..kernel.terms import Relation, Statement, Term
 from .context import Context
 from .known import Known
 from .polynomials import written_atoms
@@ -44,6 +44,11 @@ def _values(patterns: list[Term], calls: list[Term]) -> Iterator[dict[str, Term]
             yield {x.name: v for p, each in pairs for x, v in zip(p.args, each.args, strict=True)}
 
 
+def stated(use: Use) -> Statement:
+    """A standard fact, at the values of this use."""
+    return LIBRARY[use.name][0].substitute(use.at)
+
+
 def standard_facts(goal: Relation, algebra: Algebra) -> Iterator[Use]:
     """Those that give the goal, if their guards hold."""
     if goal.gap.is_total or not 0 < len(calls := _calls(goal.gap)) <= _MAX_CALLS:
@@ -60,7 +65,7 @@ def by_standard_fact(
 ) -> Known | None:
     """`prove` gets the guards of the fact."""
     for use in standard_facts(goal, context.scope.algebra):
-        guards = [guard.substitute(use.at) for guard in LIBRARY[use.name][0].hypotheses]
+        guards = stated(use).hypotheses
         needs = list(takewhile(bool, (prove(context, guard) for guard in guards)))
         if len(needs) == len(guards):
             return Known(goal, use, context, tuple(filter(None, needs)))

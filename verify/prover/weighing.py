@@ -93,18 +93,21 @@ class Scales:
         side = self.sides.side(monomial)
         return Product({monomial: side}, (), POSITIVE, monomial, side)
 
-    def weigh(self, target: Sparse, signs: Signs, degree: int, most: int) -> Weighed | None:
-        """Shows that the target has one of the signs, with at most so many products.
+    def linearly(self, target: Sparse, signs: Signs) -> Weighed | None:
+        """Shows that the target has one of the signs, with numbers as multipliers of the facts."""
+        if len(target) > _MAX_TERMS:
+            return None
+        return self._solve(target, signs, _both_ways(self._usable(signs)))
+
+    def with_products(self, target: Sparse, signs: Signs, degree: int, most: int) -> Weighed | None:
+        """Where `linearly` has failed: with at most so many products more.
 
         Up to `degree` facts (1, 2 or 3) stand in one product, with a monomial of known sign. From
         degree 2 on, squares of binomials are used too.
         """
         if len(target) > _MAX_TERMS:
             return None
-        facts = [each for each in self.facts if signs != NULL or each.signs == NULL]
-        products = facts + [each.scaled(-1, UNIT) for each in facts if each.signs == NULL]
-        if (found := self._solve(target, signs, products)) or not most:
-            return found
+        products = _both_ways(facts := self._usable(signs))
         vectors = [target, *[each.polynomial for each in facts]]
         if all(m == UNIT or lone_place(m) is not None for vector in vectors for m in vector):
             return None  # between linear facts and a linear goal, no further factor is of use
@@ -117,6 +120,10 @@ class Scales:
                     return found
                 tried = len(products)
         return self._solve(target, signs, products) if len(products) > tried else None
+
+    def _usable(self, signs: Signs) -> list[Product]:
+        """Only equations add up to an equation."""
+        return [each for each in self.facts if signs != NULL or each.signs == NULL]
 
     def absurdity(self) -> Weighed | None:
         """Products of two facts, or of one and an unknown, that add up to 0 though one is above."""
@@ -170,3 +177,8 @@ class Scales:
             if power % 2 or strict or power < 0
         }
         return Weighed(used, [self.signs[place] for place in places if place in self.signs])
+
+
+def _both_ways(facts: list[Product]) -> list[Product]:
+    """An equation may be subtracted too."""
+    return facts + [each.scaled(-1, UNIT) for each in facts if each.signs == NULL]

@@ -36,7 +36,7 @@ class Adding:
 
     def __init__(self, page: Page, claim: Relation, definitions: Definitions) -> None:
         self.page, self.claim, self.unknowns = page, claim, Unknowns(page.algebra.atoms)
-        self.goal, self.facts, self.gaps = self._gap(claim.gap, page.either), [], []
+        goal, self.facts, self.gaps = self._gap(claim.gap, page.either), [], []
         for fact in facts_of(page, definitions):
             try:
                 self.gaps.append(self._gap(fact.relation.gap, self._evident))
@@ -49,35 +49,35 @@ class Adding:
             list(map(page.scope.signs, page.algebra.atoms)),
             page.clock.tick,
         )
+        self.goal, self.taken = self._lowered(goal)
 
     def aimed_at(self, claim: Relation) -> Adding:
         """With the same facts, for a claim that has no other atoms."""
         other = copy(self)
-        other.claim, other.goal = claim, self._gap(claim.gap, self._evident)
+        other.claim = claim
+        other.goal, other.taken = self._lowered(self._gap(claim.gap, self._evident))
         return other
 
     def linearly(self) -> Line | None:
         """With numbers as the multipliers of the facts."""
-        return self._line(0)
+        return self._line(self.scales.linearly(self.goal.polynomial, self.claim.signs))
 
     def with_products(self) -> Line | None:
-        return self._line(_MAX_PRODUCTS)
-
-    def _line(self, most: int) -> Line | None:
-        goal, used = self._lowered()
-        found = self.scales.weigh(goal.polynomial, self.claim.signs, 2, most)
-        return found and self._written(
-            self.claim, goal, Weighed(found.products + used, found.needs)
-        )
+        """Where `linearly` has failed."""
+        target, signs = self.goal.polynomial, self.claim.signs
+        return self._line(self.scales.with_products(target, signs, 2, _MAX_PRODUCTS))
 
     def absurdly(self) -> Line | None:
         """For a claim whose gap is 0."""
-        found = self.scales.absurdity()
-        return found and self._written(self.claim, self.goal, found)
+        return self._line(self.scales.absurdity())
 
-    def _lowered(self) -> tuple[Cleared, list[tuple[candidates.Product, Rational]]]:
+    def _line(self, found: Weighed | None) -> Line | None:
+        whole = found and Weighed(found.products + self.taken, found.needs)
+        return whole and self._written(self.claim, self.goal, whole)
+
+    def _lowered(self, goal: Cleared) -> tuple[Cleared, list[tuple[candidates.Product, Rational]]]:
         """The goal without the squares of roots, and the multiples of facts that this takes."""
-        rest: dict[int, Rational] = self.goal.polynomial
+        rest: dict[int, Rational] = goal.polynomial
         used: list[tuple[candidates.Product, Rational]] = []
         for position, (relation, _) in enumerate(self.facts):
             if not _squares_root(relation) or self.gaps[position].divisors:
@@ -93,9 +93,9 @@ class Adding:
                 taken = [(m, -weight * value) for m, value in each.polynomial.items()]
                 rest = summed_up([*rest.items(), *taken])
         if not used:
-            return self.goal, []
-        goal = cleared(rest, self.goal.scale, self.goal.divisors)
-        return goal, [(each, weight * self.goal.scale / goal.scale) for each, weight in used]
+            return goal, []
+        lower = cleared(rest, goal.scale, goal.divisors)
+        return lower, [(each, weight * goal.scale / lower.scale) for each, weight in used]
 
     def _gap(self, term: Term, choose: Callable[[Relation, Relation], Relation]) -> Cleared:
         """`choose` says which sign a divisor has."""

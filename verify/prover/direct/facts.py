@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from ...kernel.library import LIBRARY
 from ...kernel.records import Rewrite, Use
 from ...kernel.scope import Scope
 from ...kernel.terms import Relation, Term
 from ..nonlinear.piecewise import PIECES, cases_of
 from ..orders import ascending
 from ..polynomials import is_call
+from ..quoting import stated
 from .page import Page
 
 Definitions = dict[str, Relation]  # by their labels, each before those that its value mentions
@@ -42,9 +42,8 @@ def facts_of(page: Page, definitions: Definitions) -> list[Fact]:
     for atom in page.algebra.atoms:
         if atom.args and atom.variables.isdisjoint(names):
             at = dict(zip("xy", atom.args, strict=False))
-            for name in _about(atom, page.scope):
-                if (relation := LIBRARY[name][0].claims[0].substitute(at)) not in known.values():
-                    facts.append(Fact(relation, Use(name, 1, at)))
+            uses = [Use(name, 1, at) for name in _about(atom, page.scope)]
+            facts += [each for each in map(_standard, uses) if each.relation not in known.values()]
     return facts
 
 
@@ -52,8 +51,11 @@ def _integer_gap(strict: Relation, scope: Scope) -> list[Fact]:
     small, _, large = ascending(strict)
     if not (scope.integers and scope.is_integer(small) and scope.is_integer(large)):
         return []
-    use = Use("integer-gap", 1, {"j": small, "n": large})
-    return [Fact(LIBRARY[use.name][0].claims[0].substitute(use.at), use)]
+    return [_standard(Use("integer-gap", 1, {"j": small, "n": large}))]
+
+
+def _standard(use: Use) -> Fact:
+    return Fact(stated(use).claims[0], use)
 
 
 def _about(atom: Term, scope: Scope) -> tuple[str, ...]:

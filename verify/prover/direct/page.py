@@ -8,12 +8,13 @@ from itertools import count
 from ...kernel.algebra import Algebra
 from ...kernel.errors import Rejected
 from ...kernel.frames import frames
-from ...kernel.library import LIBRARY
 from ...kernel.limits import Budget
 from ...kernel.records import Cases, Combine, Line, Rule, Use
 from ...kernel.rules import apply_rule
 from ...kernel.scope import NotEstablished, Scope
 from ...kernel.terms import Relation, Statement, Term
+from ..emitter import label_in
+from ..quoting import stated
 from ..workspace import Clock, Stuck
 
 _WORK = 10_000  # far below what the kernel allows, and done in milliseconds
@@ -51,9 +52,8 @@ class Page:
 
     def know(self, line: Line) -> str:
         """The label of the line, or of one before it that says the same."""
-        for label, fact in self.scope.facts.items():
-            if fact == line.claim:
-                return label
+        if label := label_in(self.scope, line.claim):
+            return label
         self.lines.append(line)
         self.scope = self.scope.assuming(line.label, line.claim)
         return line.label
@@ -90,8 +90,8 @@ class Page:
 
     def using(self, claim: Relation, use: Use) -> Line:
         """A standard fact, after its guards."""
-        for guard in reversed(LIBRARY[use.name][0].hypotheses):
-            self.show(guard.substitute(use.at))
+        for guard in reversed(stated(use).hypotheses):
+            self.show(guard)
         return self.line(claim, use)
 
     def by_cases(self, claim: Relation, split: Relation, *ends: Callable[[], Line]) -> Line:

@@ -1,4 +1,4 @@
-"""Removes one unknown from a goal: by an equation, by a bound, or by completing a square."""
+"""Removes one unknown from a goal: by an equation, or by completing a square."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
