@@ -177,6 +177,28 @@ REJECTED = {
         step(combine("2*y - 4*x > 0", "2*y - 4*x"), assume=["2*x - y > 0"]),
         "the signs of the products do not give",
     ),
+    "a fact with the same monomials, in another ratio": (
+        step(combine("x + y > 0", "x + y"), assume=["x + 2*y > 0"]),
+        "the signs of the products do not give",
+    ),
+    "a long fact with as many monomials": (
+        step(
+            combine("a + b + c + d + x > 0", "a + b + c + d + x"),
+            assume=["a + b + c + d + y > 0", "x < 1"],
+        ),
+        "the signs of the products do not give",
+    ),
+    "two divisors that start alike": (
+        step(combine("1/(1 + x) = 1/(1 + 2*x)"), assume=["x > 0"]),
+        "do not add up",
+    ),
+    **{
+        f"enclose: a range taken for its one end, in {claim}": (
+            step(enclose(claim, ("x", "1", "2")), assume=["1 <= x <= 2"]),
+            "interval arithmetic does not give",
+        )
+        for claim in ("1 + x <= 2", "3*x <= 3", "-x <= -2", "1/x <= 1/2", "abs(x) <= 1")
+    },
     "use: a cited fact outside its guards": (
         step(use("Q(i, n - 1) >= 0", "one-step", 2, n="n - 1"), **ARM),
         "one-step is used outside its guards: n - 1 >= 0",
