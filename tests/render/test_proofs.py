@@ -205,6 +205,10 @@ def test_the_statement_alone():
         (lambda: inequality("log(x) <= x", "x > 0"), "log(x) <= x - 1"),
         (lambda: inequality("(a + b)^2 = a^2 + 2*a*b + b^2"), "By expanding both sides."),
         (lambda: inequality("d <= 2*g", "g > 0", "d^2/2 <= g*d"), "By contradiction, as "),
+        (
+            lambda: inequality("a/(b + c) + b/(c + a) + c/(a + b) >= 3/2", "a, b, c > 0"),
+            "a sum of squares",
+        ),
         (lambda: about_sums("induction"), "induction on n"),
         (lambda: about_sums("telescoping"), "telescoping"),
         (theorem, "(3) and summing the geometric series"),

@@ -65,8 +65,8 @@ def squares(node: Node) -> Iterator[Term]:
         waiting = [] if product.times == node.written.gap else [product.times]
         while waiting:
             term = waiting.pop()
-            if term.op in ("mul", "div"):
-                waiting += term.args[: 2 if term.op == "mul" else 1]
+            if term.op in ("add", "mul", "div"):
+                waiting += term.args[:1] if term.op == "div" else term.args
             elif term.op == "pow" and term.args[1].name == "2" and _is_difference(term.args[0]):
                 yield node.put(term)
 
